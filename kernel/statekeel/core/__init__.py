@@ -1,0 +1,38 @@
+"""Define a state machine once, as pure values and functions.
+
+A command is *decided* against a state, giving events or a rejection, and the events are *folded*
+into the next state. Time, ids and the results of slow work all arrive inside commands, so the same
+definition serves a store, a fuzzer and a port.
+"""
+
+from statekeel.core.errors import DefinitionError, Violation
+from statekeel.core.lease import Lease
+from statekeel.core.machine import Machine
+from statekeel.core.model import Bound, Model
+from statekeel.core.outcome import Accepted, Decision, Rejected
+from statekeel.core.properties import goal, history_invariant, invariant, step_invariant, witness
+from statekeel.core.stepping import Trial, fold, step
+from statekeel.core.table import SAME, on, row
+
+__all__ = [
+    "SAME",
+    "Accepted",
+    "Bound",
+    "Decision",
+    "DefinitionError",
+    "Lease",
+    "Machine",
+    "Model",
+    "Rejected",
+    "Trial",
+    "Violation",
+    "fold",
+    "goal",
+    "history_invariant",
+    "invariant",
+    "on",
+    "row",
+    "step",
+    "step_invariant",
+    "witness",
+]

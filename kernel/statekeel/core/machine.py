@@ -1,0 +1,151 @@
+"""A machine's definition, checked and compiled when it is made."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, Protocol, TypeVar
+
+from attrs import field, frozen
+
+from statekeel.core.errors import DefinitionError
+from statekeel.core.model import Model
+from statekeel.core.outcome import Decision
+from statekeel.core.properties import Goal, Invariant, StateInvariant, StepInvariant, Witness
+from statekeel.core.table import SAME, Reducer, Row
+from statekeel.core.values import alternatives, choices, records
+
+
+class Phased(Protocol):
+    @property
+    def phase(self) -> str: ...
+
+
+S = TypeVar("S", bound=Phased)
+C = TypeVar("C")
+E = TypeVar("E")
+
+
+@frozen
+class Cell(Generic[S, E]):
+    """All that `step` needs for one phase and one command."""
+
+    decide: Callable[..., Decision[E]]
+    to: frozenset[str]
+    state_invariants: tuple[StateInvariant[S], ...]
+    step_invariants: tuple[StepInvariant[S], ...]
+
+
+@frozen(kw_only=True, eq=False, repr=False)
+class Machine(Generic[S, C, E]):
+    """A state machine. It holds no state of its own, so one object serves every stream.
+
+    `commands` and `events` are unions of classes. The phases are those of the state's `phase`
+    field, a `Literal` or a `StrEnum`. Every commit records `revision`, and code refuses the
+    commits of a later one.
+    """
+
+    name: str
+    initial: S
+    commands: object
+    events: object
+    table: Sequence[Row[S, C, E]]
+    reducers: Sequence[Reducer[S, E]]
+    invariants: Sequence[Invariant[S]] = ()
+    witnesses: Sequence[Witness[S]] = ()
+    goals: Sequence[Goal[S]] = ()
+    model: Model[S, C] | None = None
+    revision: int = 1
+
+    cells: dict[str, dict[type, Cell[S, E]]] = field(init=False, factory=dict)
+    reducer_of: dict[type, Callable[..., S]] = field(init=False, factory=dict)
+
+    @property
+    def phases(self) -> tuple[str, ...]:
+        return tuple(self.cells)
+
+    def __repr__(self) -> str:
+        return f"<Machine {self.name}>"
+
+    def __attrs_post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_.-]{0,63}", self.name):
+            raise DefinitionError(f"a machine's name is a short ASCII word, not {self.name!r}")
+        commands, events, state = _classes(self.commands), _classes(self.events), type(self.initial)
+        phases = choices(records(state, *commands, *events)[state].get("phase"))
+        self.cells.update({phase: {} for phase in phases if isinstance(phase, str)})
+        if self.initial.phase not in self.cells:
+            raise DefinitionError(
+                f"{state.__name__}.phase must be a Literal or a StrEnum that has the initial phase"
+            )
+        _match(commands, [row.command for row in self.table], "command", "row")
+        _match(events, [reducer.event for reducer in self.reducers], "event", "reducer")
+        _distinct((reducer.event.__name__ for reducer in self.reducers), "reducers for")
+        self.reducer_of.update({reducer.event: reducer.reduce for reducer in self.reducers})
+        for row in self.table:
+            self._compile(row)
+        self._check_reachable()
+        self._check_properties(commands)
+
+    def _compile(self, row: Row[S, C, E]) -> None:
+        name = row.command.__name__
+        for phase in (*row.phases, *(phase for phase in row.to if phase != SAME)):
+            if phase not in self.cells:
+                raise DefinitionError(f"a row for {name} names the unknown phase {phase!r}")
+        of_state = tuple(
+            rule for rule in self.invariants if isinstance(rule, StateInvariant) and not rule.costly
+        )
+        of_step = tuple(
+            rule
+            for rule in self.invariants
+            if isinstance(rule, StepInvariant)
+            and not rule.costly
+            and issubclass(row.command, rule.on)
+        )
+        for phase in row.phases:
+            if row.command in self.cells[phase]:
+                raise DefinitionError(f"there are two rows for {name} in phase {phase}")
+            to = frozenset(phase if target == SAME else target for target in row.to)
+            self.cells[phase][row.command] = Cell(row.decide, to, of_state, of_step)
+
+    def _check_reachable(self) -> None:
+        reached = [self.initial.phase]
+        for phase in reached:
+            reached += {to for cell in self.cells[phase].values() for to in cell.to} - {*reached}
+        for phase in self.cells:
+            if phase not in reached:
+                raise DefinitionError(f"no path through the table leads to phase {phase}")
+
+    def _check_properties(self, commands: Sequence[type]) -> None:
+        for rules in (self.invariants, self.witnesses, self.goals):
+            _distinct((rule.name for rule in rules), "properties named")
+        # A property tied to a command that never comes would pass without ever being tried.
+        ties = [(rule.name, rule.on) for rule in self.invariants if isinstance(rule, StepInvariant)]
+        ties += [(goal.name, kind) for goal in self.goals for kind in goal.by]
+        for name, kind in ties:
+            if not any(issubclass(command, kind) for command in commands):
+                raise DefinitionError(f"{name} names {kind.__name__}, which is not a command")
+        for rule in self.invariants:
+            if isinstance(rule, StateInvariant) and not rule.holds(self.initial):
+                raise DefinitionError(f"the initial state breaks {rule.name}: {rule.statement}")
+
+
+def _classes(union: object) -> list[type]:
+    classes = [member for member in alternatives(union) if isinstance(member, type)]
+    if len(classes) != len(alternatives(union)):
+        raise DefinitionError(f"commands and events are unions such as A | B, not {union!r}")
+    _distinct((member.__name__ for member in classes), "classes named")
+    return classes
+
+
+def _match(declared: Sequence[type], handled: Sequence[type], noun: str, handler: str) -> None:
+    for kind in declared:
+        if kind not in handled:
+            raise DefinitionError(f"the {noun} {kind.__name__} has no {handler}")
+    for kind in handled:
+        if kind not in declared:
+            raise DefinitionError(f"{kind.__name__} has a {handler}, but is not among the {noun}s")
+
+
+def _distinct(names: Iterable[str], what: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise DefinitionError(f"there are two {what} {name}")

@@ -1,0 +1,30 @@
+"""What a checker needs in order to try a machine."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, TypeVar
+
+from attrs import frozen
+
+S = TypeVar("S")
+C = TypeVar("C")
+
+
+@frozen
+class Bound(Generic[S]):
+    """A search goes no further from a state whose `measure` has reached `limit`."""
+
+    name: str
+    limit: int
+    measure: Callable[[S], int]
+
+
+@frozen
+class Model(Generic[S, C]):
+    """The commands worth trying in a state: small domains, stale and illegal ones included."""
+
+    commands: Callable[[S], Iterable[C]]
+    bounds: Sequence[Bound[S]] = ()
+
+    def at_bound(self, state: S) -> bool:
+        """Whether a search stops here by choice, which doesn't make the state a dead end."""
+        return any(bound.measure(state) >= bound.limit for bound in self.bounds)

@@ -1,0 +1,79 @@
+"""The interpreter."""
+
+from collections.abc import Hashable, Iterable
+from typing import Generic
+
+from attrs import frozen
+
+from statekeel.core.errors import Violation
+from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.outcome import Accepted, Rejected
+from statekeel.core.properties import HistoryInvariant, StateInvariant
+
+
+def step(machine: Machine[S, C, E], state: S, command: C) -> Accepted[S, E] | Rejected:
+    """Decide `command` and fold its events. Raises `Violation` if a cheap invariant breaks."""
+    cell = machine.cells[state.phase].get(type(command))
+    if cell is None:
+        name = type(command).__name__
+        return Rejected("wrong_phase", f"{name} is not allowed in phase {state.phase}")
+    decision = cell.decide(state, command)
+    if isinstance(decision, Rejected):
+        return decision
+    events = tuple(decision)
+    after = fold(machine, state, events)
+    if after.phase not in cell.to and events:
+        statement = f"No row leads from {state.phase} to {after.phase} by this command."
+        raise Violation("transition_table", statement, state, command, events)
+    accepted = Accepted(after, events)
+    for of_state in cell.state_invariants:
+        if not of_state.holds(after):
+            raise Violation(of_state.name, of_state.statement, state, command, events)
+    for of_step in cell.step_invariants:
+        if not of_step.holds(state, command, accepted):
+            raise Violation(of_step.name, of_step.statement, state, command, events)
+    return accepted
+
+
+def fold(machine: Machine[S, C, E], state: S, events: Iterable[E]) -> S:
+    """The state after `events`."""
+    for event in events:
+        state = machine.reducer_of[type(event)](state, event)
+    return state
+
+
+@frozen
+class Trial(Generic[S, C, E]):
+    """A machine under test, whose steps are checked against *every* invariant.
+
+    It pairs a state with what the history invariants remember. Equal trials have the same
+    futures, so a search can keep them in a set.
+    """
+
+    machine: Machine[S, C, E]
+    state: S
+    memories: tuple[Hashable, ...]
+
+    @staticmethod
+    def of(machine: Machine[S, C, E]) -> "Trial[S, C, E]":
+        starts = (r.start if isinstance(r, HistoryInvariant) else None for r in machine.invariants)
+        return Trial(machine, machine.initial, tuple(starts))
+
+    def step(self, command: C) -> "tuple[Trial[S, C, E], Accepted[S, E] | Rejected]":
+        outcome = step(self.machine, self.state, command)
+        if isinstance(outcome, Rejected):
+            return self, outcome
+        memories = []
+        for rule, memory in zip(self.machine.invariants, self.memories, strict=True):
+            if isinstance(rule, HistoryInvariant):
+                holds, memory = rule.remember(memory, self.state, command, outcome)
+            elif not rule.costly:
+                holds = True  # `step` has checked it.
+            elif isinstance(rule, StateInvariant):
+                holds = rule.holds(outcome.state)
+            else:
+                holds = not isinstance(command, rule.on) or rule.holds(self.state, command, outcome)
+            if not holds:
+                raise Violation(rule.name, rule.statement, self.state, command, outcome.events)
+            memories.append(memory)
+        return Trial(self.machine, outcome.state, tuple(memories)), outcome
