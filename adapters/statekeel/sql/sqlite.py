@@ -1,0 +1,183 @@
+"""The default store: one SQLite file, shared by any number of local processes."""
+
+from collections.abc import Sequence
+from typing import Final
+from zlib import crc32
+
+import apsw
+
+from statekeel.sql.sqlite_file import SqliteFile
+from statekeel.sql.sqlite_schema import record_checksum, snapshot_checksum
+from statekeel.store.errors import Conflict, Damaged
+from statekeel.store.interface import (
+    NO_LIFE,
+    Append,
+    Entry,
+    Head,
+    Page,
+    Record,
+    Snapshot,
+    check_batch,
+)
+
+_RECORD: Final = "checksum, c.version, command_id, at_ms, revision, c.phase, command, events"
+_NAMED: Final = "machine = ?1 AND name = ?2"
+_READ: Final = f"""
+SELECT s.life, s.version, {_RECORD}
+FROM streams s LEFT JOIN commits c ON c.life = s.life AND c.version > ?3
+WHERE {_NAMED} ORDER BY c.version LIMIT ?4
+"""
+_FIND: Final = f"""
+SELECT {_RECORD} FROM streams JOIN commits c USING (life) WHERE {_NAMED} AND command_id = ?3
+"""
+_FOLLOW: Final = f"""
+SELECT position, machine, name, {_RECORD} FROM commits c CROSS JOIN streams USING (life)
+WHERE position > ? ORDER BY position LIMIT ?
+"""
+_HEADS: Final = """
+SELECT name, life, version, phase FROM streams WHERE machine = ?1 AND name > ?3 {}
+ORDER BY name LIMIT ?4
+"""
+_ATTACHMENTS: Final = f"FROM streams JOIN attachments USING (life) WHERE {_NAMED}"
+_SNAPSHOT: Final = f"""
+SELECT checksum, life, p.version, fingerprint, state FROM streams JOIN snapshots p USING (life)
+WHERE {_NAMED}
+"""
+# SQLite would reuse the highest position once it was deleted. AUTOINCREMENT prevents that, at the
+# price of another page in every commit; an empty row that belongs to no stream is free.
+_KEEP_POSITION: Final = f"""
+INSERT INTO commits SELECT NULL, {NO_LIFE}, 0, max(position), NULL, 0, 0, '', x'', x'' FROM commits
+"""
+
+
+class SqliteStore:
+    """See `Store`."""
+
+    def __init__(self, path: str, *, create: bool = True) -> None:
+        self._file = SqliteFile(path, create=create)
+        self.created = self._file.created
+
+    def append(self, batch: Sequence[Append]) -> list[int]:
+        check_batch(batch)
+        return self._file.write(lambda connection: [_append(connection, each) for each in batch])
+
+    def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
+        with self._file as connection:
+            rows = connection.execute(_READ, (machine, stream, after, limit)).fetchall()
+        if not rows:
+            return Page(NO_LIFE, 0, ())
+        life, version, checksum = rows[0][:3]
+        assert isinstance(life, int)
+        assert isinstance(version, int)
+        found = () if checksum is None else rows
+        records = [self._record(machine, stream, row, 2) for row in found]
+        last = min(version, after + limit)
+        if len(records) != max(last - after, 0) or (records and records[-1].version != last):
+            raise self._damaged(machine, stream, f"commits {after + 1} to {last} are not all there")
+        return Page(life, version, records)
+
+    def find(self, machine: str, stream: str, command_id: str) -> Record | None:
+        with self._file as connection:
+            row = connection.execute(_FIND, (machine, stream, command_id)).get
+        return None if row is None else self._record(machine, stream, row, 0)
+
+    def machines(self) -> list[str]:
+        with self._file as connection:
+            rows = connection.execute("SELECT DISTINCT machine FROM streams ORDER BY machine")
+            return [machine for (machine,) in rows]
+
+    def heads(self, machine: str, phase: str | None, after: str, limit: int) -> list[Head]:
+        query = _HEADS.format("" if phase is None else "AND phase = ?2")
+        with self._file as connection:
+            return list(map(Head._make, connection.execute(query, (machine, phase, after, limit))))
+
+    def follow(self, after: int, limit: int) -> list[Entry]:
+        with self._file as connection:
+            return [
+                Entry(row[0], row[1], row[2], self._record(row[1], row[2], row, 3))
+                for row in connection.execute(_FOLLOW, (after, limit))
+            ]
+
+    def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
+        with self._file as connection:
+            query = f"SELECT checksum, content {_ATTACHMENTS} AND key = ?3"
+            row: tuple[int, bytes] | None = connection.execute(query, (machine, stream, key)).get
+        if row is not None and crc32(row[1]) != row[0]:
+            raise self._damaged(machine, stream, f"attachment {key!r} fails its checksum")
+        return None if row is None else row[1]
+
+    def attachment_keys(self, machine: str, stream: str) -> list[str]:
+        with self._file as connection:
+            rows = connection.execute(f"SELECT key {_ATTACHMENTS} ORDER BY key", (machine, stream))
+            return [key for (key,) in rows]
+
+    def snapshot(self, machine: str, stream: str) -> Snapshot | None:
+        with self._file as connection:
+            row = connection.execute(_SNAPSHOT, (machine, stream)).get
+        snapshot = None if row is None else Snapshot._make(row[1:])
+        return snapshot if snapshot and snapshot_checksum(snapshot) == row[0] else None
+
+    def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
+        query = f"""
+        REPLACE INTO snapshots SELECT life, ?3, ?5, ?6, ?7 FROM streams WHERE {_NAMED} AND life = ?4
+        """
+        values = (machine, stream, snapshot_checksum(snapshot), *snapshot)
+        self._file.write(lambda connection: connection.execute(query, values))
+
+    def erase(self, machine: str, stream: str) -> bool:
+        def delete(connection: apsw.Connection) -> bool:
+            query = f"SELECT life FROM streams WHERE {_NAMED}"
+            life = connection.execute(query, (machine, stream)).get
+            if life is not None:
+                connection.execute(_KEEP_POSITION)
+                for table in ("commits", "attachments", "snapshots", "streams"):
+                    connection.execute(f"DELETE FROM {table} WHERE life = ?", (life,))
+            return life is not None
+
+        existed = self._file.write(delete)
+        with self._file as connection:
+            # The log still holds what was deleted. Done in any case, so a retry can finish the job.
+            connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+        return existed
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _record(self, machine: str, stream: str, row: Sequence[object], at: int) -> Record:
+        record = Record._make(row[at + 1 :])
+        if record_checksum(record) != row[at]:
+            raise self._damaged(machine, stream, f"commit {record.version} fails its checksum")
+        return record
+
+    def _damaged(self, machine: str, stream: str, cause: str) -> Damaged:
+        return Damaged(f"{self._file.path}: {machine} stream {stream!r}: {cause}")
+
+
+def _append(connection: apsw.Connection, append: Append) -> int:
+    life, expected, last = append.life, append.records[0].version - 1, append.records[-1]
+    head = (append.machine, append.stream, last.version, last.phase)
+    try:
+        if life == NO_LIFE and expected == 0:
+            connection.execute("INSERT INTO streams VALUES (NULL, ?, ?, ?, ?)", head)
+            life = connection.last_insert_rowid()
+        else:
+            connection.execute(
+                "UPDATE streams SET version = ?3, phase = ?4 "
+                "WHERE life = ?5 AND version = ?6 AND machine = ?1 AND name = ?2",
+                (*head, life, expected),
+            )
+            if not connection.changes():
+                raise Conflict("the stream has moved on")
+        connection.executemany(
+            "INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [(life, record_checksum(record), *record) for record in append.records],
+        )
+    except apsw.ConstraintError:
+        raise Conflict("the stream exists, or the command id is spent") from None
+    for key, content in append.attachments.items():
+        if content is None:
+            connection.execute("DELETE FROM attachments WHERE life = ? AND key = ?", (life, key))
+        else:
+            row = (life, key, crc32(content), content)
+            connection.execute("REPLACE INTO attachments VALUES (?, ?, ?, ?)", row)
+    return life

@@ -1,0 +1,193 @@
+"""One connection to a SQLite file: opening it safely, sharing it, and naming its failures."""
+
+import os
+import time
+from collections.abc import Callable
+from threading import Lock
+from typing import Final, TypeVar
+from weakref import WeakSet
+
+import apsw
+
+from statekeel.sql.sqlite_schema import APPLICATION_ID, FORMAT, SCHEMA
+from statekeel.store.errors import Busy, Conflict, Damaged, StoreError, UnknownOutcome, WrongStore
+
+T = TypeVar("T")
+
+BUSY_SECONDS = 30.0
+
+_SETTINGS: Final = {
+    "synchronous": "FULL",  # NORMAL can lose commits at a power cut.
+    "fullfsync": "ON",  # On macOS a plain fsync doesn't reach the disk.
+    "secure_delete": "ON",
+}
+_IDENTITY: Final = """
+SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+FROM pragma_application_id, pragma_user_version
+"""
+_BLANK: Final = (0, 0, 0)
+
+
+class SqliteFile:
+    """`with file as connection` gives one thread the connection, and translates its errors."""
+
+    def __init__(self, path: str, *, create: bool) -> None:
+        self.path = os.path.abspath(path)
+        self.created = False
+        self._lock = Lock()
+        self._connection: apsw.Connection | None = None
+        self._closed = False
+        with _registry_lock:
+            _files.add(self)
+            try:
+                if create:
+                    _create_private(self.path)
+                os.stat(self.path)
+            except OSError as error:
+                raise WrongStore(f"no store at {self.path}: {error.strerror}") from None
+        with self as connection:
+            self._adopt(connection, create)
+
+    def __enter__(self) -> apsw.Connection:
+        self._lock.acquire()
+        try:
+            return self._connection or self._connect()
+        except BaseException as error:
+            self.__exit__(None, error, None)
+            raise
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            if isinstance(error, Conflict) and self._connection:
+                self._connection.execute("ROLLBACK")
+            elif error is not None:
+                # This rolls back too. And after a failed fsync the handle must go: a second fsync
+                # can report success for data that was lost.
+                self._disconnect()
+                if isinstance(error, apsw.Error | UnicodeDecodeError):
+                    raise self._translate(error) from error
+        finally:
+            self._lock.release()
+
+    def write(self, change: Callable[[apsw.Connection], T]) -> T:
+        """Run `change` as one durable transaction."""
+        with self as connection:
+            # A transaction that starts by reading can't always go on to write.
+            connection.execute("BEGIN IMMEDIATE")
+            result = change(connection)
+            try:
+                connection.execute("COMMIT")
+            except apsw.IOError as error:
+                raise UnknownOutcome(f"{self.path}: the commit is in doubt: {error}") from error
+            return result
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._disconnect()
+
+    def _connect(self) -> apsw.Connection:
+        if self._closed:
+            raise StoreError(f"{self.path}: the store is closed")
+        self._connection = apsw.Connection(self.path, flags=apsw.SQLITE_OPEN_READWRITE)
+        self._connection.set_busy_handler(_Patience())
+        for name, value in _SETTINGS.items():
+            self._connection.pragma(name, value)
+        return self._connection
+
+    def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close(force=True)
+
+    def _adopt(self, connection: apsw.Connection, create: bool) -> None:
+        """Make a blank file ours. Any other that isn't is refused before a byte is written."""
+        if create and connection.execute(_IDENTITY).get == _BLANK:
+            patience, tries = _Patience(), 0
+            while not _switch_to_wal(connection, patience, tries):
+                tries += 1
+            connection.execute("BEGIN IMMEDIATE")
+            self.created = connection.execute(_IDENTITY).get == _BLANK
+            if self.created:
+                connection.execute(SCHEMA)
+            connection.execute("COMMIT")
+        application, version, _ = connection.execute(_IDENTITY).get
+        if application != APPLICATION_ID:
+            raise WrongStore(f"{self.path} is not a statekeel store")
+        if version != FORMAT:
+            raise WrongStore(f"{self.path} has format {version}; this statekeel reads {FORMAT}")
+
+    def _translate(self, error: Exception) -> StoreError:
+        if isinstance(error, apsw.BusyError):
+            return Busy(f"{self.path}: other writers held it for {BUSY_SECONDS:g} seconds")
+        if isinstance(error, apsw.NotADBError):
+            return WrongStore(f"{self.path} is not a statekeel store")
+        if isinstance(error, apsw.CantOpenError):
+            return WrongStore(f"{self.path} can't be opened as a store")
+        kind = Damaged if isinstance(error, apsw.CorruptError | UnicodeDecodeError) else StoreError
+        return kind(f"{self.path}: {error}")
+
+
+class _Patience:
+    """A busy handler. SQLite's own backs off to 100 ms, so a waiting writer can starve."""
+
+    def __call__(self, tries: int) -> bool:
+        if tries == 0:
+            self._deadline = time.monotonic() + BUSY_SECONDS
+        time.sleep(min(tries + 1, 20) / 10_000)
+        return time.monotonic() < self._deadline
+
+
+def _switch_to_wal(connection: apsw.Connection, patience: _Patience, tries: int) -> bool:
+    # When several processes switch at once, SQLite fails without calling the busy handler.
+    try:
+        connection.pragma("journal_mode", "WAL")
+    except apsw.BusyError:
+        if not patience(tries):
+            raise
+        return False
+    return True
+
+
+def _create_private(path: str, *, folder: bool = False) -> None:
+    if os.path.exists(path):
+        return
+    parent = os.path.dirname(path)
+    _create_private(parent, folder=True)
+    try:
+        if folder:
+            os.mkdir(path, 0o700)
+        else:
+            # Exclusive, because closing any handle on a database drops the process's locks on it.
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    except FileExistsError:
+        return
+    handle = os.open(parent, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
+
+
+# A child process may neither use nor close an inherited connection, and can't safely open another
+# while it has one. So none is open during a fork, and each side reconnects when it next needs to.
+_files: Final[WeakSet[SqliteFile]] = WeakSet()
+_registry_lock: Final = Lock()
+_forking: Final[list[SqliteFile]] = []
+
+
+def _before_fork() -> None:
+    _registry_lock.acquire()
+    for file in list(_files):
+        file._lock.acquire()
+        _forking.append(file)
+        file._disconnect()
+
+
+def _after_fork() -> None:
+    while _forking:
+        _forking.pop()._lock.release()
+    _registry_lock.release()
+
+
+os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)

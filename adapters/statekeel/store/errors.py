@@ -1,0 +1,29 @@
+"""Every failure of a store, whichever library lies beneath it."""
+
+
+class StoreError(Exception):
+    """The store failed. Unless this is an `UnknownOutcome`, nothing was written."""
+
+
+class InvalidValue(StoreError, ValueError):
+    """A name or a value can't be stored, or JSON isn't of the type that was asked for."""
+
+
+class WrongStore(StoreError):
+    """What the URL names can't be used: it is absent, another program's, or of a newer format."""
+
+
+class Damaged(StoreError):
+    """Stored data isn't as it was written, or no longer fits the machine."""
+
+
+class Busy(StoreError):
+    """Other writers kept winning. Try again later."""
+
+
+class UnknownOutcome(StoreError):
+    """The commit may or may not have landed. Repeating it under the same id settles that."""
+
+
+class Conflict(StoreError):
+    """The stream isn't as the writer last saw it. The host handles this by deciding again."""
