@@ -42,6 +42,10 @@ class Json(Generic[T]):
             cause = str(error)
         raise InvalidValue(f"invalid {self._noun}: {cause}")
 
+    def embed(self, value: T) -> msgspec.Raw:
+        """`value`, ready to be part of a larger document."""
+        return msgspec.Raw(self.encode(value))
+
     def decode(self, data: bytes | str | msgspec.Raw) -> T:
         try:
             return self._from_twin(self._decode(data))

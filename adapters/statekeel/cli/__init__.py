@@ -1,0 +1,5 @@
+"""The `statekeel` command. It parses, calls and prints, and holds no rule."""
+
+from statekeel.cli.main import main
+
+__all__ = ["main"]

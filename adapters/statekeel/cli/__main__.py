@@ -1,0 +1,3 @@
+from statekeel.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""The JSON Lines that `apply` reads."""
+
+import re
+import sys
+from typing import Final, TypeVar
+
+import msgspec
+
+from statekeel.drivers.inputs import InputError, read_file, read_text
+from statekeel.store import InvalidValue
+from statekeel.store.codec import Json
+from statekeel.store.interface import MAX_VALUE_BYTES, check_name
+
+C = TypeVar("C")
+
+_MAX_FILE_MIB: Final = 128
+
+
+class _Line(msgspec.Struct, forbid_unknown_fields=True):
+    stream: str
+    command: msgspec.Raw
+    id: str | None = None
+
+
+def read_commands(path: str, json: Json[C]) -> list[tuple[int, str, str | None, C]]:
+    """Each command with its line number, stream and id. One bad line refuses the whole file."""
+    name = "<stdin>" if path == "-" else path
+    if path == "-":
+        text = read_text(sys.stdin.buffer, name, _MAX_FILE_MIB)
+    else:
+        text = read_file(path, _MAX_FILE_MIB)
+    decode, commands = msgspec.json.Decoder(_Line).decode, []
+    for number, written in enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|\Z)", text), 1):
+        if not written[1].strip():
+            continue
+        try:
+            line = decode(written[1])
+            check_name(line.stream, "a stream's name")
+            if line.id is not None:
+                check_name(line.id, "a command id")
+            if len(line.command) > MAX_VALUE_BYTES:
+                raise InvalidValue(f"a commit is limited to {MAX_VALUE_BYTES >> 20} MiB")
+            commands.append((number, line.stream, line.id, json.decode(line.command)))
+        except RecursionError:
+            raise InputError(f"{name}:{number}: nested too deeply") from None
+        except (msgspec.MsgspecError, InvalidValue) as error:
+            raise InputError(f"{name}:{number}: {error}") from None
+    return commands

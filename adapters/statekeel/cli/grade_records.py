@@ -1,0 +1,131 @@
+"""`grade status`, `grade reset` and `grade import`."""
+
+from collections.abc import Iterator, Sequence
+
+from statekeel import grade
+from statekeel.cli.grade_store import open_for
+from statekeel.cli.lookup import open_store, store_url
+from statekeel.cli.output import say, say_json, say_table, warn
+from statekeel.drivers import InputError
+from statekeel.drivers.grade.config import Config
+from statekeel.drivers.grade.files import Files
+from statekeel.drivers.grade.ledger import split_stream
+from statekeel.drivers.grade.specdojo import import_state, read_state_files
+
+_Row = tuple[str | None, str, grade.State, str | None]
+"""A pipeline, a document, its state, and what has become of its file."""
+
+_OUTCOMES = {
+    "reset": "reset",
+    "imported": "imported",
+    "restarted": "progress dropped (it needs --unchanged, and the same number of stages)",
+    "kept": "not imported, since it has progress here already",
+    "missing": "not imported, since the file is missing",
+}
+
+
+def status(config_path: str | None, store: str | None, exhausted: bool, as_json: bool) -> None:
+    phase = "exhausted" if exhausted else None
+    rows = _of_store(store, phase) if config_path is None else _of_config(config_path, store, phase)
+    if as_json:
+        for row in rows:
+            say_json(_fields(*row))
+    elif table := [_cells(*row) for row in rows]:
+        say_table(("document", "phase", "stages", "failures", "grade", "note"), table)
+    else:
+        warn("no document is exhausted" if exhausted else "no document has been graded")
+
+
+def reset(paths: Sequence[str], config_path: str, store: str | None, as_json: bool) -> None:
+    config = Config(config_path)
+    with open_for(config, store, absent="error") as db:
+        grading = config.grading(db)
+        names = [
+            name for name in config.folder.below(paths, grading.documents()) if grading.reset(name)
+        ]
+        for name in names:
+            _tell_outcome(config, name, grading.state(name), "reset", as_json)
+    if not names:
+        warn("no document there has a failure to reset")
+
+
+def import_states(
+    paths: Sequence[str], config_path: str, store: str | None, unchanged: bool, as_json: bool
+) -> None:
+    config = Config(config_path)
+    config.check_references()
+    files = read_state_files(paths, config)
+    documents = Files(config.folder, list(files))
+    if not [name for name in files if name in documents]:
+        raise InputError(f"no document is found under {config.folder.root}, such as {min(files)}")
+    with open_for(config, store, absent="create") as db:
+        grading = config.grading(db)
+        for name, file in files.items():
+            outcome = import_state(grading, config, name, documents.get(name), file, unchanged)
+            _tell_outcome(config, name, grading.state(name), outcome, as_json)
+
+
+def _of_store(store: str | None, phase: str | None) -> Iterator[_Row]:
+    with open_store(store_url(store)) as db:
+        repository = db.repository(grade.MACHINE)
+        for stream, _ in repository.streams(phase):
+            yield (*split_stream(stream), repository.get(stream), None)
+
+
+def _of_config(config_path: str, store: str | None, phase: str | None) -> Iterator[_Row]:
+    config = Config(config_path)
+    config.check_references()
+    with open_for(config, store, absent="empty" if store is None else "error") as db:
+        grading = config.grading(db)
+        names = list(grading.documents(phase))
+        plan = grading.plan(Files(config.folder, names), grade.Selection(changed=True))
+        fates = {pick.document: "changed" for pick in plan.picks}
+        fates |= dict.fromkeys(plan.missing, "missing")
+        for name in names:
+            yield config.name, name, grading.state(name), fates.get(name, "unchanged")
+
+
+def _fields(
+    pipeline: str | None, document: str, state: grade.State, file: str | None = None
+) -> dict[str, object]:
+    return {
+        "document": document,
+        "pipeline": pipeline,
+        "phase": state.phase,
+        "stage_completed": state.stage_completed,
+        "stage_failed": state.stage_failed,
+        "stage_total": state.stage_total,
+        "consecutive_failures": state.consecutive_failures,
+        "max_failures": state.max_failures,
+        "verdict": state.grade and state.grade.verdict,
+        "score": state.grade and state.grade.score,
+        "final": state.final,
+        "reason": state.failure and state.failure.reason,
+        "file": file,
+    }
+
+
+def _cells(pipeline: str | None, document: str, state: grade.State, file: str | None) -> list[str]:
+    standing = "final" if state.final else "provisional"
+    notes = [f"file {file}"] if file in ("changed", "missing") else []
+    if state.failure:
+        notes.append(f"stage {state.stage_failed}: {state.failure.reason}")
+    return [
+        f"{pipeline}//{document}" if pipeline and file is None else document,
+        state.phase,
+        f"{state.stage_completed}/{state.stage_total}",
+        f"{state.consecutive_failures}/{state.max_failures}",
+        f"{state.grade.verdict} {state.grade.score} ({standing})" if state.grade else "-",
+        "; ".join(notes),
+    ]
+
+
+def _tell_outcome(
+    config: Config, document: str, state: grade.State, outcome: str, as_json: bool
+) -> None:
+    if as_json:
+        say_json({**_fields(config.name, document, state), "outcome": outcome})
+    elif state.phase in ("ready", "failed"):
+        say(f"{document}: {_OUTCOMES[outcome]}; next is stage {state.stage_completed + 1}")
+    else:
+        say(f"{document}: {_OUTCOMES[outcome]}; {state.phase}")

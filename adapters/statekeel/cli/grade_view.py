@@ -1,0 +1,108 @@
+"""How a run looks."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from statekeel.cli.output import say, say_json
+from statekeel.drivers.grade import Notice, Stage, Summary
+from statekeel.drivers.text import printable
+
+
+class Narrator:
+    """One line for each thing that happens, and one to sum up."""
+
+    def __init__(self, stages: Sequence[Stage], as_json: bool) -> None:
+        self._names = {number: stage.name for number, stage in enumerate(stages, 1)}
+        self._as_json = as_json
+
+    def tell(self, notice: Notice) -> None:
+        if notice.status in ("selected", "started", "finished"):
+            return
+        state, grade = notice.state, notice.grade
+        if self._as_json:
+            fields = {
+                "document": notice.document,
+                "stage": notice.stage,
+                "status": notice.status,
+                "phase": state.phase,
+                "verdict": grade and grade.verdict,
+                "score": grade and grade.score,
+                "final": state.final,
+                "consecutive_failures": state.consecutive_failures,
+                "duration_ms": notice.duration_ms,
+                "reason": notice.reason or None,
+            }
+            say_json(fields, flush=True)
+        elif notice.status == "missing":
+            say(f"{notice.document}: missing", flush=True)
+        else:
+            stage = f"stage {notice.stage}/{state.stage_total} {self._names.get(notice.stage, '')}"
+            say(f"{notice.document}: {stage}: {_describe(notice)}", flush=True)
+
+    def conclude(self, summary: Summary, found: int) -> None:
+        names = ("selected", "complete", "failed", "exhausted", "missing")
+        counts = {name: len(getattr(summary, name)) for name in names}
+        if self._as_json:
+            say_json({"run_id": summary.run_id, **counts, "rate_limited": summary.rate_limited})
+            return
+        told = [f"{count} {name}" for name, count in counts.items() if count]
+        if not summary.selected:
+            told.insert(0, "nothing to do" if found else "nothing to do: no file matches `include`")
+        if summary.rate_limited:
+            told.append("stopped by a rate limit")
+        say(", ".join(told))
+
+
+def _describe(notice: Notice) -> str:
+    state, grade = notice.state, notice.grade
+    failures = f"{state.consecutive_failures} of {state.max_failures} failures"
+    match notice.status:
+        case "passed" if grade:
+            return f"{grade.verdict} {grade.score} ({'final' if state.final else 'provisional'})"
+        case "failed" if state.phase != "exhausted":
+            return f"failed ({failures}): {notice.reason}"
+        case "failed" | "retry_exhausted":
+            return f"exhausted ({failures}; see `grade reset`): {notice.reason}"
+        case "lease_lost":
+            return f"taking over a lost lease ({failures})"
+        case "skipped_condition":
+            return "skipped, its gate is closed"
+        case "resumed_completed":
+            return "done in an earlier run"
+        case _:
+            return ": ".join(filter(None, (notice.status.replace("_", " "), notice.reason)))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Notice], None]]:
+    if not sys.stderr.isatty():
+        yield lambda notice: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.SpinnerColumn(),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True, highlight=False, markup=False, emoji=False),
+        transient=True,
+        # Lines go above the bar only if they were bound for the terminal anyway.
+        redirect_stdout=sys.stdout.isatty(),
+    )
+    task, total = bar.add_task("", total=None), 0
+
+    def update(notice: Notice) -> None:
+        nonlocal total
+        if notice.status == "selected":
+            bar.update(task, total=(total := total + 1))
+        elif notice.status == "started":
+            bar.update(task, description=printable(f"{notice.document}: stage {notice.stage}"))
+        elif notice.status == "finished":
+            bar.advance(task)
+
+    with bar:
+        yield update

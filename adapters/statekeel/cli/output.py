@@ -1,0 +1,41 @@
+"""Printing. Stored text passes through here, and so can't send control codes to a terminal."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from statekeel.drivers.text import UNSAFE, printable
+
+
+def say(line: str, *, flush: bool = False) -> None:
+    print(printable(line), flush=flush)
+
+
+def warn(line: str) -> None:
+    print(f"statekeel: {printable(line)}", file=sys.stderr)
+
+
+def say_json(value: object, *, flush: bool = False) -> None:
+    line = msgspec.json.encode(value).decode()
+    print(UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line), flush=flush)
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    # rich's own tables take about a millisecond a row, and cut long names.
+    cells = [["" if cell is None else printable(str(cell)) for cell in row] for row in rows]
+    if not cells:
+        return
+    cells.insert(0, [title.upper() for title in header])
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (cell + " " * (w - _width(cell)) for cell, w in zip(row, widths, strict=True))
+        print("  ".join(padded).rstrip())
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

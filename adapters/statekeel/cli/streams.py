@@ -1,0 +1,160 @@
+"""Commands that work on any machine."""
+
+import click
+
+from statekeel.cli.options import FAILED, json_option, store_option
+
+
+@click.command()
+@click.argument("machine")
+@click.argument("file")
+@store_option
+@json_option
+def apply(machine: str, file: str, store: str | None, as_json: bool) -> int:
+    """Execute JSON Lines commands from FILE (- is standard input).
+
+    The whole file is checked first. A rejected command doesn't stop the rest, and the exit code is
+    then 1. MACHINE is grade, or module:attribute.
+
+    \b
+    Example:
+      echo '{"stream": "a.md", "id": "1", "command": {"type": "SetCap", "max_failures": 5}}' |
+        statekeel apply grade -
+    """
+    from statekeel.cli.command_file import read_commands
+    from statekeel.cli.lookup import find_machine, open_store, store_url
+    from statekeel.cli.output import say, say_json
+    from statekeel.core import Rejected
+    from statekeel.store import Codec
+
+    definition = find_machine(machine)
+    codec, code = Codec(definition), 0
+    lines = read_commands(file, codec.command)
+    with open_store(store_url(store), create=True) as db:
+        repository = db.repository(definition)
+        for number, stream, command_id, command in lines:
+            outcome = repository.execute(stream, command, command_id=command_id)
+            fields: dict[str, object] = {"line": number, "stream": stream, "id": command_id}
+            if isinstance(outcome, Rejected):
+                code = FAILED
+                fields |= {"outcome": "rejected", "code": outcome.code, "message": outcome.message}
+                told = f"rejected ({outcome.code}): {outcome.message}"
+            else:
+                fields |= {
+                    "outcome": "accepted",
+                    "repeated": outcome.repeated,
+                    "version": outcome.version,
+                    "phase": outcome.state.phase,
+                    "events": codec.events.embed(outcome.events) if as_json else None,
+                }
+                events = ", ".join(type(event).__name__ for event in outcome.events) or "no change"
+                told = f"{'already applied: ' * outcome.repeated}{events} ({outcome.state.phase})"
+            if as_json:
+                say_json(fields, flush=True)
+            else:
+                say(f"line {number}: {stream}: {told}", flush=True)
+    return code
+
+
+@click.command()
+@click.argument("machine")
+@click.argument("stream")
+@store_option
+@json_option
+def show(machine: str, stream: str, store: str | None, as_json: bool) -> None:
+    """Show a stream's state.
+
+    \b
+    Example:
+      statekeel show grade docs/a.md
+    """
+    import msgspec
+
+    from statekeel.cli.lookup import find_machine, open_store, store_url
+    from statekeel.cli.output import say_json, say_table
+    from statekeel.store import Codec
+
+    definition = find_machine(machine)
+    with open_store(store_url(store)) as db:
+        state, version = db.repository(definition).load(stream)
+    if not version:
+        raise _no_stream(definition.name, stream)
+    encoded = Codec(definition).state.embed(state)
+    if as_json:
+        say_json({"stream": stream, "version": version, "phase": state.phase, "state": encoded})
+    else:
+        fields = msgspec.json.decode(encoded, type=dict[str, msgspec.Raw])
+        rows = [(name, bytes(value).decode()) for name, value in fields.items()]
+        say_table(("field", f"value at version {version}"), rows)
+
+
+@click.command()
+@click.argument("machine")
+@click.argument("stream")
+@store_option
+@json_option
+def history(machine: str, stream: str, store: str | None, as_json: bool) -> None:
+    """Show a stream's commits, oldest first.
+
+    \b
+    Example:
+      statekeel history grade docs/a.md --json
+    """
+    from statekeel.cli.lookup import find_machine, open_store, store_url
+    from statekeel.cli.output import say_json, say_table
+    from statekeel.drivers.text import timestamp
+    from statekeel.store import Codec
+
+    definition = find_machine(machine)
+    codec, rows, commit = Codec(definition), [], None
+    with open_store(store_url(store)) as db:
+        for commit in db.repository(definition).history(stream):
+            if as_json:
+                say_json(
+                    {
+                        "stream": stream,
+                        "version": commit.version,
+                        "id": commit.command_id,
+                        "at_ms": commit.at_ms,
+                        "command": codec.command.embed(commit.command),
+                        "events": codec.events.embed(commit.events),
+                    }
+                )
+            else:
+                command = type(commit.command).__name__
+                events = ", ".join(type(event).__name__ for event in commit.events)
+                rows.append(
+                    (commit.version, timestamp(commit.at_ms), command, events, commit.command_id)
+                )
+    if commit is None:
+        raise _no_stream(definition.name, stream)
+    say_table(("version", "time", "command", "events", "id"), rows)
+
+
+@click.command("list")
+@click.argument("machine")
+@click.option("--phase", help="Only the streams in this phase.")
+@store_option
+@json_option
+def list_streams(machine: str, phase: str | None, store: str | None, as_json: bool) -> None:
+    """List a machine's streams.
+
+    \b
+    Example:
+      statekeel list grade --phase exhausted
+    """
+    from statekeel.cli.lookup import find_machine, open_store, store_url
+    from statekeel.cli.output import say_json, say_table
+
+    definition = find_machine(machine)
+    with open_store(store_url(store)) as db:
+        streams = db.repository(definition).streams(phase)
+        if as_json:
+            for stream, its_phase in streams:
+                say_json({"stream": stream, "phase": its_phase})
+        else:
+            say_table(("stream", "phase"), streams)
+
+
+def _no_stream(machine: str, stream: str) -> click.ClickException:
+    return click.ClickException(f"{machine} has no stream {stream!r}; see `statekeel list`")

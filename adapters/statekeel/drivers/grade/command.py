@@ -1,0 +1,149 @@
+"""A program as a grader."""
+
+import math
+import os
+import re
+import selectors
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Final
+
+from attrs import frozen
+
+from statekeel.drivers.grade.stages import GraderFailed, GraderUnavailable, RateLimited, Task
+
+RATE_LIMITED: Final = 75
+_CANNOT_START: Final = (126, 127)  # What shells and `env` exit with, when they can't run a program.
+_POLL_SECONDS: Final = 0.05
+_GRACE_SECONDS: Final = 1.0
+_STDERR_KEPT: Final = 4096
+
+_PLACEHOLDER: Final = re.compile(r"\{(document|stage)\}")
+_SCRIPT: Final = re.compile(r"[^-{][^{\s]*\.(py|sh|js|mjs|cjs|ts|rb|pl)")
+_INTERPRETER: Final = re.compile(r"(ba|da|z|k|fi)?sh|python[\d.]*|node|perl|ruby")
+
+
+def command_problem(command: Sequence[str]) -> str | None:
+    """What is wrong with how a command is written."""
+    interpreted = False
+    for before, word in zip(["", *command], command, strict=False):
+        if "{references}" in word and word != "{references}":
+            return "{references} must be an argument of its own"
+        if re.fullmatch(r"\{\w+\}", word) and word[1:-1] not in ("document", "references", "stage"):
+            return f"{word} is not one of {{document}}, {{references}} and {{stage}}"
+        if interpreted and re.fullmatch(r"-[a-z]*c|-e", before) and "{document}" in word:
+            return (
+                "a file's name would be run as code; pass it as an argument, as in "
+                """["sh", "-c", 'grader < "$1"', "sh", "{document}"]"""
+            )
+        if _INTERPRETER.fullmatch(os.path.basename(word)):
+            interpreted = True
+        elif _SCRIPT.fullmatch(word):
+            interpreted = False  # What follows is the script's, such as its own -c.
+    return None
+
+
+@frozen
+class CommandGrader:
+    """Runs `command` in `folder`, without a shell, in a process group of its own."""
+
+    command: Sequence[str]
+    folder: str
+    path_of: Callable[[str], str]
+    """A document's absolute path, which no program can take for an option."""
+    max_output_bytes: int
+
+    def problem(self) -> str | None:
+        """Why the command plainly can't be started."""
+        program, *arguments = self.command
+        if not shutil.which(os.path.join(self.folder, program) if "/" in program else program):
+            return f"the grader {program!r} is missing or not executable"
+        # An interpreter would start, and then fail on every document in turn.
+        for script in filter(_SCRIPT.fullmatch, arguments[:1]):
+            if not os.path.exists(os.path.join(self.folder, script)):
+                return f"the grader's script {script!r} is missing"
+        return None
+
+    def __call__(self, task: Task) -> str:
+        try:
+            process = subprocess.Popen(
+                self._arguments(task),
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+        except (OSError, ValueError) as error:
+            raise self._unavailable(task, getattr(error, "strerror", None) or error) from error
+        with process:
+            try:
+                output, errors = self._collect(process, task.cancelled)
+            finally:
+                _end_group(process)
+        code = process.returncode
+        if code == 0:
+            return output.decode(errors="replace")
+        last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        cause = f"exit {code}" if code > 0 else f"killed by signal {-code}"
+        cause += f": {last_line}" if last_line else ""
+        if code == RATE_LIMITED:
+            raise RateLimited(cause)
+        raise self._unavailable(task, cause) if code in _CANNOT_START else GraderFailed(cause)
+
+    def _arguments(self, task: Task) -> list[str]:
+        values = {"document": self.path_of(task.document), "stage": task.stage}
+        arguments: list[str] = []
+        for word in self.command:
+            if word == "{references}":
+                arguments += map(self.path_of, task.references)
+            else:
+                arguments.append(_PLACEHOLDER.sub(lambda match: values[match[1]], word))
+        return arguments
+
+    def _collect(
+        self, process: subprocess.Popen[bytes], cancelled: threading.Event
+    ) -> tuple[bytearray, bytearray]:
+        """All of standard output and the end of standard error, until the grader itself exits."""
+        output, errors, deadline = bytearray(), bytearray(), math.inf
+        with selectors.DefaultSelector() as selector:
+            for pipe, kept in ((process.stdout, output), (process.stderr, errors)):
+                assert pipe is not None
+                selector.register(pipe, selectors.EVENT_READ, kept)
+            while selector.get_map() and not cancelled.is_set() and time.monotonic() < deadline:
+                if process.poll() is not None:
+                    # A child may hold the pipes open: let it flush, but don't wait for it to end.
+                    deadline = min(deadline, time.monotonic() + _GRACE_SECONDS)
+                for key, _ in selector.select(_POLL_SECONDS):
+                    if piece := os.read(key.fd, 1 << 16):
+                        key.data.extend(piece)
+                    else:
+                        selector.unregister(key.fileobj)
+                del errors[:-_STDERR_KEPT]
+                if len(output) > self.max_output_bytes:
+                    raise GraderFailed(f"more than {self.max_output_bytes} bytes of output")
+        while process.poll() is None and not cancelled.is_set():
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_POLL_SECONDS)
+        return output, errors
+
+    def _unavailable(self, task: Task, cause: object) -> GraderUnavailable:
+        return GraderUnavailable(f"stage {task.stage!r}: can't start {self.command[0]!r}: {cause}")
+
+
+def _end_group(process: subprocess.Popen[bytes]) -> None:
+    if process.returncode is None:
+        _signal_group(process, signal.SIGTERM)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_GRACE_SECONDS)
+    _signal_group(process, signal.SIGKILL)
+
+
+def _signal_group(process: subprocess.Popen[bytes], number: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, number)

@@ -1,0 +1,142 @@
+"""Files as documents, named relative to one folder so that a checkout can move."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Final
+from unicodedata import normalize
+
+from pathspec import GitIgnoreSpec
+
+from statekeel.drivers.inputs import InputError, read_file
+from statekeel.store import InvalidValue
+from statekeel.store.interface import check_name
+
+MAX_DOCUMENT_MIB: Final = 64
+
+
+class Folder:
+    def __init__(self, root: str, include: Sequence[str]) -> None:
+        self.root = os.path.realpath(root)
+        self._include = GitIgnoreSpec.from_lines(_fold(pattern) for pattern in include)
+        self._spellings: dict[str, str] = {}
+
+    def name_of(self, path: str) -> str:
+        """The one name that a file has, however its path is spelled."""
+        return self._name(self._relative(path))
+
+    def path_of(self, name: str) -> str:
+        path = os.path.normpath(os.path.join(self.root, self._spellings.get(name, name)))
+        if name.isascii() or name in self._spellings or os.path.exists(path):
+            return path
+        decomposed = os.path.normpath(os.path.join(self.root, normalize("NFD", name)))
+        return decomposed if os.path.exists(decomposed) else path
+
+    def find(self, paths: Sequence[str], known: Iterable[str]) -> list[str]:
+        """The documents at or below `paths`, with those of `known` that have been deleted."""
+        found: set[str] = set()
+        for path in paths:
+            if os.path.isdir(path):
+                found.update(self._walk(os.path.realpath(path), self._relative(path)))
+            elif os.path.isfile(path):
+                found.add(self.name_of(path))
+            elif os.path.exists(path):
+                raise InputError(f"{path}: not a file or a folder")
+        below = self.below(paths, (name for name in known if name not in found))
+        return sorted(found.union(n for n in below if not os.path.lexists(self.path_of(n))))
+
+    def below(self, paths: Sequence[str], names: Iterable[str]) -> list[str]:
+        """Those of `names` at or below `paths`. Each path must exist, or have held one of them."""
+        places = {self._place(normalize("NFC", self._relative(path))): path for path in paths}
+        absent = {place for place, path in places.items() if not os.path.exists(path)}
+        chosen = []
+        for name in names:
+            if holders := places.keys() & _lineage(self._place(name)):
+                chosen.append(name)
+                absent -= holders
+        if absent:
+            raise InputError(f"{places[min(absent)]}: no such file or folder")
+        return chosen
+
+    def _place(self, name: str) -> str:
+        return os.path.normpath(os.path.join(self.root, name))
+
+    def _relative(self, path: str) -> str:
+        if not path:
+            raise InputError("a path can't be empty")
+        relative = os.path.relpath(os.path.realpath(path), self.root)
+        if relative.split(os.sep)[0] != os.pardir:
+            return relative
+        # A link that leads outside is named for where it stands, which moves with the checkout.
+        spelled = os.path.abspath(path)
+        for parent in _lineage(spelled):
+            if os.path.realpath(parent) == self.root:
+                inside = os.path.relpath(spelled, parent)
+                same = os.path.realpath(self._place(inside)) == os.path.realpath(path)
+                return inside if same else relative
+        return relative
+
+    def _name(self, relative: str) -> str:
+        if relative.isascii() and len(relative) < 256:
+            return relative
+        try:
+            check_name(relative, "a document's name")
+        except InvalidValue as error:
+            raise InputError(str(error)) from None
+        # A checkout made on macOS may have its accents decomposed.
+        name = normalize("NFC", relative)
+        other = self._spellings.setdefault(name, relative)
+        if other != relative and not os.path.samefile(self._place(other), self._place(relative)):
+            raise InputError(f"{name}: two files have this name, with their accents encoded apart")
+        return name
+
+    def _walk(self, folder: str, relative: str) -> Iterator[str]:
+        pending = [(folder, relative)]
+        while pending:
+            folder, relative = pending.pop()
+            prefix = "" if folder == self.root else f"{relative}/"
+            try:
+                entries = list(os.scandir(folder))
+            except OSError as error:
+                raise InputError(f"{folder}: {error.strerror}") from error
+            for entry in entries:
+                name = prefix + entry.name
+                if entry.is_dir(follow_symlinks=False):
+                    if not entry.name.startswith("."):
+                        pending.append((entry.path, name))
+                elif self._include.match_file(_fold(name)) and entry.is_file():
+                    yield (
+                        self.name_of(self._place(name)) if entry.is_symlink() else self._name(name)
+                    )
+
+
+class Files(Mapping[str, str]):
+    """Each file's text, read anew whenever it is asked for."""
+
+    def __init__(self, folder: Folder, names: Sequence[str], *, required: bool = False) -> None:
+        self._folder, self._names, self._required = folder, names, required
+
+    def __getitem__(self, name: str) -> str:
+        try:
+            # Only the hash is wanted, so bytes that aren't UTF-8 are carried through as they are.
+            return read_file(self._folder.path_of(name), MAX_DOCUMENT_MIB, "surrogateescape")
+        except InputError as error:
+            gone = isinstance(error.__cause__, FileNotFoundError | NotADirectoryError)
+            if gone and not self._required:
+                raise KeyError(name) from None
+            raise
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
+def _lineage(path: str) -> Iterator[str]:
+    yield path
+    while (parent := os.path.dirname(path)) != path:
+        yield (path := parent)
+
+
+def _fold(name: str) -> str:
+    return normalize("NFC", name).lower()

@@ -1,0 +1,141 @@
+"""The grade driver's front door."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from statekeel import grade
+from statekeel.core import Accepted, Rejected
+from statekeel.drivers import runtime
+from statekeel.drivers.grade.ledger import Ledger
+from statekeel.drivers.grade.notices import Notice, Summary
+from statekeel.drivers.grade.run import Run
+from statekeel.drivers.grade.setup import Setup
+from statekeel.drivers.grade.stages import LEASE_MS, Stage, pipeline_of
+from statekeel.drivers.inputs import InputError
+from statekeel.grade import Rubric, Selection
+from statekeel.grade.state import MAX_FAILURES
+from statekeel.host import Committed, Database
+from statekeel.store.interface import check_name
+
+
+class Grading:
+    """A pipeline of stages, with its progress kept in `db`.
+
+    Documents are a mapping from name to content. It is read again around each attempt, so one
+    that is backed by files or a table lets an edit be noticed; a `KeyError` means "deleted". If
+    the mapping holds hashes of your own, pass `content_hash=str`.
+    """
+
+    def __init__(
+        self,
+        db: Database,
+        stages: Sequence[Stage],
+        *,
+        rubric: Rubric = Rubric(),
+        name: str | None = None,
+        max_failures: int = MAX_FAILURES,
+        lease_ms: int = LEASE_MS,
+        content_hash: Callable[[str], str] = grade.content_hash,
+    ) -> None:
+        pipeline = pipeline_of(stages, rubric)
+        if problem := pipeline.problem():
+            raise InputError(problem)
+        if min(max_failures, lease_ms, *(stage.timeout_ms for stage in stages)) < 1:
+            raise InputError("max_failures, lease_ms and timeout_ms must be at least 1")
+        if not all(callable(stage.grader) for stage in stages):
+            raise InputError("a stage's grader must be callable")
+        self._setup = Setup(
+            Ledger(db, name),
+            pipeline,
+            tuple(stages),
+            max_failures,
+            lease_ms,
+            content_hash,
+            db.now_ms,
+        )
+
+    def plan(
+        self, documents: Mapping[str, str], selection: Selection = Selection(), *, run_id: str = ""
+    ) -> grade.Plan:
+        """What `run` would take. Nothing is written."""
+        setup = self._setup
+        hashes = setup.hash_references(setup.read_references())
+
+        def source(name: str) -> grade.Source | None:
+            content = documents.get(name)
+            return None if content is None else setup.source(content, hashes)
+
+        return grade.select(
+            ((name, setup.ledger.get(name), source(name)) for name in list(documents)),
+            setup.pipeline,
+            selection,
+            max_failures=setup.max_failures,
+            run_id=run_id,
+        )
+
+    def run(
+        self,
+        documents: Mapping[str, str],
+        selection: Selection = Selection(),
+        *,
+        run_id: str = "",
+        jobs: int = 1,
+        notify: Callable[[Notice], object] | None = None,
+    ) -> Summary:
+        """Grade what is due, `jobs` documents at a time. An interrupt gives up the claims."""
+        job = self._prepare(documents, selection, run_id, jobs, notify)
+        runtime.run(job)
+        return job.summary()
+
+    async def run_async(
+        self,
+        documents: Mapping[str, str],
+        selection: Selection = Selection(),
+        *,
+        run_id: str = "",
+        jobs: int = 1,
+        notify: Callable[[Notice], object] | None = None,
+    ) -> Summary:
+        """`run`, with async graders on the caller's loop. Cancelling it gives up the claims."""
+        import asyncio
+
+        job = await asyncio.to_thread(self._prepare, documents, selection, run_id, jobs, notify)
+        await runtime.run_async(job)
+        return job.summary()
+
+    def state(self, document: str) -> grade.State:
+        return self._setup.ledger.get(document)
+
+    def documents(self, phase: str | None = None) -> Iterator[str]:
+        """The names that this pipeline has stored."""
+        return self._setup.ledger.documents(phase)
+
+    def reset(self, document: str) -> bool:
+        """Clear a document's failures, and tell whether it had any. Its progress stays."""
+        return isinstance(self.execute(document, grade.Reset()), Accepted)
+
+    def execute(
+        self, document: str, command: grade.Command
+    ) -> Committed[grade.State, grade.Event] | Rejected:
+        """Send any command to a document's stream."""
+        return self._setup.ledger.execute(document, command)
+
+    def source(self, content: str) -> grade.Source:
+        """The hashes that a round of `content` would have, for commands made by hand."""
+        return self._setup.source(content)
+
+    def _prepare(
+        self,
+        documents: Mapping[str, str],
+        selection: Selection,
+        run_id: str,
+        jobs: int,
+        notify: Callable[[Notice], object] | None,
+    ) -> Run:
+        if jobs < 1:
+            raise InputError("jobs must be at least 1")
+        run_id = run_id or os.urandom(8).hex()
+        check_name(run_id, "a run id")
+        began_ms = self._setup.now_ms()
+        plan = self.plan(documents, selection, run_id=run_id)
+        return Run(self._setup, documents, plan, run_id, began_ms, jobs, notify)

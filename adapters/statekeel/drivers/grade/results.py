@@ -1,0 +1,79 @@
+"""A run's results, in SpecDojo's 13 tab-separated columns."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import Final, TextIO
+
+from statekeel.drivers.grade.notices import Notice
+from statekeel.drivers.grade.stages import Stage
+from statekeel.drivers.inputs import InputError
+from statekeel.drivers.text import printable, timestamp
+
+COLUMNS: Final = (
+    "recorded_at",
+    "document",
+    "stage",
+    "status",
+    "duration_seconds",
+    "verdict",
+    "score",
+    "findings",
+    "executor",
+    "reporter",
+    "reference",
+    "consecutive_failures",
+    "max_failures",
+)
+_WITH_COUNTS: Final = ("failed", "rate_limited", "retry_exhausted")
+_STATUSES: Final = ("passed", "skipped_condition", "resumed_completed", *_WITH_COUNTS)
+
+
+def check_results_path(path: str) -> None:
+    """Refuse, before anything is changed, a place that can't or shouldn't be written."""
+    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(f"{path}: results need a file's name, in a folder that exists")
+    if os.path.isfile(path):
+        with open(path, "rb") as file:
+            start = file.read(32).decode("utf-8-sig", "replace")
+        if start and not start.startswith(COLUMNS[0]):
+            raise InputError(f"{path}: not replaced, since it isn't a results file")
+
+
+class Results:
+    """Each row is flushed, so a killed run leaves what it had done."""
+
+    def __init__(self, file: TextIO, stages: Sequence[Stage]) -> None:
+        self._file, self._stages = file, stages
+        self._write(COLUMNS)
+
+    def add(self, notice: Notice) -> None:
+        if notice.status not in _STATUSES:
+            return
+        grade, state = notice.grade, notice.state
+        # An exhausted round may be of an earlier, longer pipeline.
+        stage = self._stages[notice.stage - 1] if notice.stage <= len(self._stages) else None
+        counted = notice.status in _WITH_COUNTS
+        self._write(
+            (
+                timestamp(notice.at_ms),
+                notice.document,
+                notice.stage,
+                notice.status,
+                notice.duration_ms // 1000,
+                *((grade.verdict, grade.score, len(grade.findings)) if grade else ("", "", "")),
+                stage.name if stage else "none",
+                "none",
+                ",".join(stage.references if stage else ()) or "none",
+                *((state.consecutive_failures, state.max_failures) if counted else ("", "")),
+            )
+        )
+
+    def _write(self, cells: Sequence[object]) -> None:
+        print(*(_cell(str(cell)) for cell in cells), sep="\t", file=self._file, flush=True)
+
+
+def _cell(text: str) -> str:
+    """Text that can't break its row, or be taken by a spreadsheet for a formula or a quotation."""
+    text = printable(text)
+    return f"'{text}" if re.match(r'\s*[-+=@"]', text) else text

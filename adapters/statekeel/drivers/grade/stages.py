@@ -1,0 +1,56 @@
+"""What a grader is given, and what it may answer or raise."""
+
+import threading
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Final, TypeAlias
+
+from attrs import field, frozen
+
+from statekeel import grade
+from statekeel.drivers.inputs import InputError
+from statekeel.grade import Gate, Viewpoint
+
+LEASE_MS: Final = 60_000
+TIMEOUT_MS: Final = 1_800_000
+
+Answer: TypeAlias = str | Sequence[Viewpoint]
+"""Viewpoints, or text that holds them as markers or JSON."""
+
+
+@frozen
+class Task:
+    """One attempt. `content` and `references` are exactly what was hashed for it."""
+
+    document: str
+    content: str
+    references: Mapping[str, str]
+    stage: str
+    cancelled: threading.Event
+    """Set once the answer is no longer wanted. An async grader is cancelled instead."""
+
+
+@frozen
+class Stage:
+    """A grader, and when it runs. Any exception but the two that end a run is a failure."""
+
+    name: str
+    grader: Callable[[Task], Answer | Awaitable[Answer]]
+    when: Gate | None = field(default=None, kw_only=True)
+    references: Mapping[str, str] = field(factory=dict, kw_only=True)
+    timeout_ms: int = field(default=TIMEOUT_MS, kw_only=True)
+
+
+def pipeline_of(stages: Sequence[Stage], rubric: grade.Rubric) -> grade.Pipeline:
+    return grade.Pipeline(tuple(grade.Stage(stage.name, stage.when) for stage in stages), rubric)
+
+
+class RateLimited(Exception):
+    """Raised by a grader to end the run. No failure is counted."""
+
+
+class GraderUnavailable(InputError):
+    """Raised by a grader that can't work on any document. The run raises it, with no failure."""
+
+
+class GraderFailed(Exception):
+    """An ordinary failure, whose message is the whole reason."""

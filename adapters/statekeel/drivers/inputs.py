@@ -1,0 +1,29 @@
+"""Reading what users give us."""
+
+from typing import BinaryIO
+
+
+class InputError(ValueError):
+    """A user's mistake. The message is one line that names the place and the cause."""
+
+
+def read_file(path: str, limit_mib: int, errors: str = "strict") -> str:
+    try:
+        with open(path, "rb") as file:
+            return read_text(file, path, limit_mib, errors)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def read_text(file: BinaryIO, name: str, limit_mib: int, errors: str = "strict") -> str:
+    # In pieces, because `read(n)` allocates all n bytes however short the file is.
+    data = bytearray()
+    while piece := file.read(1 << 16):
+        data += piece
+        if len(data) > limit_mib << 20:
+            raise InputError(f"{name}: larger than the limit of {limit_mib} MiB")
+    try:
+        return data.decode("utf-8-sig", errors)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}:{line}: not UTF-8 text; save it as UTF-8") from None
