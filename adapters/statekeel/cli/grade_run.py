@@ -1,8 +1,9 @@
 """`grade run` and `grade list`."""
 
 import os
+import sys
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 
 from statekeel import grade
 from statekeel.cli.grade import Choice
@@ -10,39 +11,38 @@ from statekeel.cli.grade_store import open_for
 from statekeel.cli.grade_view import Narrator, progress_bar
 from statekeel.cli.options import FAILED, TRY_LATER
 from statekeel.cli.output import say, say_json, say_table, warn
-from statekeel.drivers import InputError
 from statekeel.drivers.grade import Notice
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.files import Files
-from statekeel.drivers.grade.results import Results, check_results_path
+from statekeel.drivers.grade.results import Results
+from statekeel.store import NoStore
 
 
 def run(choice: Choice, jobs: int, results: str | None) -> int:
     config = Config(choice["config"])
     config.check_graders()
     config.check_references()
+    narrator = Narrator(config.stages, choice["as_json"])
+    outlets: list[AbstractContextManager[Callable[[Notice], None]]] = [nullcontext(narrator.tell)]
     if results is not None:
-        check_results_path(results)
-    # Paths are checked before a store is made, so that a mistake leaves nothing behind.
-    with open_for(config, choice["store"], absent="empty") as db:
-        names = config.folder.find(choice["paths"], config.grading(db).documents())
-    with open_for(config, choice["store"], absent="create") as db, ExitStack() as stack:
-        narrator = Narrator(config.stages, choice["as_json"])
-        listeners: list[Callable[[Notice], None]] = [narrator.tell]
-        if results is not None:
-            try:
-                file = stack.enter_context(open(results, "w", encoding="utf-8", newline=""))
-            except OSError as error:
-                raise InputError(f"{results}: {error.strerror}") from None
-            listeners.append(Results(file, config.stages).add)
-        if not choice["as_json"]:
-            listeners.append(stack.enter_context(progress_bar()))
+        outlets.append(Results(results, config.stages))
+    if sys.stderr.isatty() and not choice["as_json"]:
+        outlets.append(progress_bar())
+    try:
+        db = open_for(config, choice["store"], absent="error")
+    except NoStore:
+        _plan(choice, config)  # A mistake that this finds must not leave a new store behind.
+        db = open_for(config, choice["store"], absent="create")
+    with db, ExitStack() as stack:
+        grading = config.grading(db, choice["max_stage_failures"])
+        names = config.folder.find(choice["paths"], grading.documents())
+        listeners = [stack.enter_context(outlet) for outlet in outlets]
 
         def notify(notice: Notice) -> None:
             for listener in listeners:
                 listener(notice)
 
-        summary = config.grading(db, choice["max_stage_failures"]).run(
+        summary = grading.run(
             Files(config.folder, names),
             _selection(choice),
             run_id=choice["run_id"] or "",
@@ -64,12 +64,16 @@ def preview(choice: Choice) -> int:
     return 0
 
 
-def _print_plan(choice: Choice, config: Config, *, table: bool) -> None:
-    config.check_references()
+def _plan(choice: Choice, config: Config) -> grade.Plan:
     with open_for(config, choice["store"], absent="empty") as db:
         grading = config.grading(db, choice["max_stage_failures"])
         files = Files(config.folder, config.folder.find(choice["paths"], grading.documents()))
-        plan = grading.plan(files, _selection(choice), run_id=choice["run_id"] or "")
+        return grading.plan(files, _selection(choice), run_id=choice["run_id"] or "")
+
+
+def _print_plan(choice: Choice, config: Config, *, table: bool) -> None:
+    config.check_references()
+    plan = _plan(choice, config)
     here = os.path.join(os.getcwd(), "")
     rows = [
         (

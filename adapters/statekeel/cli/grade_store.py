@@ -1,13 +1,13 @@
 """Which store a pipeline uses."""
 
-import os
 from typing import Literal
 
 from statekeel.cli.lookup import open_store, store_url
 from statekeel.cli.options import DEFAULT_STORE
 from statekeel.drivers.grade.config import Config
 from statekeel.host import Database, connect
-from statekeel.host.urls import anchored, local_path
+from statekeel.host.urls import anchored
+from statekeel.store import NoStore
 
 
 def open_for(
@@ -18,8 +18,11 @@ def open_for(
     root = config.folder.root
     if given is None and config.store is not None:
         given = anchored(config.store, root)
-    url = store_url(given, anchored(DEFAULT_STORE, root))
-    path = local_path(url)
-    if absent == "empty" and path is not None and not os.path.exists(path):
+    try:
+        return open_store(
+            store_url(given, anchored(DEFAULT_STORE, root)), create=absent == "create"
+        )
+    except NoStore:
+        if absent != "empty":
+            raise
         return connect("memory:")
-    return open_store(url, create=absent == "create")

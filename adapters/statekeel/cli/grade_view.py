@@ -76,9 +76,6 @@ def _describe(notice: Notice) -> str:
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[Notice], None]]:
-    if not sys.stderr.isatty():
-        yield lambda notice: None
-        return
     from rich import progress
     from rich.console import Console
 

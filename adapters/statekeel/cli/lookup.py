@@ -37,5 +37,5 @@ def store_url(given: str | None, default: str = DEFAULT_STORE) -> str:
 def open_store(url: str, *, create: bool = False) -> Database:
     db = connect(url, create=create)
     if db.created:
-        warn(f"created a store at {local_path(url)}")
+        warn(f"created a store at {os.path.abspath(local_path(url) or url)}")
     return db

@@ -10,7 +10,15 @@ from weakref import WeakSet
 import apsw
 
 from statekeel.sql.sqlite_schema import APPLICATION_ID, FORMAT, SCHEMA
-from statekeel.store.errors import Busy, Conflict, Damaged, StoreError, UnknownOutcome, WrongStore
+from statekeel.store.errors import (
+    Busy,
+    Conflict,
+    Damaged,
+    NoStore,
+    StoreError,
+    UnknownOutcome,
+    WrongStore,
+)
 
 T = TypeVar("T")
 
@@ -42,9 +50,11 @@ class SqliteFile:
             try:
                 if create:
                     _create_private(self.path)
-                os.stat(self.path)
+                size = os.stat(self.path).st_size
             except OSError as error:
-                raise WrongStore(f"no store at {self.path}: {error.strerror}") from None
+                raise NoStore(f"no store at {self.path}: {error.strerror}") from None
+        if size == 1:  # SQLite would take it for an empty database, and overwrite it.
+            raise WrongStore(f"{self.path} is not a statekeel store")
         with self as connection:
             self._adopt(connection, create)
 
@@ -102,7 +112,9 @@ class SqliteFile:
 
     def _adopt(self, connection: apsw.Connection, create: bool) -> None:
         """Make a blank file ours. Any other that isn't is refused before a byte is written."""
-        if create and connection.execute(_IDENTITY).get == _BLANK:
+        if connection.execute(_IDENTITY).get == _BLANK:
+            if not create:
+                raise NoStore(f"no store at {self.path}: the file is blank")
             patience, tries = _Patience(), 0
             while not _switch_to_wal(connection, patience, tries):
                 tries += 1

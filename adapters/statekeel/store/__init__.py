@@ -5,9 +5,19 @@ from statekeel.store.errors import (
     Busy,
     Damaged,
     InvalidValue,
+    NoStore,
     StoreError,
     UnknownOutcome,
     WrongStore,
 )
 
-__all__ = ["Busy", "Codec", "Damaged", "InvalidValue", "StoreError", "UnknownOutcome", "WrongStore"]
+__all__ = [
+    "Busy",
+    "Codec",
+    "Damaged",
+    "InvalidValue",
+    "NoStore",
+    "StoreError",
+    "UnknownOutcome",
+    "WrongStore",
+]

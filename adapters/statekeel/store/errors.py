@@ -10,7 +10,11 @@ class InvalidValue(StoreError, ValueError):
 
 
 class WrongStore(StoreError):
-    """What the URL names can't be used: it is absent, another program's, or of a newer format."""
+    """What the URL names can't be used: it is another program's, or of a newer format."""
+
+
+class NoStore(WrongStore):
+    """There is no store at the URL, and making one wasn't asked for."""
 
 
 class Damaged(StoreError):

@@ -26,6 +26,7 @@ _END: Final = re.compile(r"\[END\s+VIEWPOINT\]", _FLAGS)
 _LEVEL: Final = re.compile(r"LEVEL\s*:\s*(\d{1,9})", _FLAGS)
 _FINDING: Final = re.compile(rf"FINDING\s+({_SEVERITY})(?:\s+line=(\d{{1,9}}))?\s*:(.+)", _FLAGS)
 # A bullet or emphasis may come first. "Finding the term is hard" is prose; "Finding: …" is not.
+_NEARLY_BEGIN: Final = re.compile(r"[^\w\[]*+\[\s*+VIEWPOINT[\s:][^\]]++\]\W*+", re.IGNORECASE)
 _NEARLY_LEVEL: Final = re.compile(r"[\W\d_]*+(?:LEVEL\b|(?i:level)[\s*_]*+[:=])")
 _NEARLY_FINDING: Final = re.compile(
     rf"[\W\d_]*+(?:FINDING\b|(?i:finding(?:[\s*_]*+:|\W++(?:{_SEVERITY})(?:\W*?:|\W++line\b))))"
@@ -56,6 +57,8 @@ def parse_markers(text: str) -> tuple[Viewpoint, ...] | Rejected:
                 return _refuse(number, "FINDING outside a VIEWPOINT block")
             at = int(finding[2]) if finding[2] else None
             findings.append(Finding(_SEVERITIES[finding[1].lower()], finding[3].strip(), at))
+        elif _NEARLY_BEGIN.fullmatch(line):
+            return _refuse(number, "malformed VIEWPOINT marker, expected '[VIEWPOINT name]'")
         elif name is None:
             continue
         elif given := _LEVEL.fullmatch(line):

@@ -116,6 +116,8 @@ class Files(Mapping[str, str]):
         self._folder, self._names, self._required = folder, names, required
 
     def __getitem__(self, name: str) -> str:
+        if "\0" in name:  # A stream that a library host named, and no file can be.
+            raise KeyError(name)
         try:
             # Only the hash is wanted, so bytes that aren't UTF-8 are carried through as they are.
             return read_file(self._folder.path_of(name), MAX_DOCUMENT_MIB, "surrogateescape")

@@ -40,8 +40,9 @@ class Grading:
         pipeline = pipeline_of(stages, rubric)
         if problem := pipeline.problem():
             raise InputError(problem)
-        if min(max_failures, lease_ms, *(stage.timeout_ms for stage in stages)) < 1:
-            raise InputError("max_failures, lease_ms and timeout_ms must be at least 1")
+        numbers = (max_failures, lease_ms, *(stage.timeout_ms for stage in stages))
+        if not all(type(number) is int and number >= 1 for number in numbers):
+            raise InputError("max_failures, lease_ms and timeout_ms are whole numbers, from 1")
         if not all(callable(stage.grader) for stage in stages):
             raise InputError("a stage's grader must be callable")
         self._setup = Setup(
@@ -58,6 +59,8 @@ class Grading:
         self, documents: Mapping[str, str], selection: Selection = Selection(), *, run_id: str = ""
     ) -> grade.Plan:
         """What `run` would take. Nothing is written."""
+        if run_id:
+            check_name(run_id, "a run id")
         setup = self._setup
         hashes = setup.hash_references(setup.read_references())
 
@@ -135,7 +138,6 @@ class Grading:
         if jobs < 1:
             raise InputError("jobs must be at least 1")
         run_id = run_id or os.urandom(8).hex()
-        check_name(run_id, "a run id")
         began_ms = self._setup.now_ms()
         plan = self.plan(documents, selection, run_id=run_id)
         return Run(self._setup, documents, plan, run_id, began_ms, jobs, notify)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final, TextIO
 
 from statekeel.drivers.grade.notices import Notice
@@ -29,25 +29,38 @@ _WITH_COUNTS: Final = ("failed", "rate_limited", "retry_exhausted")
 _STATUSES: Final = ("passed", "skipped_condition", "resumed_completed", *_WITH_COUNTS)
 
 
-def check_results_path(path: str) -> None:
-    """Refuse, before anything is changed, a place that can't or shouldn't be written."""
-    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
-        raise InputError(f"{path}: results need a file's name, in a folder that exists")
-    if os.path.isfile(path):
-        with open(path, "rb") as file:
-            start = file.read(32).decode("utf-8-sig", "replace")
-        if start and not start.startswith(COLUMNS[0]):
-            raise InputError(f"{path}: not replaced, since it isn't a results file")
-
-
 class Results:
-    """Each row is flushed, so a killed run leaves what it had done."""
+    """The file is replaced only once the run is under way, and each row is flushed."""
 
-    def __init__(self, file: TextIO, stages: Sequence[Stage]) -> None:
-        self._file, self._stages = file, stages
-        self._write(COLUMNS)
+    def __init__(self, path: str, stages: Sequence[Stage]) -> None:
+        self._path, self._stages = path, stages
+        self._file: TextIO | None = None
+        folder = os.path.dirname(path) or "."
+        if not path or os.path.isdir(path) or not os.path.isdir(folder):
+            raise InputError(f"{path}: results need a file's name, in a folder that exists")
+        if not os.access(path if os.path.exists(path) else folder, os.W_OK):
+            raise InputError(f"{path}: no permission to write")
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                start = file.read(32).decode("utf-8-sig", "replace")
+            if start and not start.startswith(COLUMNS[0]):
+                raise InputError(f"{path}: not replaced, since it isn't a results file")
 
-    def add(self, notice: Notice) -> None:
+    def __enter__(self) -> Callable[[Notice], None]:
+        return self._add
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if self._file or error is None:
+            self._open().close()
+
+    def _open(self) -> TextIO:
+        if self._file is None:
+            self._file = open(self._path, "w", encoding="utf-8", newline="")  # noqa: SIM115
+            self._write(COLUMNS)
+        return self._file
+
+    def _add(self, notice: Notice) -> None:
+        self._open()
         if notice.status not in _STATUSES:
             return
         grade, state = notice.grade, notice.state
@@ -70,7 +83,7 @@ class Results:
         )
 
     def _write(self, cells: Sequence[object]) -> None:
-        print(*(_cell(str(cell)) for cell in cells), sep="\t", file=self._file, flush=True)
+        print(*(_cell(str(cell)) for cell in cells), sep="\t", file=self._open(), flush=True)
 
 
 def _cell(text: str) -> str:

@@ -1,0 +1,21 @@
+"""Values that many tests share."""
+
+from statekeel.grade import Finding, Gate, Pipeline, Source, Stage, Viewpoint
+
+GATE = Gate("pass", 96, 1)
+THREE = Pipeline((Stage("draft"), Stage("review"), Stage("expert", GATE)))
+TWO = Pipeline(THREE.stages[:2])
+A, B = Source("a"), Source("b")
+
+GOOD = (Viewpoint("clarity", 4),)
+POOR = (Viewpoint("clarity", 2, (Finding("major", "Unclear."),)),)
+INVALID = (Viewpoint("clarity", 3),)
+GOOD_TEXT = "[VIEWPOINT clarity]\nLEVEL: 4\n[END VIEWPOINT]\n"
+
+
+class Clock:
+    def __init__(self):
+        self.ms = 1_000
+
+    def __call__(self):
+        return self.ms

@@ -1,0 +1,62 @@
+"""Every state that each machine's model reaches within its bounds."""
+
+from functools import cache
+
+import pytest
+
+import approval
+from statekeel import grade
+from statekeel.core import Accepted, Trial, step
+from tests.stateful.incidents import with_reducer
+
+
+def search(machine):
+    trials, seen, rows, witnessed = [Trial.of(machine)], set(), set(), set()
+    for trial in trials:
+        for command in (
+            () if machine.model.at_bound(trial.state) else machine.model.commands(trial.state)
+        ):
+            after, outcome = trial.step(command)
+            if isinstance(outcome, Accepted):
+                rows.add((trial.state.phase, type(command)))
+                waiting = (w for w in machine.witnesses if w.name not in witnessed)
+                witnessed |= {w.name for w in waiting if w.happens(trial.state, command, outcome)}
+                if after not in seen:
+                    seen.add(after)
+                    trials.append(after)
+    return {trial.state for trial in trials}, rows, witnessed
+
+
+def always_reaches(machine, goal, states):
+    """Bounds are overlooked here, so that they can't hide a path that never ends."""
+
+    @cache
+    def longest_path(state):
+        if goal.reached(state):
+            return 0
+        moves = (c for c in machine.model.commands(state) if goal.is_progress(state, c))
+        outcomes = (step(machine, state, command) for command in moves)
+        return 1 + max(
+            longest_path(o.state) for o in outcomes if isinstance(o, Accepted) and o.events
+        )
+
+    try:
+        return max(map(longest_path, states)) > 0
+    except (RecursionError, ValueError):  # A path without end, or a dead end.
+        return False
+
+
+@pytest.mark.parametrize("machine", [grade.MACHINE, approval.MACHINE], ids=repr)
+def test_the_model_reaches_every_row_and_witness_and_the_goal_holds(machine):
+    states, rows, witnessed = search(machine)
+    assert rows == {(phase, row.command) for row in machine.table for phase in row.phases}
+    assert witnessed == {witness.name for witness in machine.witnesses}
+    assert [always_reaches(machine, goal, states) for goal in machine.goals] == [True]
+
+
+def test_the_goal_fails_if_failures_are_not_counted():
+    forgetful = with_reducer(grade.StageFailed, grade.reducers.stage_abandoned)
+    begun = step(
+        forgetful, forgetful.initial, next(iter(forgetful.model.commands(forgetful.initial)))
+    )
+    assert not always_reaches(forgetful, forgetful.goals[0], [begun.state])
