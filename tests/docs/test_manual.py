@@ -59,7 +59,7 @@ def test_a_page_s_examples_work(page, tmp_path):
 
 def test_every_local_link_leads_somewhere():
     for page in PAGES:
-        for name, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
+        for name, anchor in re.findall(r"\]\((?!http)([^)#\s]+)#?([\w-]*)\)", page.read_text()):
             target = page.parent / name
             assert target.exists(), (page.name, name)
             assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower()
