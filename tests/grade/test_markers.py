@@ -26,6 +26,9 @@ CLARITY = Viewpoint("clarity", 3, FINDINGS)
     [
         TEXT,
         TEXT.replace("\n", "\r\n"),
+        TEXT.replace("\n", "\r"),
+        TEXT.replace("\n", "\x1b[0m\n\x1b[1;32m"),
+        TEXT.replace("FINDING ", "FINDING\xa0"),
         TEXT.replace("\n", " \n\n  ").rstrip(),
         "\ufeff" + TEXT[TEXT.index("[") :],
         TEXT.replace("LEVEL", "Level").replace("FINDING m", "finding M").replace("END", "End"),
@@ -51,6 +54,7 @@ def test_markers_are_read_amid_other_text_however_it_was_saved(text):
         ("[VIEWPOINT a]|FINDING minor:", "line 2: malformed FINDING"),
         ("[VIEWPOINT a]|- FINDING blocker: x", "line 2: malformed FINDING"),
         ("[VIEWPOINT a]|1. **Finding (blocker):** x", "line 2: malformed FINDING"),
+        ("[VIEWPOINT a]|Also, FINDING blocker: x", "line 2: malformed FINDING"),
         ("FINDING blocker: x", "line 1: FINDING outside"),
         (TEXT + "**[VIEWPOINT b]**|LEVEL: 0|**[END VIEWPOINT]**", "line 9: malformed VIEWPOINT"),
     ],

@@ -11,7 +11,7 @@ drop a blocker and pass the document.
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final, get_args
 
 from statekeel.core import Rejected
@@ -20,17 +20,18 @@ from statekeel.grade.scoring import Finding, Severity, Viewpoint
 _SEVERITIES: Final[dict[str, Severity]] = {name: name for name in get_args(Severity)}
 _SEVERITY: Final = "|".join(_SEVERITIES)
 
-_FLAGS: Final = re.IGNORECASE | re.ASCII
-_BEGIN: Final = re.compile(r"\[VIEWPOINT\s([^\]]+)\]", _FLAGS)
-_END: Final = re.compile(r"\[END\s+VIEWPOINT\]", _FLAGS)
-_LEVEL: Final = re.compile(r"LEVEL\s*:\s*(\d{1,9})", _FLAGS)
-_FINDING: Final = re.compile(rf"FINDING\s+({_SEVERITY})(?:\s+line=(\d{{1,9}}))?\s*:(.+)", _FLAGS)
+_TERMINAL_CODE: Final = re.compile(r"\x1b\[[0-?]*+[ -/]*+[@-~]")  # Models' tools print in colour.
+_BEGIN: Final = re.compile(r"\[VIEWPOINT\s([^\]]+)\]", re.I)
+_END: Final = re.compile(r"\[END\s+VIEWPOINT\]", re.I)
+_LEVEL: Final = re.compile(r"LEVEL\s*:\s*(\d{1,9})", re.I)
+_FINDING: Final = re.compile(rf"FINDING\s+((?a:{_SEVERITY}))(?:\s+line=(\d{{1,9}}))?\s*:(.+)", re.I)
 # A bullet or emphasis may come first. "Finding the term is hard" is prose; "Finding: …" is not.
-_NEARLY_BEGIN: Final = re.compile(r"[^\w\[]*+\[\s*+VIEWPOINT[\s:][^\]]++\]\W*+", re.IGNORECASE)
+_NEARLY_BEGIN: Final = re.compile(r"[^\w\[]*+\[\s*+VIEWPOINT[\s:][^\]]++\]\W*+", re.I)
 _NEARLY_LEVEL: Final = re.compile(r"[\W\d_]*+(?:LEVEL\b|(?i:level)[\s*_]*+[:=])")
 _NEARLY_FINDING: Final = re.compile(
     rf"[\W\d_]*+(?:FINDING\b|(?i:finding(?:[\s*_]*+:|\W++(?:{_SEVERITY})(?:\W*?:|\W++line\b))))"
 )
+_BURIED_FINDING: Final = re.compile(rf"\bFINDING\s++(?:{_SEVERITY})(?:\s++line=\d++)?\s*+:")
 
 
 def parse_markers(text: str) -> tuple[Viewpoint, ...] | Rejected:
@@ -40,7 +41,7 @@ def parse_markers(text: str) -> tuple[Viewpoint, ...] | Rejected:
     level: int | None = None
     findings: list[Finding] = []
     begun = number = 0
-    for number, line in enumerate(map(str.strip, normalize(text).split("\n")), 1):
+    for number, line in enumerate(_lines(text), 1):
         if begin := _BEGIN.fullmatch(line):
             if name is not None:
                 return _refuse(number, "nested VIEWPOINT marker")
@@ -67,7 +68,7 @@ def parse_markers(text: str) -> tuple[Viewpoint, ...] | Rejected:
             level = int(given[1])
         elif _NEARLY_LEVEL.match(line):
             return _refuse(number, "malformed LEVEL, expected 'LEVEL: 0' to 'LEVEL: 4'")
-        elif _NEARLY_FINDING.match(line):
+        elif _NEARLY_FINDING.match(line) or _BURIED_FINDING.search(line):
             return _refuse(number, "malformed FINDING, expected 'FINDING minor line=12: text'")
     if name is not None:
         return _refuse(begun, f"unclosed VIEWPOINT block {name!r}")
@@ -75,7 +76,7 @@ def parse_markers(text: str) -> tuple[Viewpoint, ...] | Rejected:
 
 
 def has_markers(text: str) -> bool:
-    return any(_BEGIN.fullmatch(line.strip()) for line in normalize(text).split("\n"))
+    return any(map(_BEGIN.fullmatch, _lines(text)))
 
 
 def check_fidelity(original: Sequence[Viewpoint], copy: Sequence[Viewpoint]) -> Rejected | None:
@@ -96,6 +97,10 @@ def check_fidelity(original: Sequence[Viewpoint], copy: Sequence[Viewpoint]) -> 
 def normalize(text: str) -> str:
     """`text` without what only tells how it was saved: a byte-order mark and CRLF."""
     return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def _lines(text: str) -> Iterator[str]:
+    return map(str.strip, re.split("[\r\n]", _TERMINAL_CODE.sub("", normalize(text))))
 
 
 def _essence(viewpoint: Viewpoint) -> tuple[str, int, frozenset[tuple[Finding, int]]]:
