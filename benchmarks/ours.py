@@ -111,7 +111,11 @@ COMMANDS = [_CLASSES[name](*arguments) for name, *arguments in SCRIPT]
 
 def _grade_commands() -> Iterator[grade.Command]:
     source, token = grade.Source(grade.content_hash("text")), 0
-    stages = (grade.Stage("a"), grade.Stage("b"), grade.Stage("c", grade.Gate("pass", 96, 1)))
+    stages = (
+        grade.StageSpec("a"),
+        grade.StageSpec("b"),
+        grade.StageSpec("c", grade.Gate("pass", 96, 1)),
+    )
     yield grade.Begin(source, grade.Pipeline(stages))
     for name, *_ in SCRIPT:
         if name == "succeed":

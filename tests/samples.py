@@ -1,9 +1,9 @@
 """Values that many tests share."""
 
-from statekeel.grade import Finding, Gate, Pipeline, Source, Stage, Viewpoint
+from statekeel.grade import Finding, Gate, Pipeline, Source, StageSpec, Viewpoint
 
 GATE = Gate("pass", 96, 1)
-THREE = Pipeline((Stage("draft"), Stage("review"), Stage("expert", GATE)))
+THREE = Pipeline((StageSpec("draft"), StageSpec("review"), StageSpec("expert", GATE)))
 TWO = Pipeline(THREE.stages[:2])
 A, B = Source("a"), Source("b")
 

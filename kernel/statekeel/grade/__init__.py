@@ -28,7 +28,7 @@ from statekeel.grade.events import (
 )
 from statekeel.grade.machine import MACHINE
 from statekeel.grade.markers import check_fidelity, parse_markers
-from statekeel.grade.pipeline import Gate, Pipeline, Source, Stage, content_hash
+from statekeel.grade.pipeline import Gate, Pipeline, Source, StageSpec, content_hash
 from statekeel.grade.queries import Plan, Selection, due, select
 from statekeel.grade.scoring import Category, Finding, Grade, Rubric, Viewpoint, assess
 from statekeel.grade.state import State
@@ -62,10 +62,10 @@ __all__ = [
     "Selection",
     "SetCap",
     "Source",
-    "Stage",
     "StageAbandoned",
     "StageFailed",
     "StagePassed",
+    "StageSpec",
     "StageStarted",
     "State",
     "Viewpoint",

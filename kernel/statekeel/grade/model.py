@@ -17,13 +17,13 @@ from statekeel.grade.commands import (
     Reset,
     SetCap,
 )
-from statekeel.grade.pipeline import Gate, Pipeline, Source, Stage
+from statekeel.grade.pipeline import Gate, Pipeline, Source, StageSpec
 from statekeel.grade.scoring import Finding, Viewpoint
 from statekeel.grade.state import State
 
 _A, _B = Source("a"), Source("b")
-_SHORT: Final = Pipeline((Stage("draft"), Stage("review")))
-_LONG: Final = Pipeline((*_SHORT.stages, Stage("expert", Gate("pass", 96, 1))))
+_SHORT: Final = Pipeline((StageSpec("draft"), StageSpec("review")))
+_LONG: Final = Pipeline((*_SHORT.stages, StageSpec("expert", Gate("pass", 96, 1))))
 _GOOD: Final = (Viewpoint("clarity", 4),)
 _POOR: Final = (Viewpoint("clarity", 2, (Finding("major", "Unclear."),)),)
 _INVALID: Final = (Viewpoint("clarity", 3),)

@@ -34,7 +34,7 @@ class Gate:
 
 
 @frozen
-class Stage:
+class StageSpec:
     name: str
     when: Gate | None = None
 
@@ -43,7 +43,7 @@ class Stage:
 class Pipeline:
     """Stages, numbered from 1. How a stage is run is no part of it, and may change freely."""
 
-    stages: tuple[Stage, ...]
+    stages: tuple[StageSpec, ...]
     rubric: Rubric = Rubric()
 
     def continues(self, completed: int, grade: Grade | None) -> bool:

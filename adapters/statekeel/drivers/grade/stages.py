@@ -41,7 +41,9 @@ class Stage:
 
 
 def pipeline_of(stages: Sequence[Stage], rubric: grade.Rubric) -> grade.Pipeline:
-    return grade.Pipeline(tuple(grade.Stage(stage.name, stage.when) for stage in stages), rubric)
+    return grade.Pipeline(
+        tuple(grade.StageSpec(stage.name, stage.when) for stage in stages), rubric
+    )
 
 
 class RateLimited(Exception):
