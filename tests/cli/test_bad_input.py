@@ -30,9 +30,14 @@ RUN = ("grade", "run", "docs", "--config", "grade.toml")
         ({"command": ["./docs/a.md"]}, "missing or not executable"),
         ({"command": [sys.executable, "gone.py"]}, "script 'gone.py' is missing"),
         ({"command": ["cat", "{documnet}"]}, "{documnet} is not one of"),
+        ({"command": [sys.executable, "-u", "gone.py"]}, "script 'gone.py' is missing"),
+        ({"command": ["cat", "--file={documnet}"]}, "{documnet} is not one of"),
+        ({"command": ["sh", "-cx", "--", "cat {document}"]}, "would be run as code"),
+        ({"command": ["env", "sh", "-o", "errexit", "-c", "cat {document}"]}, "run as code"),
+        ({"command": ["sh", "-c", "{document}"]}, "would be run as code"),
         ({"command": ["sh", "-ec", "cat {document}"]}, "would be run as code"),
     ],
-    ids=range(18),
+    ids=range(23),
 )
 def test_a_mistake_in_the_config(project, options, complaint):
     project.configure(**options)
@@ -90,11 +95,12 @@ def test_a_document_past_the_limit_is_named(project):
         ('{"stream": "a", "command": {"type": "Rest"}}', "'Rest'"),
         ('{"stream": "a", "ID": "1", "command": {"type": "Reset"}}', "unknown field `ID`"),
         ('{"stream": "", "command": {"type": "Reset"}}', "a stream's name"),
+        ('{"stream": "a", "stream": "b", "command": {"type": "Reset"}}', "'stream' is given twice"),
         ('{"command": {"type": "Reset"}}', "`stream`"),
         ('{"stream": "a", "comm', "truncated"),
         ('{"stream": "a", "command": ' + "[" * 99_999, "nested too deeply"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_one_malformed_line_refuses_the_whole_of_apply(project, line, complaint):
     fine = '{"stream": "a", "command": {"type": "SetCap", "max_failures": 5}}'

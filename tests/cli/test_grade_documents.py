@@ -54,7 +54,7 @@ def test_a_document_is_the_same_however_it_is_spelled_saved_or_moved(project, tm
 
 
 def test_folders_are_filtered_by_include_and_named_files_are_not(project):
-    project.configure('include = ["docs/**/*.txt", "!**/drafts/*"]')
+    project.configure('include = ["docs/**/*.txt", "!drafts/"]')
     for name in ("docs/x.txt", "docs/deep/y.txt", "docs/drafts/z.txt", "docs/.git/h.txt", "w.txt"):
         project.write(name, "")
     listed = project.grade("list", ".", "docs/a.md").split()
@@ -80,7 +80,7 @@ def test_a_deleted_document_is_reported_as_missing(project):
         assert project.grade("run", path) == "docs/a.md: missing\nnothing to do, 1 missing\n"
     project.write("docs/b.md", "edited")
     rows = project.json("grade", "status", "--config", "grade.toml")
-    assert [row["file"] for row in rows] == ["missing", "changed"]
+    assert [row["stale"] for row in rows] == ["missing", "content changed"]
 
 
 def test_references_and_gates_are_part_of_the_round_and_commands_are_not(project):

@@ -4,8 +4,11 @@ import csv
 import os
 import signal
 import subprocess
+import sys
 
 import pytest
+
+from tests.samples import GOOD_TEXT
 
 DONE = ("complete", 3, None, 0)
 
@@ -186,3 +189,54 @@ def test_four_runs_that_start_together_grade_each_stage_once(project):
     runs = [project.start_run("docs") for _ in range(4)]
     assert [run.wait(60) for run in runs] == [0] * 4
     assert len(project.calls()) == len(set(project.calls())) == 36
+
+
+@pytest.mark.parametrize("words", [["-m", "no_such_module"], ["graders/gone"]])
+def test_a_program_that_python_cannot_find_costs_no_attempt(project, words):
+    project.configure(command=[sys.executable, *words, "{document}"])
+    project.grade("run", "docs", code=2)
+    assert project.status() == {"docs/a.md": ("ready", 0, None, 0)}
+
+
+@pytest.mark.parametrize("command", [["cat"], ["sh", "-c", 'cat < "$1"', "sh", "{document}"]])
+def test_a_document_arrives_on_standard_input_or_as_an_argument(project, command):
+    project.write("docs/a.md", GOOD_TEXT)
+    project.configure(command=command)
+    project.grade("run", "docs", code=1)
+    assert project.status() == {"docs/a.md": DONE, "docs/b.md": ("failed", 0, 1, 1)}
+
+
+def test_a_grader_s_children_get_time_to_clean_up(project):
+    project.write("child.sh", "trap 'sleep 0.2; touch cleaned; exit' TERM; sleep 120 & wait")
+    project.configure(each="timeout_seconds = 1", command=["sh", "-c", "sh child.sh | cat"])
+    project.grade("run", "docs/a.md", code=1)
+    assert (project.folder / "cleaned").exists()
+
+
+def test_a_document_that_becomes_unreadable_does_not_cost_the_others_their_work(project):
+    project.plan({"a.md 1": "wait", "b.md 1": "wait"})
+    run = project.start_run("docs", "--jobs", "2")
+    project.wait_until(lambda: len(project.calls()) == 2)
+    os.truncate(project.folder / "docs/a.md", 2**27)
+    project.write("go", "")
+    assert "a.md: larger than" in run.communicate(timeout=30)[1]
+    project.write("docs/a.md", "alpha\n")
+    first, second = project.status().values()
+    assert (run.returncode, first, second[1] > 0) == (2, ("ready", 0, None, 0), True)
+
+
+def test_a_regrading_that_is_cut_short_says_how_to_go_on(project):
+    project.grade("run", "docs")
+    project.plan({"b.md 1": 75})
+    assert "rate limited: exit 75" in project.grade("run", "docs", "--regrade", code=75)
+    project.plan()
+    project.grade("run", "docs", "--regrade", *project.err.split()[-2:])
+    assert project.calls()[10:] == ["b.md 1", "b.md 2", "b.md 3"]
+
+
+def test_an_unfinished_document_that_include_leaves_out_is_reported(project):
+    project.write("docs/c.txt", "")
+    project.plan({"c.txt 1": 1})
+    project.grade("run", "docs/c.txt", code=1)
+    project.grade("run", "docs")
+    assert project.err == "statekeel: docs/c.txt: unfinished, but left out by `include`\n"

@@ -73,6 +73,21 @@ def test_a_history_invariant_catches_what_the_state_has_forgotten():
         trial.step(Send())
 
 
+@pytest.mark.parametrize(
+    ("decision", "complaint"),
+    [(Drafted("a"), "Drafted, not a list"), (None, "NoneType, not a"), ([Send()], "not an event")],
+)
+def test_a_deciding_function_that_returns_the_wrong_thing_is_named(decision, complaint):
+    first = evolve(MACHINE.table[0], decide=lambda state, command: decision)
+    with pytest.raises(core.DefinitionError, match=f"deciding Draft gave .*{complaint}"):
+        step(evolve(MACHINE, table=[first, *MACHINE.table[1:]]), Reply(), Draft("a"))
+
+
+def test_a_reducer_that_returns_no_state_is_named():
+    with pytest.raises(core.DefinitionError, match="a reducer returned NoneType"):
+        step(with_drafted(lambda state, event: None), Reply(), Draft("a"))
+
+
 def test_a_rejection_code_is_snake_case():
     with pytest.raises(ValueError, match="snake_case"):
         Rejected("Too late", "too_late")

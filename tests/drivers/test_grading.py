@@ -82,6 +82,7 @@ def test_a_grader_may_answer_with_values_markers_or_json(db, answer):
         (raising(KeyError("x")), "error", "KeyError: 'x'"),
         (raising(OSError("\udcff" * 9999)), "error", "OSError: ???"),
         (lambda task: None, "invalid_output", "not NoneType"),
+        (lambda task: AS_JSON.replace("4", '0, "level": 4'), "invalid_output", "given twice"),
         (lambda task: "", "invalid_output", "no VIEWPOINT block"),
         (lambda task: AS_JSON.replace("findings", "finding"), "invalid_output", "`finding`"),
         (lambda task: AS_JSON.replace("4", "3.9"), "invalid_output", "got `float`"),
@@ -93,7 +94,7 @@ def test_a_grader_may_answer_with_values_markers_or_json(db, answer):
             "caps level",
         ),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_grader_fails_each_document_once_a_run_up_to_the_cap(db, grader, kind, reason):
     grading = Grading(db, [Stage("only", grader)], max_failures=2)
@@ -279,3 +280,10 @@ def test_cancelling_an_async_run_gives_up_its_claims(db):
 def test_a_pipeline_that_cannot_work_is_refused_at_once(db, stages, options):
     with pytest.raises(InputError):
         Grading(db, stages, **options)
+
+
+def test_a_reference_s_text_is_never_stored(db):
+    stage = Stage("only", lambda task: GOOD, references={"style": "private"})
+    grading = Grading(db, [stage], content_hash=str)
+    grading.run(TEXTS)
+    assert "private" not in repr(grading.state("a"))

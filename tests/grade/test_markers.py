@@ -10,6 +10,7 @@ LEVEL: INFO
 [VIEWPOINT clarity]
 Finding the term is hard, and the level of detail varies.
 LEVEL: 3
+Findings:
 FINDING minor line=12: The term: used before it is defined.
 FINDING note: 用語 is fine.
 [END VIEWPOINT]
@@ -55,8 +56,17 @@ def test_markers_are_read_amid_other_text_however_it_was_saved(text):
         ("[VIEWPOINT a]|- FINDING blocker: x", "line 2: malformed FINDING"),
         ("[VIEWPOINT a]|1. **Finding (blocker):** x", "line 2: malformed FINDING"),
         ("[VIEWPOINT a]|Also, FINDING blocker: x", "line 2: malformed FINDING"),
+        ("[VIEWPOINT a]|Finding blocker at line 3: x", "line 2: malformed FINDING"),
+        ("[VIEWPOINT a]|Finding critical: x", "line 2: malformed FINDING"),
+        ("[VIEWPOINT a]|FINDINGS: blocker - x", "line 2: malformed FINDING"),
+        ("[VIEWPOINT a]|__FINDING__ blocker: x", "line 2: malformed FINDING"),
+        (TEXT + "a) **FINDING blocker:** x", "line 10: malformed FINDING"),
+        (
+            TEXT + "[VIEWPOINT b] safety|LEVEL: 0|**[END VIEWPOINT]**",
+            "line 12: malformed VIEWPOINT",
+        ),
         ("FINDING blocker: x", "line 1: FINDING outside"),
-        (TEXT + "**[VIEWPOINT b]**|LEVEL: 0|**[END VIEWPOINT]**", "line 9: malformed VIEWPOINT"),
+        (TEXT + "**[VIEWPOINT b]**|LEVEL: 0|**[END VIEWPOINT]**", "line 10: malformed VIEWPOINT"),
     ],
     ids=lambda value: value[-30:],
 )

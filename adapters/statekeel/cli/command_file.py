@@ -6,7 +6,7 @@ from typing import Final, TypeVar
 
 import msgspec
 
-from statekeel.drivers.inputs import InputError, read_file, read_text
+from statekeel.drivers.inputs import InputError, read_file, read_text, refuse_repeated_keys
 from statekeel.store import InvalidValue
 from statekeel.store.codec import Json
 from statekeel.store.interface import MAX_VALUE_BYTES, check_name
@@ -41,6 +41,7 @@ def read_commands(path: str, json: Json[C]) -> list[tuple[int, str, str | None, 
             if len(line.command) > MAX_VALUE_BYTES:
                 raise InvalidValue(f"a commit is limited to {MAX_VALUE_BYTES >> 20} MiB")
             commands.append((number, line.stream, line.id, json.decode(line.command)))
+            refuse_repeated_keys(written[1])
         except RecursionError:
             raise InputError(f"{name}:{number}: nested too deeply") from None
         except (msgspec.MsgspecError, InvalidValue) as error:

@@ -13,7 +13,7 @@ from statekeel.drivers.grade.ledger import split_stream
 from statekeel.drivers.grade.specdojo import import_state, read_state_files
 
 _Row = tuple[str | None, str, grade.State, str | None]
-"""A pipeline, a document, its state, and what has become of its file."""
+"""A pipeline, a document, its state, and why that is out of date."""
 
 _OUTCOMES = {
     "reset": "reset",
@@ -30,7 +30,7 @@ def status(config_path: str | None, store: str | None, exhausted: bool, as_json:
     if as_json:
         for row in rows:
             say_json(_fields(*row))
-    elif table := [_cells(*row) for row in rows]:
+    elif table := [_cells(None if config_path else row[0], *row[1:]) for row in rows]:
         say_table(("document", "phase", "stages", "failures", "grade", "note"), table)
     else:
         warn("no document is exhausted" if exhausted else "no document has been graded")
@@ -77,16 +77,21 @@ def _of_config(config_path: str, store: str | None, phase: str | None) -> Iterat
     config.check_references()
     with open_for(config, store, absent="empty" if store is None else "error") as db:
         grading = config.grading(db)
-        names = list(grading.documents(phase))
-        plan = grading.plan(Files(config.folder, names), grade.Selection(changed=True))
-        fates = {pick.document: "changed" for pick in plan.picks}
-        fates |= dict.fromkeys(plan.missing, "missing")
-        for name in names:
-            yield config.name, name, grading.state(name), fates.get(name, "unchanged")
+        files = Files(config.folder, ())
+        for name in grading.documents(phase):
+            state, content = grading.state(name), files.get(name)
+            stale = None
+            if content is None:
+                stale = "missing"
+            elif state.round and state.round.source.content != config.content_hash(content):
+                stale = "content changed"
+            elif state.round and not state.is_round_of(grading.source(content), config.pipeline):
+                stale = "pipeline changed"
+            yield config.name, name, state, stale
 
 
 def _fields(
-    pipeline: str | None, document: str, state: grade.State, file: str | None = None
+    pipeline: str | None, document: str, state: grade.State, stale: str | None = None
 ) -> dict[str, object]:
     return {
         "document": document,
@@ -101,17 +106,17 @@ def _fields(
         "score": state.grade and state.grade.score,
         "final": state.final,
         "reason": state.failure and state.failure.reason,
-        "file": file,
+        "stale": stale,
     }
 
 
-def _cells(pipeline: str | None, document: str, state: grade.State, file: str | None) -> list[str]:
+def _cells(pipeline: str | None, document: str, state: grade.State, stale: str | None) -> list[str]:
     standing = "final" if state.final else "provisional"
-    notes = [f"file {file}"] if file in ("changed", "missing") else []
+    notes = [stale] if stale else []
     if state.failure:
         notes.append(f"stage {state.stage_failed}: {state.failure.reason}")
     return [
-        f"{pipeline}//{document}" if pipeline and file is None else document,
+        f"{pipeline}//{document}" if pipeline else document,
         state.phase,
         f"{state.stage_completed}/{state.stage_total}",
         f"{state.consecutive_failures}/{state.max_failures}",

@@ -1,6 +1,7 @@
 """`grade run` and `grade list`."""
 
 import os
+import shlex
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
@@ -11,7 +12,7 @@ from statekeel.cli.grade_store import open_for
 from statekeel.cli.grade_view import Narrator, progress_bar
 from statekeel.cli.options import FAILED, TRY_LATER
 from statekeel.cli.output import say, say_json, say_table, warn
-from statekeel.drivers.grade import Notice
+from statekeel.drivers.grade import Grading, Notice
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.files import Files
 from statekeel.drivers.grade.results import Results
@@ -22,7 +23,7 @@ def run(choice: Choice, jobs: int, results: str | None) -> int:
     config = Config(choice["config"])
     config.check_graders()
     config.check_references()
-    narrator = Narrator(config.stages, choice["as_json"])
+    narrator = Narrator(config.pipeline, choice["as_json"])
     outlets: list[AbstractContextManager[Callable[[Notice], None]]] = [nullcontext(narrator.tell)]
     if results is not None:
         outlets.append(Results(results, config.stages))
@@ -35,20 +36,21 @@ def run(choice: Choice, jobs: int, results: str | None) -> int:
         db = open_for(config, choice["store"], absent="create")
     with db, ExitStack() as stack:
         grading = config.grading(db, choice["max_stage_failures"])
-        names = config.folder.find(choice["paths"], grading.documents())
+        names = _find(choice, config, grading)
         listeners = [stack.enter_context(outlet) for outlet in outlets]
 
         def notify(notice: Notice) -> None:
             for listener in listeners:
                 listener(notice)
 
-        summary = grading.run(
-            Files(config.folder, names),
-            _selection(choice),
-            run_id=choice["run_id"] or "",
-            jobs=jobs,
-            notify=notify,
-        )
+        run_id, ended = choice["run_id"] or os.urandom(8).hex(), False
+        try:
+            files, selection = Files(config.folder, names), _selection(choice)
+            summary = grading.run(files, selection, run_id=run_id, jobs=jobs, notify=notify)
+            ended = not summary.rate_limited
+        finally:
+            if choice["regrade"] and not ended:
+                warn(f"to go on with this regrading, add --run-id {shlex.quote(run_id)}")
     narrator.conclude(summary, found=len(names))
     return TRY_LATER if summary.rate_limited else FAILED if summary.failed else 0
 
@@ -64,10 +66,20 @@ def preview(choice: Choice) -> int:
     return 0
 
 
+def _find(choice: Choice, config: Config, grading: Grading) -> list[str]:
+    names = config.folder.find(choice["paths"], grading.documents())
+    waiting = {
+        name for phase in ("ready", "running", "failed") for name in grading.documents(phase)
+    }
+    for name in sorted(config.folder.within(choice["paths"], waiting.difference(names))):
+        warn(f"{name}: unfinished, but left out by `include`")
+    return names
+
+
 def _plan(choice: Choice, config: Config) -> grade.Plan:
     with open_for(config, choice["store"], absent="empty") as db:
         grading = config.grading(db, choice["max_stage_failures"])
-        files = Files(config.folder, config.folder.find(choice["paths"], grading.documents()))
+        files = Files(config.folder, _find(choice, config, grading))
         return grading.plan(files, _selection(choice), run_id=choice["run_id"] or "")
 
 

@@ -1,22 +1,29 @@
 """How a run looks."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from statekeel.cli.output import say, say_json
-from statekeel.drivers.grade import Notice, Stage, Summary
+from statekeel.cli.output import say, say_json, warn
+from statekeel.drivers.grade import Notice, Summary
 from statekeel.drivers.text import printable
+from statekeel.grade import Pipeline
 
 
 class Narrator:
     """One line for each thing that happens, and one to sum up."""
 
-    def __init__(self, stages: Sequence[Stage], as_json: bool) -> None:
-        self._names = {number: stage.name for number, stage in enumerate(stages, 1)}
-        self._as_json = as_json
+    def __init__(self, pipeline: Pipeline, as_json: bool) -> None:
+        self._names = {number: stage.name for number, stage in enumerate(pipeline.stages, 1)}
+        self._pipeline, self._as_json, self._warned = pipeline, as_json, False
 
     def tell(self, notice: Notice) -> None:
+        earlier = notice.state.round if notice.status == "selected" else None
+        if earlier and earlier.pipeline != self._pipeline and not self._warned:
+            self._warned = True
+            warn(
+                "the pipeline has changed, so rounds start again; two pipelines each need a `name`"
+            )
         if notice.status in ("selected", "started", "finished"):
             return
         state, grade = notice.state, notice.grade

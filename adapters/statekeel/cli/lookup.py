@@ -23,7 +23,7 @@ def find_machine(name: str) -> Machine[Phased, object, object]:
         sys.path.insert(0, os.getcwd())
     try:
         machine = getattr(importlib.import_module(module), attribute, None)
-    except ImportError as error:
+    except (ImportError, SyntaxError) as error:
         raise InputError(f"can't import {module}: {error}") from None
     if not isinstance(machine, Machine):
         raise InputError(f"{module} has no Machine called {attribute}")

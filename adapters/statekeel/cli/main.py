@@ -62,7 +62,8 @@ def _invoke() -> int:
 
         if (code := _exit_code(error)) is None:
             raise
-        warn(error.format_message() if isinstance(error, click.ClickException) else str(error))
+        cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        warn(" ".join([cause, *getattr(error, "__notes__", ())]))
         return code
 
 

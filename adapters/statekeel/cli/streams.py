@@ -33,7 +33,11 @@ def apply(machine: str, file: str, store: str | None, as_json: bool) -> int:
     with open_store(store_url(store), create=True) as db:
         repository = db.repository(definition)
         for number, stream, command_id, command in lines:
-            outcome = repository.execute(stream, command, command_id=command_id)
+            try:
+                outcome = repository.execute(stream, command, command_id=command_id)
+            except Exception as error:
+                error.add_note(f"(line {number}, stream {stream!r})")
+                raise
             fields: dict[str, object] = {"line": number, "stream": stream, "id": command_id}
             if isinstance(outcome, Rejected):
                 code = FAILED

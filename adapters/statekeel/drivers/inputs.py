@@ -1,6 +1,10 @@
 """Reading what users give us."""
 
+import json
+from collections import Counter
 from typing import BinaryIO
+
+from statekeel.store import InvalidValue
 
 
 class InputError(ValueError):
@@ -27,3 +31,14 @@ def read_text(file: BinaryIO, name: str, limit_mib: int, errors: str = "strict")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}:{line}: not UTF-8 text; save it as UTF-8") from None
+
+
+def refuse_repeated_keys(valid_json: str) -> None:
+    """msgspec keeps the last of two equal keys, and the first may have been the one meant."""
+
+    def check(pairs: list[tuple[str, object]]) -> None:
+        if len(dict(pairs)) < len(pairs):
+            ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+            raise InvalidValue(f"the key {key!r} is given twice")
+
+    json.loads(valid_json, object_pairs_hook=check)

@@ -5,7 +5,7 @@ from typing import Generic
 
 from attrs import frozen
 
-from statekeel.core.errors import Violation
+from statekeel.core.errors import DefinitionError, Violation
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.outcome import Accepted, Rejected
 from statekeel.core.properties import HistoryInvariant, StateInvariant
@@ -20,8 +20,14 @@ def step(machine: Machine[S, C, E], state: S, command: C) -> Accepted[S, E] | Re
     decision = cell.decide(state, command)
     if isinstance(decision, Rejected):
         return decision
-    events = tuple(decision)
-    after = fold(machine, state, events)
+    try:
+        events = tuple(decision)
+        after = fold(machine, state, events)
+    except (TypeError, KeyError):
+        _check_decision(machine, command, decision)
+        raise
+    if type(after) is not type(state):
+        raise DefinitionError(f"a reducer returned {type(after).__name__}, and not a state")
     if after.phase not in cell.to and events:
         statement = f"No row leads from {state.phase} to {after.phase} by this command."
         raise Violation("transition_table", statement, state, command, events)
@@ -40,6 +46,15 @@ def fold(machine: Machine[S, C, E], state: S, events: Iterable[E]) -> S:
     for event in events:
         state = machine.reducer_of[type(event)](state, event)
     return state
+
+
+def _check_decision(machine: Machine[S, C, E], command: C, decision: object) -> None:
+    deciding = f"deciding {type(command).__name__} gave"
+    if not isinstance(decision, Iterable):
+        raise DefinitionError(f"{deciding} {type(decision).__name__}, not a list of events")
+    for event in decision:
+        if type(event) not in machine.reducer_of:
+            raise DefinitionError(f"{deciding} {type(event).__name__}, which is not an event")
 
 
 @frozen

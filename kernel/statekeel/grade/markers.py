@@ -25,13 +25,20 @@ _BEGIN: Final = re.compile(r"\[VIEWPOINT\s([^\]]+)\]", re.I)
 _END: Final = re.compile(r"\[END\s+VIEWPOINT\]", re.I)
 _LEVEL: Final = re.compile(r"LEVEL\s*:\s*(\d{1,9})", re.I)
 _FINDING: Final = re.compile(rf"FINDING\s+((?a:{_SEVERITY}))(?:\s+line=(\d{{1,9}}))?\s*:(.+)", re.I)
-# A bullet or emphasis may come first. "Finding the term is hard" is prose; "Finding: …" is not.
-_NEARLY_BEGIN: Final = re.compile(r"[^\w\[]*+\[\s*+VIEWPOINT[\s:][^\]]++\]\W*+", re.I)
-_NEARLY_LEVEL: Final = re.compile(r"[\W\d_]*+(?:LEVEL\b|(?i:level)[\s*_]*+[:=])")
-_NEARLY_FINDING: Final = re.compile(
-    rf"[\W\d_]*+(?:FINDING\b|(?i:finding(?:[\s*_]*+:|\W++(?:{_SEVERITY})(?:\W*?:|\W++line\b))))"
+
+# Near misses. A bullet or emphasis may come first. Within a block, a finding is suspected on less.
+_LEAD: Final = r"(?:\w[.)])?[\W\d_]*+"
+_NEARLY_EDGE: Final = re.compile(
+    r"[^\w\[]*+\[\s*+(END\s++VIEWPOINT|VIEWPOINT[\s:][^\]]++)\]\W*+", re.I
 )
-_BURIED_FINDING: Final = re.compile(rf"\bFINDING\s++(?:{_SEVERITY})(?:\s++line=\d++)?\s*+:")
+_NEARLY_LEVEL: Final = re.compile(rf"{_LEAD}(?:LEVEL\b|(?i:level)[\s*_]*+[:=])")
+_NEARLY_FINDING: Final = re.compile(
+    rf"{_LEAD}finding[\W_]++(?:{_SEVERITY})[\W_]*?(?::|line=)", re.I
+)
+_PERHAPS_FINDING: Final = re.compile(
+    rf"^{_LEAD}(?:FINDING\b|(?i:finding(?!s))[\s*_]*+\w*+[*_]*+:)"
+    rf"|(?i:findings?[\W_]++(?:{_SEVERITY})\b)"
+)
 
 
 def parse_markers(text: str) -> tuple[Viewpoint, ...] | Rejected:
@@ -58,8 +65,10 @@ def parse_markers(text: str) -> tuple[Viewpoint, ...] | Rejected:
                 return _refuse(number, "FINDING outside a VIEWPOINT block")
             at = int(finding[2]) if finding[2] else None
             findings.append(Finding(_SEVERITIES[finding[1].lower()], finding[3].strip(), at))
-        elif _NEARLY_BEGIN.fullmatch(line):
-            return _refuse(number, "malformed VIEWPOINT marker, expected '[VIEWPOINT name]'")
+        elif _NEARLY_EDGE.fullmatch(line):
+            return _refuse(number, "malformed VIEWPOINT marker")
+        elif _NEARLY_FINDING.match(line) or (name is not None and _PERHAPS_FINDING.search(line)):
+            return _refuse(number, "malformed FINDING, expected 'FINDING minor line=12: text'")
         elif name is None:
             continue
         elif given := _LEVEL.fullmatch(line):
@@ -68,8 +77,6 @@ def parse_markers(text: str) -> tuple[Viewpoint, ...] | Rejected:
             level = int(given[1])
         elif _NEARLY_LEVEL.match(line):
             return _refuse(number, "malformed LEVEL, expected 'LEVEL: 0' to 'LEVEL: 4'")
-        elif _NEARLY_FINDING.match(line) or _BURIED_FINDING.search(line):
-            return _refuse(number, "malformed FINDING, expected 'FINDING minor line=12: text'")
     if name is not None:
         return _refuse(begun, f"unclosed VIEWPOINT block {name!r}")
     return tuple(viewpoints) or _refuse(number, "no VIEWPOINT block in the output")

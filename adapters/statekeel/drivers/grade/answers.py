@@ -6,6 +6,7 @@ from typing import Final
 from attrs import frozen
 
 from statekeel.core import Rejected
+from statekeel.drivers.inputs import refuse_repeated_keys
 from statekeel.grade import Viewpoint, parse_markers
 from statekeel.grade.markers import has_markers, normalize
 from statekeel.store import InvalidValue
@@ -33,7 +34,9 @@ def viewpoints_of(answer: object) -> tuple[Viewpoint, ...]:
         parts = _FENCE.split(normalize(answer))
         text = parts[1] if len(parts) == 3 else parts[0]
         if len(parts) in (1, 3) and text.lstrip().startswith("{"):
-            return _JSON.decode(text).viewpoints
+            decoded = _JSON.decode(text)
+            refuse_repeated_keys(text)
+            return decoded.viewpoints
     viewpoints = parse_markers(answer)
     if isinstance(viewpoints, Rejected):
         raise InvalidValue(viewpoints.message)

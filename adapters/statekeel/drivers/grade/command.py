@@ -11,6 +11,8 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
+from itertools import dropwhile, islice, takewhile
 from typing import Final
 
 from attrs import frozen
@@ -24,28 +26,39 @@ _GRACE_SECONDS: Final = 1.0
 _STDERR_KEPT: Final = 4096
 
 _PLACEHOLDER: Final = re.compile(r"\{(document|stage)\}")
+_NAMES: Final = ("document", "references", "stage")
+_PLAIN_ARGUMENT: Final = re.compile(r"(--?[\w-]+=?)?\{document\}")
+_PYTHON_FOUND_NOTHING: Final = re.compile(
+    r".*python[\d.]*: (No module named|can't open file|Error while finding module)"
+)
 _SCRIPT: Final = re.compile(r"[^-{][^{\s]*\.(py|sh|js|mjs|cjs|ts|rb|pl)")
 _INTERPRETER: Final = re.compile(r"(ba|da|z|k|fi)?sh|python[\d.]*|node|perl|ruby")
 
 
 def command_problem(command: Sequence[str]) -> str | None:
     """What is wrong with how a command is written."""
-    interpreted = False
-    for before, word in zip(["", *command], command, strict=False):
+    for word in command:
         if "{references}" in word and word != "{references}":
             return "{references} must be an argument of its own"
-        if re.fullmatch(r"\{\w+\}", word) and word[1:-1] not in ("document", "references", "stage"):
-            return f"{word} is not one of {{document}}, {{references}} and {{stage}}"
-        if interpreted and re.fullmatch(r"-[a-z]*c|-e", before) and "{document}" in word:
+        for name in re.findall(r"(?<!\$)\{(\w+)\}", word):
+            # Other braces may be a script's or a prompt's own.
+            meant = word == f"{{{name}}}" or get_close_matches(name.lower(), _NAMES, cutoff=0.8)
+            if meant and name not in _NAMES:
+                return f"{{{name}}} is not one of {{document}}, {{references}} and {{stage}}"
+    for index, word in enumerate(_interpreted(command)):
+        if "{document}" in word and (index == 0 or not _PLAIN_ARGUMENT.fullmatch(word)):
             return (
                 "a file's name would be run as code; pass it as an argument, as in "
                 """["sh", "-c", 'grader < "$1"', "sh", "{document}"]"""
             )
-        if _INTERPRETER.fullmatch(os.path.basename(word)):
-            interpreted = True
-        elif _SCRIPT.fullmatch(word):
-            interpreted = False  # What follows is the script's, such as its own -c.
     return None
+
+
+def _interpreted(command: Sequence[str]) -> Sequence[str]:
+    """The words that an interpreter may read as code: from its first operand up to a script."""
+    words = dropwhile(lambda word: not _INTERPRETER.fullmatch(os.path.basename(word)), command)
+    operands = dropwhile(lambda word: re.fullmatch(r"-[\w-]*", word), islice(words, 1, None))
+    return list(takewhile(lambda word: not _SCRIPT.fullmatch(word), operands))
 
 
 @frozen
@@ -64,21 +77,25 @@ class CommandGrader:
         if not shutil.which(os.path.join(self.folder, program) if "/" in program else program):
             return f"the grader {program!r} is missing or not executable"
         # An interpreter would start, and then fail on every document in turn.
-        for script in filter(_SCRIPT.fullmatch, arguments[:1]):
+        operands = [word for word in arguments if not word.startswith("-")]
+        interpreter = _INTERPRETER.fullmatch(os.path.basename(program))
+        for script in filter(_SCRIPT.fullmatch, (operands if interpreter else arguments)[:1]):
             if not os.path.exists(os.path.join(self.folder, script)):
                 return f"the grader's script {script!r} is missing"
         return None
 
     def __call__(self, task: Task) -> str:
+        named = any("{document}" in word for word in self.command)
         try:
-            process = subprocess.Popen(
-                self._arguments(task),
-                cwd=self.folder,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-            )
+            with open(os.devnull if named else self.path_of(task.document), "rb") as stdin:
+                process = subprocess.Popen(
+                    self._arguments(task),
+                    cwd=self.folder,
+                    stdin=stdin,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    start_new_session=True,
+                )
         except (OSError, ValueError) as error:
             raise self._unavailable(task, getattr(error, "strerror", None) or error) from error
         with process:
@@ -94,7 +111,9 @@ class CommandGrader:
         cause += f": {last_line}" if last_line else ""
         if code == RATE_LIMITED:
             raise RateLimited(cause)
-        raise self._unavailable(task, cause) if code in _CANNOT_START else GraderFailed(cause)
+        if code in _CANNOT_START or _PYTHON_FOUND_NOTHING.match(last_line):
+            raise self._unavailable(task, cause)
+        raise GraderFailed(cause)
 
     def _arguments(self, task: Task) -> list[str]:
         values = {"document": self.path_of(task.document), "stage": task.stage}
@@ -137,13 +156,11 @@ class CommandGrader:
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:
-    if process.returncode is None:
-        _signal_group(process, signal.SIGTERM)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_GRACE_SECONDS)
-    _signal_group(process, signal.SIGKILL)
-
-
-def _signal_group(process: subprocess.Popen[bytes], number: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, number)
+    deadline = time.monotonic() + _GRACE_SECONDS
+    with suppress(ProcessLookupError, PermissionError):  # Nothing is left of the group.
+        os.killpg(process.pid, signal.SIGTERM)
+        while time.monotonic() < deadline:
+            process.poll()
+            os.killpg(process.pid, 0)
+            time.sleep(0.005)
+        os.killpg(process.pid, signal.SIGKILL)

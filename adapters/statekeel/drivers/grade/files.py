@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final
 from unicodedata import normalize
 
-from pathspec import GitIgnoreSpec
+from pathspec import PathSpec
 
 from statekeel.drivers.inputs import InputError, read_file
 from statekeel.store import InvalidValue
 from statekeel.store.interface import check_name
 
 MAX_DOCUMENT_MIB: Final = 64
+_GONE: Final = (FileNotFoundError, NotADirectoryError, IsADirectoryError)
 
 
 class Folder:
     def __init__(self, root: str, include: Sequence[str]) -> None:
         self.root = os.path.realpath(root)
-        self._include = GitIgnoreSpec.from_lines(_fold(pattern) for pattern in include)
+        self._include = PathSpec.from_lines("gitignore", map(_fold, include))
         self._spellings: dict[str, str] = {}
 
     def name_of(self, path: str) -> str:
@@ -42,20 +43,24 @@ class Folder:
             elif os.path.exists(path):
                 raise InputError(f"{path}: not a file or a folder")
         below = self.below(paths, (name for name in known if name not in found))
-        return sorted(found.union(n for n in below if not os.path.lexists(self.path_of(n))))
+        return sorted(found.union(n for n in below if not os.path.isfile(self.path_of(n))))
 
     def below(self, paths: Sequence[str], names: Iterable[str]) -> list[str]:
-        """Those of `names` at or below `paths`. Each path must exist, or have held one of them."""
-        places = {self._place(normalize("NFC", self._relative(path))): path for path in paths}
-        absent = {place for place, path in places.items() if not os.path.exists(path)}
-        chosen = []
-        for name in names:
-            if holders := places.keys() & _lineage(self._place(name)):
-                chosen.append(name)
-                absent -= holders
-        if absent:
-            raise InputError(f"{places[min(absent)]}: no such file or folder")
+        """As `within`, but each path must exist, or have held one of `names`."""
+        chosen = self.within(paths, names)
+        held = {place for name in chosen for place in _lineage(self._place(name))}
+        for path in paths:
+            if not os.path.exists(path) and self._place_of(path) not in held:
+                raise InputError(f"{path}: no such file or folder")
         return chosen
+
+    def within(self, paths: Sequence[str], names: Iterable[str]) -> list[str]:
+        """Those of `names` at or below `paths`."""
+        places = set(map(self._place_of, paths))
+        return [name for name in names if not places.isdisjoint(_lineage(self._place(name)))]
+
+    def _place_of(self, path: str) -> str:
+        return self._place(normalize("NFC", self._relative(path)))
 
     def _place(self, name: str) -> str:
         return os.path.normpath(os.path.join(self.root, name))
@@ -122,7 +127,7 @@ class Files(Mapping[str, str]):
             # Only the hash is wanted, so bytes that aren't UTF-8 are carried through as they are.
             return read_file(self._folder.path_of(name), MAX_DOCUMENT_MIB, "surrogateescape")
         except InputError as error:
-            gone = isinstance(error.__cause__, FileNotFoundError | NotADirectoryError)
+            gone = isinstance(error.__cause__, _GONE)
             if gone and not self._required:
                 raise KeyError(name) from None
             raise

@@ -12,6 +12,7 @@ from statekeel.grade import content_hash
 from statekeel.grade.markers import normalize
 
 _MAX_DEPTH: Final = 64
+_MAX_CHARACTERS: Final = 2**18
 _FRONT_MATTER: Final = re.compile(r"---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 
 
@@ -23,7 +24,7 @@ def hash_ignoring(keys: Collection[str], text: str) -> str:
     mapping is hashed as text, which at worst grades a document once too often.
     """
     body, digest = normalize(text), ""
-    if match := _FRONT_MATTER.match(body):
+    if (match := _FRONT_MATTER.match(body)) and match.end() <= _MAX_CHARACTERS:
         try:
             digest = _mapping_digest(match[1], keys) if match[1].strip() else ""
             body = body[match.end() :]
@@ -51,14 +52,18 @@ def _digest(
 ) -> str:
     """A digest of the value that starts at `node`, or nothing if it is empty."""
     if isinstance(node, yaml.ScalarEvent):
-        return "" if node.value in ("", "~", "null") else f"={node.value}"
+        empty = not node.value or (node.value in ("~", "null") and not node.style)
+        return "" if empty else f"{node.anchor or ''}={node.value}"
     if isinstance(node, yaml.AliasEvent):
         return f"*{node.anchor}"
     if depth > _MAX_DEPTH:
         raise yaml.YAMLError("nested too deeply")
     members = takewhile(lambda event: not isinstance(event, yaml.CollectionEndEvent), events)
+    anchor = getattr(node, "anchor", None) or ""
     if isinstance(node, yaml.SequenceStartEvent):
-        return _combine("[", [_digest(member, events, (), depth + 1) for member in members])
+        return _combine(
+            anchor + "[", [_digest(member, events, (), depth + 1) for member in members]
+        )
     entries = []
     for key in members:
         if not isinstance(key, yaml.ScalarEvent):
@@ -67,7 +72,7 @@ def _digest(
         below = [each.removeprefix(prefix) for each in ignored if each.startswith(prefix)]
         if (value := _digest(next(events), events, below, depth + 1)) and key.value not in ignored:
             entries.append(_combine(":", [key.value, value]))
-    return _combine("{", sorted(entries))
+    return _combine(anchor + "{", sorted(entries))
 
 
 def _combine(kind: str, parts: list[str]) -> str:

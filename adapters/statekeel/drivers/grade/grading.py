@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from inspect import iscoroutinefunction
 
 from statekeel import grade
 from statekeel.core import Accepted, Rejected
@@ -137,6 +138,8 @@ class Grading:
     ) -> Run:
         if jobs < 1:
             raise InputError("jobs must be at least 1")
+        if iscoroutinefunction(notify):
+            raise InputError("notify is called on the run's thread, and can't be async")
         run_id = run_id or os.urandom(8).hex()
         began_ms = self._setup.now_ms()
         plan = self.plan(documents, selection, run_id=run_id)

@@ -12,8 +12,9 @@ from statekeel import grade
 from statekeel.core import Accepted, Lease, Rejected
 from statekeel.drivers.grade.answers import viewpoints_of
 from statekeel.drivers.grade.notices import Notice, Status, Summary
-from statekeel.drivers.grade.setup import References, Setup
+from statekeel.drivers.grade.setup import Reading, Setup
 from statekeel.drivers.grade.stages import GraderFailed, GraderUnavailable, RateLimited, Task
+from statekeel.drivers.inputs import InputError
 from statekeel.drivers.runtime import Start
 from statekeel.grade.queries import Pick
 from statekeel.store import InvalidValue
@@ -59,7 +60,7 @@ class Run:
         self._queue = deque(plan.picks)
         self._attempts: dict[str, _Attempt] = {}
         self._watched: dict[str, Lease | None] = {}
-        self._halt: RateLimited | GraderUnavailable | None = None
+        self._halt: RateLimited | InputError | None = None
         self._told: defaultdict[str, list[str]] = defaultdict(list)
 
     def advance(self, start: Start) -> int | None:
@@ -80,7 +81,7 @@ class Run:
         waits = [max(at_ms - self._now(), 0) for at_ms in alarms]
         if self._watched and not self._halt:
             waits.append(_WATCH_MS)
-        if not waits and isinstance(self._halt, GraderUnavailable):
+        if not waits and isinstance(self._halt, InputError):
             raise self._halt
         return min(waits, default=None)
 
@@ -105,9 +106,13 @@ class Run:
     def _has_room(self) -> bool:
         return not self._halt and len(self._attempts) < self._jobs
 
-    def _source(self, document: str) -> grade.Source | None:
-        content = self._documents.get(document)
-        return None if content is None else self._setup.source(content)
+    def _read(self, document: str) -> Reading | None:
+        """None if the document is gone, or if a fault in reading has halted the run."""
+        try:
+            return self._setup.read(self._documents, document)
+        except InputError as error:
+            self._halt = error  # Not raised yet: the attempts under way are worth finishing.
+            return None
 
     def _announce(self) -> None:
         self._announced = True
@@ -127,12 +132,14 @@ class Run:
 
     def _open(self, pick: Pick, start: Start) -> None:
         document = pick.document
-        source = self._source(document)
-        if source is None:
-            self._finish(document, self._ledger.get(document), "missing")
+        reading = self._read(document)
+        if reading is None:
+            self._finish(document, self._ledger.get(document), None if self._halt else "missing")
             return
         regrade = self._id if pick.reason == "regrade" else None
-        begun = self._ledger.execute(document, grade.Begin(source, self._setup.pipeline, regrade))
+        begun = self._ledger.execute(
+            document, grade.Begin(reading.source, self._setup.pipeline, regrade)
+        )
         state = self._apply_cap(document, _state(begun))
         if not state.final:
             for stage in range(1, state.stage_completed + 1):
@@ -157,17 +164,16 @@ class Run:
             if move is None or self._halt:
                 left = move is None and state.phase == "failed"
                 return self._finish(document, state, "left" if left else None, _JUST_FAILED)
-            content, references = self._documents.get(document), setup.read_references()
-            if content is None:
-                return self._finish(document, state, "missing")
-            source = setup.source(content, setup.hash_references(references))
-            if not state.is_round_of(source, setup.pipeline):
+            reading = self._read(document)
+            if reading is None:
+                return self._finish(document, state, None if self._halt else "missing")
+            if not state.is_round_of(reading.source, setup.pipeline):
                 return self._finish(document, state, "discarded", _CHANGED)
             outcome = self._ledger.execute(document, move)
             if isinstance(outcome, Rejected):
                 continue  # A rival moved first.
             if isinstance(move, grade.Claim):
-                return self._launch(document, outcome.state, content, references, start)
+                return self._launch(document, outcome.state, reading, start)
             last_chance = outcome.state.phase == "exhausted"
             self._tell("failed" if last_chance else "lease_lost", document, outcome.state)
 
@@ -181,12 +187,10 @@ class Run:
             del self._watched[document]
             self._finish(document, state, "left", f"run {lease.holder} is at work on it")
 
-    def _launch(
-        self, document: str, state: grade.State, content: str, references: References, start: Start
-    ) -> None:
+    def _launch(self, document: str, state: grade.State, reading: Reading, start: Start) -> None:
         index, now, cancelled = state.stage_completed, self._now(), threading.Event()
         stage = self._setup.stages[index]
-        task = Task(document, content, references[index], stage.name, cancelled)
+        task = Task(document, reading.content, reading.references[index], stage.name, cancelled)
         answer = start(lambda: stage.grader(task), cancelled)
         self._attempts[document] = _Attempt(
             task, index + 1, state.attempts, now, now + stage.timeout_ms, now, answer
@@ -216,12 +220,13 @@ class Run:
         answered = attempt.answer.done()
         error = attempt.answer.exception() if answered else None
         if isinstance(error, RateLimited | GraderUnavailable):
-            self._halt = self._halt if isinstance(self._halt, GraderUnavailable) else error
+            self._halt = self._halt if isinstance(self._halt, InputError) else error
             cause: Final = "rate_limited" if isinstance(error, RateLimited) else "interrupted"
             return self._ledger.execute(document, grade.Release(token, cause))
         if error is not None and not isinstance(error, Exception):
             raise error
-        source = self._source(document)
+        reading = self._read(document)
+        source = reading.source if reading else None
 
         def fail(kind: Literal["error", "timeout", "invalid_output"], reason: str) -> _Outcome:
             storable = reason[:_MAX_REASON].encode(errors="replace").decode()
@@ -256,7 +261,7 @@ class Run:
             case grade.StageFailed():
                 self._tell("failed", document, state, stage, took_ms)
             case grade.StageAbandoned(cause="rate_limited"):
-                self._tell("rate_limited", document, state, stage, took_ms)
+                self._tell("rate_limited", document, state, stage, took_ms, str(self._halt))
             case grade.StageAbandoned(cause="content_changed"):
                 self._tell("discarded", document, state, stage, took_ms, _CHANGED)
         self._finish(document, state)

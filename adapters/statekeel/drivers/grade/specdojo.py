@@ -1,6 +1,7 @@
 """SpecDojo's state files: one JSON object for each document with an unfinished round."""
 
 import os
+import time
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Final, Literal
@@ -39,7 +40,8 @@ class StateFile(msgspec.Struct, frozen=True):
             self.stage_failed,
             self.stage_total,
             self.consecutive_failures,
-            round(self.updated_at.timestamp() * 1000),
+            # A time in the future would hold back every run that began before it.
+            min(round(self.updated_at.timestamp() * 1000), time.time_ns() // 1_000_000),
         )
 
 
