@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --quiet --locked --python $(PYTHON)
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint soak bench
 
 demo: $(UV)
 	@$(RUN) sh examples/handbook/demo.sh
@@ -16,6 +16,9 @@ lint: $(UV)
 	$(RUN) ruff format --check
 	$(RUN) mypy --strict
 	$(RUN) lint-imports
+
+soak: $(UV)
+	$(RUN) python -m tests.soak
 
 bench: $(UV)
 	$(RUN) --group peers python -m benchmarks

@@ -1,6 +1,11 @@
 """Values that many tests share."""
 
+import time
+
 from statekeel.grade import Finding, Gate, Pipeline, Source, StageSpec, Viewpoint
+
+DURABLE = ["file", "sqlite", "postgres"]
+STORES = ["memory", *DURABLE]
 
 GATE = Gate("pass", 96, 1)
 THREE = Pipeline((StageSpec("draft"), StageSpec("review"), StageSpec("expert", GATE)))
@@ -19,3 +24,10 @@ class Clock:
 
     def __call__(self):
         return self.ms
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

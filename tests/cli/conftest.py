@@ -3,11 +3,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
+
+from tests.samples import wait_until
 
 STATEKEEL = Path(sys.executable).with_name("statekeel")
 GRADER = [sys.executable, "-S", str(Path(__file__).with_name("grader.py")), "{stage}", "{document}"]
@@ -83,12 +84,7 @@ class Project:
     def contents(self):
         return {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
 
-    @staticmethod
-    def wait_until(condition):
-        deadline = time.monotonic() + 30
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
+    wait_until = staticmethod(wait_until)
 
 
 @pytest.fixture

@@ -183,10 +183,15 @@ def test_a_terminal_gets_a_progress_bar(project):
         os.close(handle)
 
 
-def test_four_runs_that_start_together_grade_each_stage_once(project):
+def test_four_runs_that_start_together_share_the_documents_and_run_each_stage_once(
+    project, durable_url
+):
     for number in range(10):
         project.write(f"docs/{number}.md", "")
-    runs = [project.start_run("docs") for _ in range(4)]
+    project.plan({f"{number}.md 1": "wait" for number in range(4)})
+    runs = [project.start_run("docs", "--store", durable_url) for _ in range(4)]
+    project.wait_until(lambda: len(project.calls()) == 4)  # One for each run.
+    project.write("go", "")
     assert [run.wait(60) for run in runs] == [0] * 4
     assert len(project.calls()) == len(set(project.calls())) == 36
 

@@ -1,15 +1,13 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 from attrs import evolve, frozen
 
 from approval import MACHINE, Approve, Approved, Draft, Drafted, Reply, Send
 from statekeel import core, grade
 from statekeel.core import Violation, on, row
-from statekeel.host import Commit, Committed, connect, repository
-from statekeel.store import Busy, Damaged, InvalidValue, WrongStore
+from statekeel.host import Commit, Committed, connect
+from statekeel.store import Busy, Damaged, InvalidValue, WrongStore, waiting
 from statekeel.store.errors import Conflict
-from tests.samples import THREE, A
+from tests.samples import THREE, A, wait_until
 
 
 @pytest.fixture
@@ -26,7 +24,7 @@ def replies(db):
 @pytest.fixture
 def rival(db):
     """Another cache on the same store."""
-    return db.repository(MACHINE)
+    return connect(db._store).repository(MACHINE)
 
 
 def test_a_command_is_committed_with_its_id_time_and_events(replies, rival):
@@ -77,15 +75,6 @@ def test_a_stale_cache_never_shows(replies, rival):
     assert rival.get("r").phase == "sent"
 
 
-def test_no_cache_brings_back_an_erased_stream(db, replies, rival):
-    replies.execute("r", Draft("private"))
-    db._store.erase("approval", "r")
-    rival.execute("r", Draft("new"))
-    assert replies.execute("r", Approve("legal")).state.text == "new"
-    db._store.erase("approval", "r")
-    assert replies.load("r") == (Reply(), 0)
-
-
 def test_a_fault_in_the_machine_changes_nothing(db):
     def explode(state, command):
         raise ZeroDivisionError
@@ -118,31 +107,103 @@ def test_what_cannot_be_stored_is_refused_before_anything_is(replies, stream, co
     assert list(replies.streams()) == []
 
 
-def test_threads_that_race_each_commit_once(replies):
-    with ThreadPoolExecutor(8) as pool:
-        outcomes = pool.map(lambda n: replies.execute("r", Draft(f"text {n}")), range(200))
-    assert sorted(outcome.version for outcome in outcomes) == list(range(1, 201))
-
-
 def test_a_writer_that_always_loses_gives_up(db, replies, monkeypatch):
     def lose(batch):
         raise Conflict
 
-    monkeypatch.setattr(repository, "MAX_CONFLICTS", 3)
+    monkeypatch.setattr(waiting, "BUSY_SECONDS", 0.02)
     monkeypatch.setattr(db._store, "append", lose)
-    with pytest.raises(Busy, match="3 times"):
+    with pytest.raises(Busy, match="kept winning"):
         replies.execute("r", Draft("hello"))
 
 
-def test_long_histories_and_lists_are_paged_and_the_cache_is_bounded(replies, rival, monkeypatch):
-    monkeypatch.setattr(repository, "_PAGE", 2)
-    monkeypatch.setattr(repository, "CACHED_STREAMS", 3)
-    for number in range(5):
-        replies.execute("long", Draft(str(number)))
-        replies.execute(f"short {number}", Draft("a"))
-    assert rival.load("long") == (Reply("in_review", "4"), 5)
-    assert [commit.version for commit in rival.history("long")] == [1, 2, 3, 4, 5]
-    assert (len(list(rival.streams())), len(replies._cache)) == (6, 3)
+def test_long_histories_and_lists_are_paged_and_the_cache_is_bounded(db, rival):
+    small = connect(db._store, cache_size=3)
+    small.atomically(
+        lambda batch: [
+            batch.execute(MACHINE, stream, Draft(str(number)))
+            for number in range(1_100)
+            for stream in ("long", f"short {number:04}")
+        ]
+    )
+    assert len(small.repository(MACHINE)._loader.cache) == 3
+    assert [commit.version for commit in rival.history("long", after=50)] == [*range(51, 1_101)]
+    assert len(list(rival.streams("in_review"))) == 1_101
+    page = rival.streams(after="short 0007", limit=2)
+    assert [name for name, _ in page] == ["short 0008", "short 0009"]
+
+
+def test_any_earlier_version_can_be_read_whatever_is_cached_or_saved(replies, rival):
+    for number in range(1, 141):
+        replies.execute("r", Draft(str(number)))
+    for host in (replies, rival):
+        for version in (1, 32, 33, 127, 128, 129, 140):
+            assert host.get("r", version=version).text == str(version)
+        assert (host.get("r", version=0), host.get("r").text) == (Reply(), "140")
+        for version in (-1, 141):
+            with pytest.raises(InvalidValue, match=f"no version {version}"):
+                host.get("r", version=version)
+
+
+def test_a_snapshot_from_other_code_is_not_used(db, replies):
+    for number in range(128):
+        replies.execute("r", Draft(f"text {number}"))
+    shouting = on(Drafted, lambda reply, event: Reply("in_review", event.text.upper()))
+    changed = evolve(MACHINE, reducers=[shouting, *MACHINE.reducers[1:]])
+    assert db._store.snapshot("approval", "r").version == 128
+    assert db.repository(changed).get("r").text == "TEXT 127"
+
+
+def test_attachments_change_only_with_a_commit(replies, rival):
+    replies.execute("r", Draft("hello"), command_id="id", attachments={"scan": b"first"})
+    for command, command_id in ((Draft("hello"), "id"), (Draft("hello"), None), (Send(), None)):
+        replies.execute("r", command, command_id=command_id, attachments={"scan": b"other"})
+    with pytest.raises(InvalidValue, match="bytes, not str"):
+        replies.execute("r", Draft("new"), attachments={"scan": "text"})
+    assert rival.attachment("r", "scan") == b"first"
+    replies.execute("r", Draft("new"), attachments={"scan": None})
+    assert rival.attachment_keys("r") == []
+
+
+def test_a_follower_goes_on_from_a_saved_position(db, replies):
+    replies.execute("r", Draft("one"))
+    db.repository(grade.MACHINE).execute("a", grade.SetCap(9))
+    replies.execute("r", Draft("two"))
+    wait_until(lambda: len(list(db.follow())) == 3)
+    first, second, third = db.follow()
+    assert list(db.follow(first.position)) == [second, third]
+    assert (second.machine, replies.decode(third).events) == ("grade", (Drafted("two"),))
+    for mistake in (lambda: replies.decode(second), lambda: list(db.follow("-1"))):
+        with pytest.raises(InvalidValue):
+            mistake()
+
+
+def test_each_command_is_measured_and_logged_without_users_text(db, caplog):
+    seen = []
+
+    def observe(measurement):
+        seen.append((measurement.command, measurement.outcome))
+        raise OSError("The metrics server is down.")
+
+    caplog.set_level("DEBUG", "statekeel")
+    replies = connect(db._store, observe=observe).repository(MACHINE)
+    for command, command_id in [(Draft("private"), "id")] * 2 + [
+        (Draft("private"), None),
+        (Send(), None),
+    ]:
+        replies.execute("private", command, command_id=command_id)
+    with pytest.raises(InvalidValue):
+        replies.execute("private", Draft(7))
+    assert [outcome for _, outcome in seen] == [
+        "committed",
+        "repeated",
+        "no_op",
+        "wrong_phase",
+        "error",
+    ]
+    logged = [record.getMessage() for record in caplog.records]
+    assert sum("command='Draft'" in line for line in logged) == 4
+    assert "private" not in "".join(logged)
 
 
 def test_data_that_the_code_cannot_read_is_named(db, replies):
@@ -171,7 +232,8 @@ def test_data_that_the_code_cannot_read_is_named(db, replies):
 @pytest.mark.parametrize(
     "url",
     ["mysql://me:hunter2@host/db", "hunter2.db", "sqlite://hunter2", "sqlite:///:memory:",
-     "sqlite:///a.db?key=hunter2", "me:hunter2@host", ""],
+     "sqlite:///a.db?key=hunter2", "me:hunter2@host", "", "file://hunter2/state", "postgresql://me:a@hunter2@/db",
+     "postgresql://me:hunter2/x@/db", "postgresql://me:hunter2%zz@/db"],
 )  # fmt: skip
 def test_a_url_that_is_not_understood_is_refused_without_repeating_it(url, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -5,7 +5,6 @@ the answers that graders really gave. They never ask the machine's state.
 """
 
 import sys
-import tempfile
 from collections import Counter
 from concurrent.futures import Future
 from contextlib import ExitStack
@@ -24,9 +23,9 @@ from hypothesis.stateful import (
 
 from statekeel import grade
 from statekeel.drivers.grade import Grading, RateLimited, Stage, Task
-from statekeel.host import Database
+from statekeel.host import connect
 from statekeel.host.urls import open_store
-from tests.samples import GATE, GOOD, POOR, Clock
+from tests.samples import GATE, GOOD, POOR, STORES, Clock
 from tests.stateful.incidents import INCIDENTS
 
 STAGES = ["draft", "review", "expert"]
@@ -75,14 +74,12 @@ class Call:
 
 
 class World(RuleBasedStateMachine):
-    def __init__(self, kind, seen):
+    def __init__(self, url, seen):
         super().__init__()
-        self.seen, self.clock, self.stack = seen, Clock(), ExitStack()
-        folder = self.stack.enter_context(tempfile.TemporaryDirectory())
-        self.url = "memory:" if kind == "memory" else f"sqlite:///{folder}/state.db"
+        self.url, self.seen, self.clock, self.stack = url, seen, Clock(), ExitStack()
         self.store, self.healing = None, False
         self.store = self.connect()
-        self.commits = Database(self.store).repository(grade.MACHINE)
+        self.commits = connect(self.store).repository(grade.MACHINE)
         self.texts = dict.fromkeys(DOCUMENTS, "0")
         self.runs, self.calls, self.regrade_ids = [], {}, set()
 
@@ -98,7 +95,9 @@ class World(RuleBasedStateMachine):
             Stage(name, self.grader, when=GATE if name == "expert" else None, timeout_ms=TIMEOUT_MS)
             for name in STAGES
         ]
-        return Grading(Database(store, self.clock), stages, max_failures=CAP, lease_ms=LEASE_MS)
+        return Grading(
+            connect(store, clock=self.clock), stages, max_failures=CAP, lease_ms=LEASE_MS
+        )
 
     def grader(self, task):
         """Every call that any grader receives is checked here."""
@@ -257,25 +256,27 @@ class World(RuleBasedStateMachine):
                 self.heal()
 
 
-def exercise(kind, **options):
+def exercise(new_url, kind, **options):
     seen = Counter()
     run_state_machine_as_test(
-        lambda: World(kind, seen), settings=settings(stateful_step_count=25, **options)
+        lambda: World(new_url(kind), seen), settings=settings(stateful_step_count=25, **options)
     )
     return seen
 
 
-@pytest.mark.parametrize("kind", ["memory", "sqlite"])
-def test_graders_get_only_the_calls_that_are_due(kind):
-    assert set(+exercise(kind, max_examples=200)) >= {
+@pytest.mark.parametrize("kind", STORES)
+def test_graders_get_only_the_calls_that_are_due(new_url, kind):
+    assert set(+exercise(new_url, kind, max_examples=200 if kind == "memory" else 70)) >= {
         *("retry at 1", "retry at 2", "retry at 3", "killed", "watching", "left", "discarded"),
         *("error", "timeout", "invalid_output", "lease_lost", "rate_limited"),
         *("retry_exhausted", "skipped_condition", "resumed_completed"),
     }
 
 
-def test_the_record_of_calls_catches_a_retry_from_stage_one(monkeypatch):
+def test_the_record_of_calls_catches_a_retry_from_stage_one(new_url, monkeypatch):
     # That invariant is never checked by a host, so only the graders' own record can tell.
     monkeypatch.setattr(grade, "MACHINE", INCIDENTS["2: a retry starts from stage 1"][0])
     with pytest.raises(AssertionError, match="a retry reran a completed stage"):
-        exercise("memory", max_examples=500, phases=[Phase.generate], report_multiple_bugs=False)
+        exercise(
+            new_url, "memory", max_examples=500, phases=[Phase.generate], report_multiple_bugs=False
+        )

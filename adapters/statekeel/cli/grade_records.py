@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from statekeel import grade
 from statekeel.cli.grade_store import open_for
-from statekeel.cli.lookup import open_store, store_url
+from statekeel.cli.lookup import open_database, store_url
 from statekeel.cli.output import say, say_json, say_table, warn
 from statekeel.drivers import InputError
 from statekeel.drivers.grade.config import Config
@@ -66,7 +66,7 @@ def import_states(
 
 
 def _of_store(store: str | None, phase: str | None) -> Iterator[_Row]:
-    with open_store(store_url(store)) as db:
+    with open_database(store_url(store)) as db:
         repository = db.repository(grade.MACHINE)
         for stream, _ in repository.streams(phase):
             yield (*split_stream(stream), repository.get(stream), None)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from statekeel.cli.lookup import open_store, store_url
+from statekeel.cli.lookup import open_database, store_url
 from statekeel.cli.options import DEFAULT_STORE
 from statekeel.drivers.grade.config import Config
 from statekeel.host import Database, connect
@@ -19,7 +19,7 @@ def open_for(
     if given is None and config.store is not None:
         given = anchored(config.store, root)
     try:
-        return open_store(
+        return open_database(
             store_url(given, anchored(DEFAULT_STORE, root)), create=absent == "create"
         )
     except NoStore:

@@ -12,14 +12,14 @@ from statekeel.drivers import InputError
 from statekeel.host import Database, connect
 from statekeel.host.urls import local_path
 
-_BUILT_IN: Final = {"grade": "statekeel.grade:MACHINE"}
+BUILT_IN: Final = {"grade": "statekeel.grade:MACHINE"}
 
 
 def find_machine(name: str) -> Machine[Phased, object, object]:
-    module, _, attribute = _BUILT_IN.get(name, name).partition(":")
+    module, _, attribute = BUILT_IN.get(name, name).partition(":")
     if not (attribute and module and not module.startswith(".")):
-        raise InputError(f"no machine {name!r}: use {', '.join(_BUILT_IN)} or module:attribute")
-    if name not in _BUILT_IN:
+        raise InputError(f"no machine {name!r}: use {', '.join(BUILT_IN)} or module:attribute")
+    if name not in BUILT_IN:
         sys.path.insert(0, os.getcwd())
     try:
         machine = getattr(importlib.import_module(module), attribute, None)
@@ -34,8 +34,13 @@ def store_url(given: str | None, default: str = DEFAULT_STORE) -> str:
     return given if given is not None else os.environ.get("STATEKEEL_STORE") or default
 
 
-def open_store(url: str, *, create: bool = False) -> Database:
+def open_database(url: str, *, create: bool = False) -> Database:
     db = connect(url, create=create)
     if db.created:
-        warn(f"created a store at {os.path.abspath(local_path(url) or url)}")
+        announce(url)
     return db
+
+
+def announce(url: str) -> None:
+    path = local_path(url)
+    warn(f"created a store {f'at {os.path.abspath(path)}' if path else 'in PostgreSQL'}")

@@ -13,11 +13,12 @@ import click
 
 from statekeel.cli.grade import grade
 from statekeel.cli.options import BAD_INPUT, FAILED, INTERRUPTED, TRY_LATER
+from statekeel.cli.store import store_group
 from statekeel.cli.streams import apply, history, list_streams, show
 
 
 @click.group(
-    commands=[grade, apply, show, history, list_streams],
+    commands=[grade, apply, show, history, list_streams, store_group],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="statekeel")

@@ -22,7 +22,7 @@ def apply(machine: str, file: str, store: str | None, as_json: bool) -> int:
         statekeel apply grade -
     """
     from statekeel.cli.command_file import read_commands
-    from statekeel.cli.lookup import find_machine, open_store, store_url
+    from statekeel.cli.lookup import find_machine, open_database, store_url
     from statekeel.cli.output import say, say_json
     from statekeel.core import Rejected
     from statekeel.store import Codec
@@ -30,7 +30,7 @@ def apply(machine: str, file: str, store: str | None, as_json: bool) -> int:
     definition = find_machine(machine)
     codec, code = Codec(definition), 0
     lines = read_commands(file, codec.command)
-    with open_store(store_url(store), create=True) as db:
+    with open_database(store_url(store), create=True) as db:
         repository = db.repository(definition)
         for number, stream, command_id, command in lines:
             try:
@@ -74,12 +74,12 @@ def show(machine: str, stream: str, store: str | None, as_json: bool) -> None:
     """
     import msgspec
 
-    from statekeel.cli.lookup import find_machine, open_store, store_url
+    from statekeel.cli.lookup import find_machine, open_database, store_url
     from statekeel.cli.output import say_json, say_table
     from statekeel.store import Codec
 
     definition = find_machine(machine)
-    with open_store(store_url(store)) as db:
+    with open_database(store_url(store)) as db:
         state, version = db.repository(definition).load(stream)
     if not version:
         raise _no_stream(definition.name, stream)
@@ -104,14 +104,14 @@ def history(machine: str, stream: str, store: str | None, as_json: bool) -> None
     Example:
       statekeel history grade docs/a.md --json
     """
-    from statekeel.cli.lookup import find_machine, open_store, store_url
+    from statekeel.cli.lookup import find_machine, open_database, store_url
     from statekeel.cli.output import say_json, say_table
     from statekeel.drivers.text import timestamp
     from statekeel.store import Codec
 
     definition = find_machine(machine)
     codec, rows, commit = Codec(definition), [], None
-    with open_store(store_url(store)) as db:
+    with open_database(store_url(store)) as db:
         for commit in db.repository(definition).history(stream):
             if as_json:
                 say_json(
@@ -147,11 +147,11 @@ def list_streams(machine: str, phase: str | None, store: str | None, as_json: bo
     Example:
       statekeel list grade --phase exhausted
     """
-    from statekeel.cli.lookup import find_machine, open_store, store_url
+    from statekeel.cli.lookup import find_machine, open_database, store_url
     from statekeel.cli.output import say_json, say_table
 
     definition = find_machine(machine)
-    with open_store(store_url(store)) as db:
+    with open_database(store_url(store)) as db:
         streams = db.repository(definition).streams(phase)
         if as_json:
             for stream, its_phase in streams:

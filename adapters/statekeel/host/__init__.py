@@ -1,6 +1,17 @@
-"""Run any machine on any store."""
+"""Run any machine on any store. `statekeel.host.aio` has the same names for asyncio."""
 
+from statekeel.host.batch import Batch
 from statekeel.host.database import Database, connect
-from statekeel.host.repository import Commit, Committed, Repository
+from statekeel.host.repository import Repository
+from statekeel.host.results import Commit, Committed, Followed, Measurement
 
-__all__ = ["Commit", "Committed", "Database", "Repository", "connect"]
+__all__ = [
+    "Batch",
+    "Commit",
+    "Committed",
+    "Database",
+    "Followed",
+    "Measurement",
+    "Repository",
+    "connect",
+]

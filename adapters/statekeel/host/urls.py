@@ -1,4 +1,4 @@
-"""Store URLs. A path in one is taken literally, with no percent-decoding."""
+"""Store URLs. By their own conventions, `sqlite:` is literal and the rest are percent-encoded."""
 
 import os
 import re
@@ -8,38 +8,61 @@ from statekeel.store.errors import WrongStore
 from statekeel.store.interface import Store
 
 _SQLITE: Final = "sqlite:///"
+_FILE: Final = "file:"
+_POSTGRES: Final = ("postgresql://", "postgres://")
 
 
 def open_store(url: str, *, create: bool) -> Store:
     # Each store is imported only when it is asked for, to keep start-up short.
+    path = local_path(url)
+    if path is not None and url.startswith(_SQLITE):
+        from statekeel.sql.sqlite import SqliteStore
+
+        return SqliteStore(path, create=create)
+    if path is not None:
+        from statekeel.file import FileStore
+
+        return FileStore(path, create=create)
+    if url.startswith(_POSTGRES):
+        try:
+            from statekeel.sql.postgres import PostgresStore
+        except ImportError as error:
+            raise WrongStore("PostgreSQL needs the extra: install statekeel[postgres]") from error
+        return PostgresStore.open(url, create=create)
     if url == "memory:":
         from statekeel.memory import MemoryStore
 
         return MemoryStore()
-    if (path := local_path(url)) is not None:
-        from statekeel.sql.sqlite import SqliteStore
-
-        return SqliteStore(path, create=create)
     # The URL itself isn't repeated, since it may hold a password.
-    scheme = re.match(r"(\w{1,20}):", url)
+    scheme = re.match(r"([\w+]{1,20}):", url)
     cause = f"this {scheme[1]}: URL is not one" if scheme else "this has no scheme"
     raise WrongStore(
-        f"a store URL is sqlite:///relative.db, sqlite:////absolute.db or memory:, and {cause}"
+        f"a store URL starts with sqlite:///, file:, postgresql:// or memory:, and {cause}"
     )
 
 
 def local_path(url: str) -> str | None:
-    """The file that `url` names, if it names one."""
-    if not url.startswith(_SQLITE):
+    """The file or folder that `url` names, if it names one."""
+    if url.startswith(_SQLITE):
+        path = url.removeprefix(_SQLITE)
+    elif url.startswith(_FILE):
+        from urllib.parse import unquote
+
+        path = re.sub(r"^//(localhost)?(?=/)", "", url.removeprefix(_FILE))
+        if path.startswith("//"):
+            raise WrongStore("a file: URL is file:relative or file:///absolute, with no host")
+        path = unquote(path, errors="surrogateescape")
+    else:
         return None
-    path = url.removeprefix(_SQLITE)
-    # Other libraries give these a meaning. Here they would quietly name a new, empty file.
-    if path in ("", ":memory:") or re.search(r"\?\w+=|\0", path):
-        raise WrongStore("a sqlite: URL takes a file's path, and no options; see also memory:")
+    # Other libraries give these a meaning. Here they would quietly name a new, empty store.
+    if path in ("", ":memory:") or "\0" in path or re.search(r"\?\w+=", url):
+        raise WrongStore("a local store's URL takes a path, and no options; see also memory:")
     return os.path.expanduser(path)
 
 
 def anchored(url: str, folder: str) -> str:
     """`url`, with a relative path in it taken from `folder`."""
-    path = local_path(url)
-    return url if path is None else _SQLITE + os.path.join(folder, path)
+    if (path := local_path(url)) is None:
+        return url
+    path = os.path.join(folder, path)
+    return _SQLITE + path if url.startswith(_SQLITE) else f"file://{path.replace('%', '%25')}"

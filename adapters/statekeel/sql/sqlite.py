@@ -6,9 +6,16 @@ from zlib import crc32
 
 import apsw
 
+from statekeel.sql.rows import (
+    ORPHANS,
+    PHASES,
+    Rows,
+    intact_snapshot,
+    record_checksum,
+    snapshot_checksum,
+)
 from statekeel.sql.sqlite_file import SqliteFile
-from statekeel.sql.sqlite_schema import record_checksum, snapshot_checksum
-from statekeel.store.errors import Conflict, Damaged
+from statekeel.store.errors import Conflict
 from statekeel.store.interface import (
     NO_LIFE,
     Append,
@@ -43,6 +50,11 @@ _SNAPSHOT: Final = f"""
 SELECT checksum, life, p.version, fingerprint, state FROM streams JOIN snapshots p USING (life)
 WHERE {_NAMED}
 """
+_ANY_ORPHAN: Final = f"""
+SELECT EXISTS (
+    SELECT 1 FROM commits WHERE life != {NO_LIFE} AND life NOT IN (SELECT life FROM streams)
+)
+"""
 # SQLite would reuse the highest position once it was deleted. AUTOINCREMENT prevents that, at the
 # price of another page in every commit; an empty row that belongs to no stream is free.
 _KEEP_POSITION: Final = f"""
@@ -55,6 +67,7 @@ class SqliteStore:
 
     def __init__(self, path: str, *, create: bool = True) -> None:
         self._file = SqliteFile(path, create=create)
+        self._rows = Rows(self._file.path)
         self.created = self._file.created
 
     def append(self, batch: Sequence[Append]) -> list[int]:
@@ -64,27 +77,26 @@ class SqliteStore:
     def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
         with self._file as connection:
             rows = connection.execute(_READ, (machine, stream, after, limit)).fetchall()
-        if not rows:
-            return Page(NO_LIFE, 0, ())
-        life, version, checksum = rows[0][:3]
-        assert isinstance(life, int)
-        assert isinstance(version, int)
-        found = () if checksum is None else rows
-        records = [self._record(machine, stream, row, 2) for row in found]
-        last = min(version, after + limit)
-        if len(records) != max(last - after, 0) or (records and records[-1].version != last):
-            raise self._damaged(machine, stream, f"commits {after + 1} to {last} are not all there")
-        return Page(life, version, records)
+        return self._rows.page(machine, stream, rows, after, limit)
 
     def find(self, machine: str, stream: str, command_id: str) -> Record | None:
         with self._file as connection:
             row = connection.execute(_FIND, (machine, stream, command_id)).get
-        return None if row is None else self._record(machine, stream, row, 0)
+        return None if row is None else self._rows.record(machine, stream, row)
 
     def machines(self) -> list[str]:
         with self._file as connection:
             rows = connection.execute("SELECT DISTINCT machine FROM streams ORDER BY machine")
             return [machine for (machine,) in rows]
+
+    def phases(self, machine: str) -> list[str]:
+        with self._file as connection:
+            return [
+                phase
+                for (phase,) in connection.execute(
+                    PHASES.format(table="streams", machine="?1"), (machine,)
+                )
+            ]
 
     def heads(self, machine: str, phase: str | None, after: str, limit: int) -> list[Head]:
         query = _HEADS.format("" if phase is None else "AND phase = ?2")
@@ -94,17 +106,15 @@ class SqliteStore:
     def follow(self, after: int, limit: int) -> list[Entry]:
         with self._file as connection:
             return [
-                Entry(row[0], row[1], row[2], self._record(row[1], row[2], row, 3))
+                Entry(row[0], row[1], row[2], self._rows.record(row[1], row[2], row[3:]))
                 for row in connection.execute(_FOLLOW, (after, limit))
             ]
 
     def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
         with self._file as connection:
             query = f"SELECT checksum, content {_ATTACHMENTS} AND key = ?3"
-            row: tuple[int, bytes] | None = connection.execute(query, (machine, stream, key)).get
-        if row is not None and crc32(row[1]) != row[0]:
-            raise self._damaged(machine, stream, f"attachment {key!r} fails its checksum")
-        return None if row is None else row[1]
+            row = connection.execute(query, (machine, stream, key)).get
+        return None if row is None else self._rows.attachment(machine, stream, key, *row)
 
     def attachment_keys(self, machine: str, stream: str) -> list[str]:
         with self._file as connection:
@@ -114,8 +124,7 @@ class SqliteStore:
     def snapshot(self, machine: str, stream: str) -> Snapshot | None:
         with self._file as connection:
             row = connection.execute(_SNAPSHOT, (machine, stream)).get
-        snapshot = None if row is None else Snapshot._make(row[1:])
-        return snapshot if snapshot and snapshot_checksum(snapshot) == row[0] else None
+        return None if row is None else intact_snapshot(row)
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
         query = f"""
@@ -140,17 +149,14 @@ class SqliteStore:
             connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
         return existed
 
+    def check(self) -> list[str]:
+        with self._file as connection:
+            found = [line for (line,) in connection.execute("PRAGMA integrity_check")]
+            found += [ORPHANS] * connection.execute(_ANY_ORPHAN).get
+        return [f"{self._file.path}: {line}" for line in found if line != "ok"]
+
     def close(self) -> None:
         self._file.close()
-
-    def _record(self, machine: str, stream: str, row: Sequence[object], at: int) -> Record:
-        record = Record._make(row[at + 1 :])
-        if record_checksum(record) != row[at]:
-            raise self._damaged(machine, stream, f"commit {record.version} fails its checksum")
-        return record
-
-    def _damaged(self, machine: str, stream: str, cause: str) -> Damaged:
-        return Damaged(f"{self._file.path}: {machine} stream {stream!r}: {cause}")
 
 
 def _append(connection: apsw.Connection, append: Append) -> int:

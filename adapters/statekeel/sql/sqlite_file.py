@@ -1,17 +1,14 @@
 """One connection to a SQLite file: opening it safely, sharing it, and naming its failures."""
 
 import os
-import time
 from collections.abc import Callable
-from threading import Lock
 from typing import Final, TypeVar
-from weakref import WeakSet
 
 import apsw
 
 from statekeel.sql.sqlite_schema import APPLICATION_ID, FORMAT, SCHEMA
+from statekeel.store.disk import create_private
 from statekeel.store.errors import (
-    Busy,
     Conflict,
     Damaged,
     NoStore,
@@ -19,10 +16,10 @@ from statekeel.store.errors import (
     UnknownOutcome,
     WrongStore,
 )
+from statekeel.store.forking import fork_safe_lock
+from statekeel.store.waiting import Patience, busy, wait_until
 
 T = TypeVar("T")
-
-BUSY_SECONDS = 30.0
 
 _SETTINGS: Final = {
     "synchronous": "FULL",  # NORMAL can lose commits at a power cut.
@@ -42,17 +39,17 @@ class SqliteFile:
     def __init__(self, path: str, *, create: bool) -> None:
         self.path = os.path.abspath(path)
         self.created = False
-        self._lock = Lock()
         self._connection: apsw.Connection | None = None
         self._closed = False
-        with _registry_lock:
-            _files.add(self)
-            try:
-                if create:
-                    _create_private(self.path)
-                size = os.stat(self.path).st_size
-            except OSError as error:
-                raise NoStore(f"no store at {self.path}: {error.strerror}") from None
+        # A child may neither use nor close an inherited connection, and can't safely open another
+        # while it has one. So none is open during a fork, and each side reconnects when it must.
+        self._lock = fork_safe_lock(self._disconnect)
+        try:
+            if create:
+                create_private(self.path)
+            size = os.stat(self.path).st_size
+        except OSError as error:
+            raise NoStore(f"no store at {self.path}: {error.strerror}") from None
         if size == 1:  # SQLite would take it for an empty database, and overwrite it.
             raise WrongStore(f"{self.path} is not a statekeel store")
         with self as connection:
@@ -100,7 +97,7 @@ class SqliteFile:
         if self._closed:
             raise StoreError(f"{self.path}: the store is closed")
         self._connection = apsw.Connection(self.path, flags=apsw.SQLITE_OPEN_READWRITE)
-        self._connection.set_busy_handler(_Patience())
+        self._connection.set_busy_handler(Patience())
         for name, value in _SETTINGS.items():
             self._connection.pragma(name, value)
         return self._connection
@@ -115,9 +112,7 @@ class SqliteFile:
         if connection.execute(_IDENTITY).get == _BLANK:
             if not create:
                 raise NoStore(f"no store at {self.path}: the file is blank")
-            patience, tries = _Patience(), 0
-            while not _switch_to_wal(connection, patience, tries):
-                tries += 1
+            wait_until(lambda: _switch_to_wal(connection), self.path)
             connection.execute("BEGIN IMMEDIATE")
             self.created = connection.execute(_IDENTITY).get == _BLANK
             if self.created:
@@ -131,7 +126,7 @@ class SqliteFile:
 
     def _translate(self, error: Exception) -> StoreError:
         if isinstance(error, apsw.BusyError):
-            return Busy(f"{self.path}: other writers held it for {BUSY_SECONDS:g} seconds")
+            return busy(self.path)
         if isinstance(error, apsw.NotADBError):
             return WrongStore(f"{self.path} is not a statekeel store")
         if isinstance(error, apsw.CantOpenError):
@@ -140,66 +135,10 @@ class SqliteFile:
         return kind(f"{self.path}: {error}")
 
 
-class _Patience:
-    """A busy handler. SQLite's own backs off to 100 ms, so a waiting writer can starve."""
-
-    def __call__(self, tries: int) -> bool:
-        if tries == 0:
-            self._deadline = time.monotonic() + BUSY_SECONDS
-        time.sleep(min(tries + 1, 20) / 10_000)
-        return time.monotonic() < self._deadline
-
-
-def _switch_to_wal(connection: apsw.Connection, patience: _Patience, tries: int) -> bool:
+def _switch_to_wal(connection: apsw.Connection) -> bool:
     # When several processes switch at once, SQLite fails without calling the busy handler.
     try:
         connection.pragma("journal_mode", "WAL")
     except apsw.BusyError:
-        if not patience(tries):
-            raise
         return False
     return True
-
-
-def _create_private(path: str, *, folder: bool = False) -> None:
-    if os.path.exists(path):
-        return
-    parent = os.path.dirname(path)
-    _create_private(parent, folder=True)
-    try:
-        if folder:
-            os.mkdir(path, 0o700)
-        else:
-            # Exclusive, because closing any handle on a database drops the process's locks on it.
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
-    except FileExistsError:
-        return
-    handle = os.open(parent, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)
-
-
-# A child process may neither use nor close an inherited connection, and can't safely open another
-# while it has one. So none is open during a fork, and each side reconnects when it next needs to.
-_files: Final[WeakSet[SqliteFile]] = WeakSet()
-_registry_lock: Final = Lock()
-_forking: Final[list[SqliteFile]] = []
-
-
-def _before_fork() -> None:
-    _registry_lock.acquire()
-    for file in list(_files):
-        file._lock.acquire()
-        _forking.append(file)
-        file._disconnect()
-
-
-def _after_fork() -> None:
-    while _forking:
-        _forking.pop()._lock.release()
-    _registry_lock.release()
-
-
-os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)

@@ -1,9 +1,6 @@
 """The SQLite file format. Released data has this shape: a change needs a migration."""
 
 from typing import Final
-from zlib import crc32
-
-from statekeel.store.interface import Record, Snapshot
 
 APPLICATION_ID: Final = int.from_bytes(b"keel")
 FORMAT: Final = 1
@@ -53,14 +50,3 @@ CREATE TABLE snapshots (
     state       BLOB NOT NULL
 ) STRICT;
 """
-
-
-# SQLite checks the structure of its pages, but not the values in them.
-def record_checksum(record: Record) -> int:
-    version, command_id, at_ms, revision, phase, command, events = record
-    header = f"{version} {at_ms} {revision} {phase} {command_id or ''}"
-    return crc32(events, crc32(command, crc32(header.encode())))
-
-
-def snapshot_checksum(snapshot: Snapshot) -> int:
-    return crc32(snapshot.state, crc32(f"{snapshot.version} {snapshot.fingerprint}".encode()))

@@ -3,6 +3,7 @@
 from statekeel.store.codec import Codec
 from statekeel.store.errors import (
     Busy,
+    Conflict,
     Damaged,
     InvalidValue,
     NoStore,
@@ -10,13 +11,23 @@ from statekeel.store.errors import (
     UnknownOutcome,
     WrongStore,
 )
+from statekeel.store.interface import NO_LIFE, Append, Entry, Head, Page, Record, Snapshot, Store
 
 __all__ = [
+    "NO_LIFE",
+    "Append",
     "Busy",
     "Codec",
+    "Conflict",
     "Damaged",
+    "Entry",
+    "Head",
     "InvalidValue",
     "NoStore",
+    "Page",
+    "Record",
+    "Snapshot",
+    "Store",
     "StoreError",
     "UnknownOutcome",
     "WrongStore",

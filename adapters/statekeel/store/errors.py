@@ -22,7 +22,7 @@ class Damaged(StoreError):
 
 
 class Busy(StoreError):
-    """Other writers kept winning. Try again later."""
+    """The store is locked or out of reach, or other writers kept winning. Try again later."""
 
 
 class UnknownOutcome(StoreError):

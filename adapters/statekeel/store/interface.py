@@ -3,7 +3,7 @@
 Every method is atomic and safe to call from any thread, and none returns an open cursor.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Final, NamedTuple, Protocol
 
@@ -14,6 +14,7 @@ from statekeel.store.errors import InvalidValue
 # A stream's name and a command id must fit in one PostgreSQL index entry together.
 MAX_NAME_BYTES: Final = 1024
 MAX_VALUE_BYTES: Final = 16 * 2**20
+PAGE: Final = 1_000
 
 NO_LIFE: Final = 0
 """The life of a stream that doesn't exist.
@@ -24,7 +25,7 @@ name is used again, the life differs, so a cache can't take the new stream for t
 
 
 class Record(NamedTuple):
-    """One commit. Versions count from 1."""
+    """One commit. Versions count from 1, and the command and events are each one line of JSON."""
 
     version: int
     command_id: str | None
@@ -97,6 +98,8 @@ class Append:
                 raise InvalidValue(f"a commit is limited to {MAX_VALUE_BYTES >> 20} MiB")
         for key, content in self.attachments.items():
             check_name(key, "an attachment's key")
+            if not isinstance(content, bytes | None):
+                raise InvalidValue(f"an attachment is bytes, not {type(content).__name__}")
             if content is not None and len(content) > MAX_VALUE_BYTES:
                 raise InvalidValue(f"an attachment is limited to {MAX_VALUE_BYTES >> 20} MiB")
 
@@ -118,11 +121,17 @@ class Store(Protocol):
 
     def machines(self) -> list[str]: ...
 
+    def phases(self, machine: str) -> list[str]:
+        """The phases that some stream is in."""
+
     def heads(self, machine: str, phase: str | None, after: str, limit: int) -> list[Head]:
         """Up to `limit` streams named after `after`, in code point order."""
 
     def follow(self, after: int, limit: int) -> list[Entry]:
-        """Up to `limit` commits past position `after`. Start from 0."""
+        """Up to `limit` commits past position `after`, which starts at 0.
+
+        A commit may be held back until no earlier position can still appear.
+        """
 
     def attachment(self, machine: str, stream: str, key: str) -> bytes | None: ...
 
@@ -132,10 +141,13 @@ class Store(Protocol):
         """The stream's snapshot, unless it has none or it is damaged."""
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
-        """Replace the stream's snapshot. One from an earlier life is dropped."""
+        """Replace the stream's snapshot, unless it is of an earlier life. It needn't be durable."""
 
     def erase(self, machine: str, stream: str) -> bool:
         """Remove every trace of a stream's content, and tell whether it had any."""
+
+    def check(self) -> list[str]:
+        """Any damage to the store's own structure, which reading its streams might not meet."""
 
     def close(self) -> None: ...
 
@@ -152,3 +164,23 @@ def check_name(name: str, what: str) -> None:
 def check_batch(batch: Sequence[Append]) -> None:
     if len(batch) > 1 and len({(each.machine, each.stream) for each in batch}) < len(batch):
         raise InvalidValue("a batch has one append for each stream")
+
+
+def all_heads(
+    store: Store, machine: str, phase: str | None = None, after: str = ""
+) -> Iterator[Head]:
+    limit = 16  # Many callers want only the first few.
+    while heads := store.heads(machine, phase, after, limit):
+        yield from heads
+        after, limit = heads[-1].stream, min(limit * 4, PAGE)
+
+
+def all_records(store: Store, machine: str, stream: str, after: int = 0) -> Iterator[Record]:
+    """A stream's commits past version `after`. They end early if it is erased meanwhile."""
+    page = store.read(machine, stream, after, PAGE)
+    life = page.life
+    while page.records and page.life == life:
+        yield from page.records
+        if page.records[-1].version == page.version:
+            return
+        page = store.read(machine, stream, page.records[-1].version, PAGE)

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import Generic, Protocol, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Generic, Protocol, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
@@ -24,6 +24,8 @@ S = TypeVar("S", bound=Phased)
 C = TypeVar("C")
 E = TypeVar("E")
 
+Upcaster: TypeAlias = Callable[[dict[str, object]], Mapping[str, object]]
+
 
 @frozen
 class Cell(Generic[S, E]):
@@ -41,7 +43,8 @@ class Machine(Generic[S, C, E]):
 
     `commands` and `events` are unions of classes. The phases are those of the state's `phase`
     field, a `Literal` or a `StrEnum`. Every commit records `revision`, and code refuses the
-    commits of a later one.
+    commits of a later one. `upcasters[n]` turns the JSON of a command or event of revision n into
+    that of n + 1, and `renamed_phases` maps old names to today's.
     """
 
     name: str
@@ -55,6 +58,8 @@ class Machine(Generic[S, C, E]):
     goals: Sequence[Goal[S]] = ()
     model: Model[S, C] | None = None
     revision: int = 1
+    upcasters: Mapping[int, Upcaster] = field(factory=dict)
+    renamed_phases: Mapping[str, str] = field(factory=dict)
 
     cells: dict[str, dict[type, Cell[S, E]]] = field(init=False, factory=dict)
     reducer_of: dict[type, Callable[..., S]] = field(init=False, factory=dict)
@@ -76,6 +81,8 @@ class Machine(Generic[S, C, E]):
             raise DefinitionError(
                 f"{state.__name__}.phase must be a Literal or a StrEnum that has the initial phase"
             )
+        if not all(phase.isprintable() and len(phase) <= 64 for phase in self.cells):
+            raise DefinitionError("a phase's name is at most 64 printable characters")
         _match(commands, [row.command for row in self.table], "command", "row")
         _match(events, [reducer.event for reducer in self.reducers], "event", "reducer")
         _distinct((reducer.event.__name__ for reducer in self.reducers), "reducers for")
@@ -84,6 +91,7 @@ class Machine(Generic[S, C, E]):
             self._compile(row)
         self._check_reachable()
         self._check_properties(commands)
+        self._check_past()
 
     def _compile(self, row: Row[S, C, E]) -> None:
         name = row.command.__name__
@@ -126,6 +134,13 @@ class Machine(Generic[S, C, E]):
         for rule in self.invariants:
             if isinstance(rule, StateInvariant) and not rule.holds(self.initial):
                 raise DefinitionError(f"the initial state breaks {rule.name}: {rule.statement}")
+
+    def _check_past(self) -> None:
+        if self.revision < 1 or not all(1 <= old < self.revision for old in self.upcasters):
+            raise DefinitionError("revisions count from 1, and an upcaster is for an earlier one")
+        for old, new in self.renamed_phases.items():
+            if old in self.cells or new not in self.cells:
+                raise DefinitionError(f"{old!r} must be a former phase, and {new!r} a present one")
 
 
 def _classes(union: object) -> list[type]:

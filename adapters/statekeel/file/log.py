@@ -1,0 +1,156 @@
+"""The log file: reading whole batches, and appending so that a failure leaves no doubt on disk.
+
+The caller holds the folder's lock for everything here but `is_current`.
+"""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import BinaryIO, Final
+
+from statekeel.file.lines import FORMAT, Header, Line, parse, seal, unseal
+from statekeel.store.disk import sync, sync_folder
+from statekeel.store.errors import Damaged, InvalidValue, UnknownOutcome, WrongStore
+
+_logger: Final = logging.getLogger("statekeel")
+_BOM: Final = b"\xef\xbb\xbf"
+
+
+def write_log(path: str, next_position: int, lines: Iterable[Line] = ()) -> None:
+    """Put a whole new log in place, atomically."""
+    with open(f"{path}.new", "wb", opener=private) as file:
+        text, checksum = seal(Header(FORMAT, next_position), 0)
+        file.write(text)
+        for line in lines:
+            text, checksum = seal(line, checksum)
+            file.write(text)
+        file.flush()
+        sync(file.fileno())
+    os.rename(f"{path}.new", path)
+    sync_folder(os.path.dirname(path))
+
+
+def private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+class Log:
+    """An open log, and how far it has been read. After any error it must be closed."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        # A backup on read-only storage must still open.
+        self._file = open(path, "r+b" if os.access(path, os.W_OK) else "rb", 0)  # noqa: SIM115
+        # While it is open, no other file can take its inode.
+        self._inode = os.fstat(self._file.fileno()).st_ino
+        self._end = self._checksum = self._number = 0
+        self._size = -1
+        self._ends_line = True
+        self.next_position = 1
+
+    def close(self) -> None:
+        self._file.close()
+
+    def is_current(self) -> bool:
+        """Whether all has been read. A torn tail never is: a writer may have replaced it."""
+        status = os.stat(self._path)
+        return status.st_ino == self._inode and status.st_size == self._end > 0
+
+    def is_replaced(self) -> bool:
+        return os.stat(self._path).st_ino != self._inode
+
+    def read(self) -> Iterator[list[Line]]:
+        """The batches that have been added since the last call."""
+        size = os.fstat(self._file.fileno()).st_size
+        if size < self._end:
+            raise Damaged(f"{self._path}: it has become shorter than {self._number} lines")
+        if self._file.writable():
+            # Their writer may have died before its own sync, and we are about to vouch for them.
+            sync(self._file.fileno())
+        with open(self._path, "rb") as file:
+            file.seek(self._end)
+            if self._end == 0:
+                self._read_header(file)
+            batch: list[Line] = []
+            checksum, number = self._checksum, self._number
+            for text in file:
+                number += 1
+                if stripped := text.strip(b" \t\r\n"):
+                    intact = unseal(stripped, checksum)
+                    line = None if intact is None else parse(stripped, Line)
+                    if intact is None or line is None:
+                        self._forgive(text, file, checksum, number)
+                        break
+                    checksum = intact
+                    batch.append(line)
+                    if line.position < line.batch[1]:
+                        continue
+                    self.next_position = max(self.next_position, line.position + 1)
+                    yield batch
+                    batch = []
+                if not batch:
+                    self._end, self._checksum, self._number = file.tell(), checksum, number
+                    self._ends_line = text.endswith(b"\n")
+        self._size = size
+
+    def append(self, batch: Sequence[Line]) -> None:
+        texts, checksum = [b"" if self._ends_line else b"\n"], self._checksum
+        for line in batch:
+            text, checksum = seal(line, checksum)
+            if text.count(b"\n") > 1 or parse(text, Line) != line:
+                raise InvalidValue("a command and its events must each be one line of JSON")
+            texts.append(text)
+        data, handle = memoryview(b"".join(texts)), self._file.fileno()
+        if self._size > self._end:
+            _logger.warning("%s: dropping an unfinished write at byte %d", self._path, self._end)
+            os.ftruncate(handle, self._end)
+            sync(handle)
+        try:
+            written = 0
+            while written < len(data):
+                written += os.pwrite(handle, data[written:], self._end + written)
+            sync(handle)
+        except OSError as error:
+            # What was written may be in memory and never reach the disk, even if a later sync
+            # reports success. So it is taken back, and a retry writes it again.
+            with suppress(OSError):
+                os.ftruncate(handle, self._end)
+            if written >= len(data) - 1:
+                raise UnknownOutcome(f"{self._path}: the commit is in doubt: {error}") from error
+            raise
+        self._end = self._size = self._end + len(data)
+        self.next_position += len(batch)
+        self._checksum, self._number, self._ends_line = checksum, self._number + len(batch), True
+
+    def _read_header(self, file: BinaryIO) -> None:
+        text = file.readline(4096)
+        stripped = text.removeprefix(_BOM).strip()
+        header, checksum = parse(stripped, Header), unseal(stripped, 0)
+        if header is None:
+            raise WrongStore(f"{self._path}:1: not a statekeel store, or its first line is damaged")
+        if header.statekeel != FORMAT:
+            found = header.statekeel
+            raise WrongStore(
+                f"{self._path}:1: it has format {found}; this statekeel reads {FORMAT}"
+            )
+        if checksum is None:
+            raise Damaged(f"{self._path}:1: the line fails its checksum")
+        self._end, self._checksum, self._number = len(text), checksum, 1
+        self.next_position = header.next_position
+        self._ends_line = text.endswith(b"\n")
+
+    def _forgive(self, text: bytes, rest: BinaryIO, checksum: int, number: int) -> None:
+        """Pass over a bad line only if it is part of a last write that never finished.
+
+        Such a write is cut short, or has sectors of zeros where the disk hadn't got to it.
+        """
+        if b"\0\0" in text:
+            later = (parse(each, Line) for each in rest)
+            if all(line is None or line.batch[0] == self.next_position for line in later):
+                return
+        elif not text.endswith(b"\n") and (text[-1] == 0 or unseal(text[:-1], checksum) is None):
+            return
+        raise Damaged(
+            f"{self._path}:{number}: the line fails its checksum, or the one above is lost"
+        )

@@ -1,0 +1,251 @@
+"""The file store: `log.jsonl` is the truth, and each process keeps an index of it in memory.
+
+Attachments can be deleted and snapshots can be rebuilt, so neither is in the log. Each is a file,
+named by numbers alone so that users' text never becomes a path.
+"""
+
+import fcntl
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from zlib import crc32
+
+from msgspec import Raw
+
+from statekeel.file.lines import Blob, Line, SnapshotFile, parse, seal, unseal
+from statekeel.file.log import Log, private, write_log
+from statekeel.store.disk import create_private, sync, sync_folder
+from statekeel.store.errors import Busy, Conflict, Damaged, NoStore, StoreError, WrongStore
+from statekeel.store.forking import fork_safe_lock
+from statekeel.store.index import Index, IndexedReads
+from statekeel.store.interface import NO_LIFE, Append, Record, Snapshot
+from statekeel.store.waiting import wait_until
+
+
+class FileStore(IndexedReads[Blob]):
+    """See `Store`. Any number of local processes may share one."""
+
+    def __init__(self, path: str, *, create: bool = True) -> None:
+        self._folder = os.path.abspath(path)
+        self._path = os.path.join(self._folder, "log.jsonl")
+        self._attachments = Path(self._folder, "attachments")
+        self._snapshots = Path(self._folder, "snapshots")
+        self._index, self._closed, self.created = Index[Blob](), False, False
+        self._log: Log | None = None
+        self._handle: int | None = None
+        self._lock = fork_safe_lock(self._drop_handle)
+        try:
+            if create:
+                create_private(self._folder, folder=True)
+            with self._folder_lock():
+                self._adopt(create)
+                self._catch_up()
+                with suppress(OSError):
+                    self._sweep()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, NotADirectoryError):
+                raise WrongStore(f"{self._folder} is not a statekeel store's folder") from None
+            if isinstance(error, OSError):
+                raise NoStore(f"no store at {self._folder}: {error.strerror}") from None
+            raise
+
+    def append(self, batch: Sequence[Append]) -> list[int]:
+        with self._current(locked=True) as index:
+            index.admit(batch)
+            lines = self._lines(batch)
+            obsolete = [
+                blob
+                for append in batch
+                for key in append.attachments
+                if (blob := index.stream(append.machine, append.stream).attachments.get(key))
+            ]
+            self._catch_up().append(lines)
+            self._apply(lines)
+            for blob in obsolete:
+                with suppress(OSError):  # The commit stands, and the next sweep will get it.
+                    (self._attachments / blob.name).unlink()
+            return [index.stream(append.machine, append.stream).life for append in batch]
+
+    def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
+        with self._current(locked=True) as index:
+            blob = index.stream(machine, stream).attachments.get(key)
+            if blob is None:
+                return None
+            path = self._attachments / blob.name
+            content = path.read_bytes() if path.exists() else None
+        if content is None or crc32(content) != blob.checksum:
+            raise Damaged(f"{path}: {machine} stream {stream!r}: attachment {key!r} is damaged")
+        return content
+
+    def snapshot(self, machine: str, stream: str) -> Snapshot | None:
+        with self._current(locked=True) as index:
+            life = index.stream(machine, stream).life
+            path = self._snapshots / str(life)
+            text = path.read_bytes().strip() if path.exists() else b""
+        saved = None if unseal(text, life) is None else parse(text, SnapshotFile)
+        if saved is None:
+            return None
+        return Snapshot(life, saved.version, saved.fingerprint, bytes(saved.state))
+
+    def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
+        life, version, fingerprint, state = snapshot
+        text, _ = seal(SnapshotFile(version, fingerprint, Raw(state)), life)
+        with self._current(locked=True) as index:
+            if index.stream(machine, stream).life == life:
+                self._snapshots.mkdir(0o700, exist_ok=True)
+                with open(self._snapshots / str(life), "wb", opener=private) as file:
+                    file.write(text)
+
+    def erase(self, machine: str, stream: str) -> bool:
+        with self._current(locked=True) as index:
+            existed = index.stream(machine, stream).life != NO_LIFE
+            if existed:
+                write_log(self._path, index.next_position, self._lines_without(machine, stream))
+                self._catch_up()
+            self._sweep()  # In any case, so that a retry can finish the job.
+            return existed
+
+    def check(self) -> list[str]:
+        with self._lock:
+            self._forget()
+        try:
+            with self._current():
+                return []
+        except Damaged as damage:
+            return [str(damage)]
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._forget()
+            self._drop_handle()
+
+    @contextmanager
+    def _current(self, *, locked: bool = False) -> Iterator[Index[Blob]]:
+        with self._lock:
+            if self._closed:
+                raise StoreError(f"{self._folder}: the store is closed")
+            try:
+                if self._log and not locked and self._log.is_current():
+                    yield self._index
+                else:
+                    with self._folder_lock():
+                        self._catch_up()
+                        yield self._index
+            except (Conflict, Busy):
+                raise
+            except BaseException as error:
+                self._forget()  # The index may be ahead of the log, or behind it.
+                if isinstance(error, OSError):
+                    raise StoreError(f"{self._folder}: {error.strerror or error}") from error
+                raise
+
+    @contextmanager
+    def _folder_lock(self) -> Iterator[None]:
+        """Keeps other processes out. The system frees it if this one dies."""
+        if self._handle is None:
+            self._handle = os.open(self._folder, os.O_RDONLY | os.O_DIRECTORY)
+        handle = self._handle
+        wait_until(lambda: _try_lock(handle), self._folder)
+        try:
+            yield
+        finally:
+            fcntl.flock(handle, fcntl.LOCK_UN)
+
+    def _drop_handle(self) -> None:
+        # Before a fork, too: processes that share a handle share its lock.
+        if self._handle is not None:
+            os.close(self._handle)
+            self._handle = None
+
+    def _adopt(self, create: bool) -> None:
+        if os.path.exists(self._path):
+            return
+        if set(os.listdir(self._folder)) - {"log.jsonl.new", "lost+found"}:
+            raise WrongStore(f"{self._folder} is not a statekeel store, and is not empty")
+        if not create:
+            raise NoStore(f"no store at {self._folder}: the folder is empty")
+        write_log(self._path, 1)
+        self.created = True
+
+    def _forget(self) -> None:
+        if self._log:
+            self._log.close()
+        self._log, self._index = None, Index()
+
+    def _catch_up(self) -> Log:
+        if self._log and self._log.is_current():
+            return self._log
+        if self._log is None or self._log.is_replaced():
+            self._forget()
+            self._log = Log(self._path)
+            sync_folder(self._folder)  # Whoever put it there may have died before doing this.
+        for batch in self._log.read():
+            self._apply(batch)
+        self._index.skip_to(self._log.next_position)
+        return self._log
+
+    def _apply(self, lines: Sequence[Line]) -> None:
+        for line in lines:
+            command, events = bytes(line.command), bytes(line.events)
+            record = Record(
+                line.version, line.id, line.at_ms, line.revision, line.phase, command, events
+            )
+            self._index.skip_to(line.position)
+            self._index.add(line.machine, line.stream, (record,), line.attachments)
+
+    def _lines(self, batch: Sequence[Append]) -> list[Line]:
+        """The lines for `batch`. The attachments that they refer to go to disk first."""
+        lines: list[Line] = []
+        first = self._index.next_position
+        span = (first, first + sum(len(append.records) for append in batch) - 1)
+        for append in batch:
+            for r in append.records:
+                place = (first + len(lines), span, append.machine, append.stream)
+                about = (r.version, r.command_id, r.at_ms, r.revision, r.phase)
+                lines.append(Line(*(*place, *about), Raw(r.command), Raw(r.events)))
+            for number, (key, content) in enumerate(append.attachments.items()):
+                blob = None if content is None else self._put(lines[-1].position, number, content)
+                lines[-1].attachments[key] = blob
+        if any(blob for line in lines for blob in line.attachments.values()):
+            sync_folder(str(self._attachments))
+        return lines
+
+    def _put(self, position: int, number: int, content: bytes) -> Blob:
+        blob = Blob(position, number, crc32(content))
+        create_private(str(self._attachments), folder=True)
+        with open(self._attachments / blob.name, "wb", opener=private) as file:
+            file.write(content)
+            file.flush()
+            sync(file.fileno())
+        return blob
+
+    def _lines_without(self, machine: str, stream: str) -> Iterator[Line]:
+        with closing(Log(self._path)) as log:
+            for batch in log.read():
+                for line in batch:
+                    if (line.machine, line.stream) != (machine, stream):
+                        line.batch = (line.position, line.position)
+                        yield line
+
+    def _sweep(self) -> None:
+        """Delete what a crash or an erasure has left that the log doesn't refer to."""
+        streams = self._index.streams.values()
+        for folder, wanted in (
+            (self._attachments, {blob.name for s in streams for blob in s.attachments.values()}),
+            (self._snapshots, {str(s.life) for s in streams}),
+        ):
+            for path in folder.glob("[0-9]*"):
+                if path.name not in wanted:
+                    path.unlink()
+        Path(f"{self._path}.new").unlink(missing_ok=True)
+
+
+def _try_lock(handle: int) -> bool:
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

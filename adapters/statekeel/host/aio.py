@@ -1,0 +1,150 @@
+"""The host for asyncio. Each call runs its synchronous twin on a thread, and has no logic here.
+
+Cancelling a caller doesn't stop its command: repeat it under the same id to learn the outcome.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from contextvars import copy_context
+from itertools import islice
+from typing import Final, Generic, TypeVar
+
+from statekeel import host
+from statekeel.core import Rejected
+from statekeel.core.machine import C, E, Machine, S
+from statekeel.host import Batch, Commit, Committed, Followed, Measurement
+from statekeel.host.database import CACHE_SIZE, now_ms
+from statekeel.store.forking import PerProcess
+from statekeel.store.interface import Store
+
+__all__ = ["Database", "Repository", "connect"]
+
+T = TypeVar("T")
+
+_THREADS: Final = 64  # As many callers as can share one commit.
+_CHUNK: Final = 256
+
+
+class _Threads:
+    def __init__(self, count: int) -> None:
+        self._pools = PerProcess(lambda: ThreadPoolExecutor(count, "statekeel"))
+
+    async def call(self, work: Callable[[], T]) -> T:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._pools.get(), copy_context().run, work)
+
+    async def iterate(self, items: Iterator[T]) -> AsyncIterator[T]:
+        while chunk := await self.call(lambda: list(islice(items, _CHUNK))):
+            for item in chunk:
+                yield item
+
+    async def finish(self) -> None:
+        await asyncio.to_thread(self._pools.get().shutdown)
+
+
+class _OwnThread(_Threads):
+    """For calls in a host's transaction."""
+
+    async def call(self, work: Callable[[], T]) -> T:
+        # Not the shared threads, which may all be waiting for a lock that this transaction holds.
+        running = asyncio.ensure_future(super().call(work))
+        try:
+            return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            # The host is about to roll back, and no statement of ours may come after that.
+            await asyncio.wait([running])
+            running.exception()
+            raise
+
+
+class Repository(Generic[S, C, E]):
+    def __init__(self, blocking: host.Repository[S, C, E], threads: _Threads) -> None:
+        self._blocking, self._call, self._iterate = blocking, threads.call, threads.iterate
+
+    async def execute(
+        self,
+        stream: str,
+        command: C,
+        *,
+        command_id: str | None = None,
+        attachments: Mapping[str, bytes | None] | None = None,
+    ) -> Committed[S, E] | Rejected:
+        return await self._call(
+            lambda: self._blocking.execute(
+                stream, command, command_id=command_id, attachments=attachments
+            )
+        )
+
+    async def get(self, stream: str, *, version: int | None = None) -> S:
+        return await self._call(lambda: self._blocking.get(stream, version=version))
+
+    async def load(self, stream: str) -> tuple[S, int]:
+        return await self._call(lambda: self._blocking.load(stream))
+
+    def history(self, stream: str, *, after: int = 0) -> AsyncIterator[Commit[C, E]]:
+        return self._iterate(self._blocking.history(stream, after=after))
+
+    def streams(
+        self, phase: str | None = None, *, after: str = "", limit: int | None = None
+    ) -> AsyncIterator[tuple[str, str]]:
+        return self._iterate(self._blocking.streams(phase, after=after, limit=limit))
+
+    async def attachment(self, stream: str, key: str) -> bytes | None:
+        return await self._call(lambda: self._blocking.attachment(stream, key))
+
+    async def attachment_keys(self, stream: str) -> list[str]:
+        return await self._call(lambda: self._blocking.attachment_keys(stream))
+
+    def decode(self, followed: Followed) -> Commit[C, E]:
+        return self._blocking.decode(followed)
+
+    async def erase(self, stream: str) -> bool:
+        return await self._call(lambda: self._blocking.erase(stream))
+
+
+class Database:
+    def __init__(self, blocking: host.Database, threads: _Threads) -> None:
+        self.blocking = blocking
+        """The synchronous host beneath, which is what a driver takes."""
+        self._threads = threads
+
+    def repository(self, machine: Machine[S, C, E]) -> Repository[S, C, E]:
+        return Repository(self.blocking.repository(machine), self._threads)
+
+    async def atomically(self, work: Callable[[Batch], T]) -> T:
+        """`work` is a plain function, and runs on a thread."""
+        return await self._threads.call(lambda: self.blocking.atomically(work))
+
+    def follow(self, after: str = "") -> AsyncIterator[Followed]:
+        return self._threads.iterate(self.blocking.follow(after))
+
+    def within(self, connection: object) -> "Database":
+        """`connection` is a `psycopg.AsyncConnection`."""
+        return Database(
+            self.blocking._within(connection, asyncio.get_running_loop()), _OwnThread(1)
+        )
+
+
+@asynccontextmanager
+async def connect(
+    store: str | Store,
+    *,
+    create: bool = True,
+    cache_size: int = CACHE_SIZE,
+    clock: Callable[[], int] = now_ms,
+    observe: Callable[[Measurement], object] | None = None,
+) -> AsyncIterator[Database]:
+    """`async with connect(url) as db`. Leaving waits for the commands under way."""
+    threads = _Threads(_THREADS)
+    blocking = await threads.call(
+        lambda: host.connect(
+            store, create=create, cache_size=cache_size, clock=clock, observe=observe
+        )
+    )
+    try:
+        yield Database(blocking, threads)
+    finally:
+        await threads.finish()
+        await asyncio.to_thread(blocking.close)

@@ -1,0 +1,78 @@
+"""From rows to checked values. A database checks its pages' structure, not their content."""
+
+from collections.abc import Sequence
+from typing import Final
+from zlib import crc32
+
+from statekeel.store.errors import Damaged
+from statekeel.store.interface import NO_LIFE, Page, Record, Snapshot
+
+ORPHANS: Final = "some commits belong to no stream"
+
+# One step down the index for each phase, where DISTINCT would read every stream.
+PHASES: Final = """
+WITH RECURSIVE found (phase) AS (
+    SELECT min(phase) FROM {table} WHERE machine = {machine}
+    UNION ALL
+    SELECT (SELECT min(phase) FROM {table} WHERE machine = {machine} AND phase > found.phase)
+    FROM found WHERE phase IS NOT NULL
+)
+SELECT phase FROM found WHERE phase IS NOT NULL
+"""
+
+
+def record_checksum(record: Record) -> int:
+    version, command_id, at_ms, revision, phase, command, events = record
+    header = f"{version} {at_ms} {revision} {phase} {command_id or ''}"
+    return crc32(events, crc32(command, crc32(header.encode())))
+
+
+def snapshot_checksum(snapshot: Snapshot) -> int:
+    return crc32(snapshot.state, crc32(f"{snapshot.version} {snapshot.fingerprint}".encode()))
+
+
+def intact_snapshot(row: Sequence[object]) -> Snapshot | None:
+    """`row` is a checksum, then a snapshot's fields."""
+    snapshot = Snapshot._make(row[1:])
+    return snapshot if snapshot_checksum(snapshot) == row[0] else None
+
+
+class Rows:
+    def __init__(self, place: str) -> None:
+        self._place = place
+
+    def record(self, machine: str, stream: str, row: Sequence[object]) -> Record:
+        """`row` is a checksum, then a record's fields."""
+        record = Record._make(row[1:])
+        try:
+            if record_checksum(record) == row[0]:
+                return record
+        except TypeError:  # The damage changed a value's type.
+            pass
+        raise self._damaged(machine, stream, f"commit {record.version} fails its checksum")
+
+    def page(
+        self, machine: str, stream: str, rows: Sequence[Sequence[object]], after: int, limit: int
+    ) -> Page:
+        """Each row is the stream's life and version, then a record's row, all null if none."""
+        if not rows:
+            return Page(NO_LIFE, 0, ())
+        life, version, checksum = rows[0][:3]
+        if not (isinstance(life, int) and isinstance(version, int)):
+            raise self._damaged(machine, stream, "its version is not a number")
+        found = () if checksum is None else rows
+        records = [self.record(machine, stream, row[2:]) for row in found]
+        last = min(version, after + limit)
+        if len(records) != max(last - after, 0) or (records and records[-1].version != last):
+            raise self._damaged(machine, stream, f"commits {after + 1} to {last} are not all there")
+        return Page(life, version, records)
+
+    def attachment(
+        self, machine: str, stream: str, key: str, checksum: int, content: bytes
+    ) -> bytes:
+        if crc32(content) != checksum:
+            raise self._damaged(machine, stream, f"attachment {key!r} fails its checksum")
+        return content
+
+    def _damaged(self, machine: str, stream: str, cause: str) -> Damaged:
+        return Damaged(f"{self._place}: {machine} stream {stream!r}: {cause}")

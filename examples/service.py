@@ -1,0 +1,66 @@
+"""The approval machine behind HTTP: `uvicorn service:app`, from this folder."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated
+
+from fastapi import FastAPI, Header, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
+
+from approval import MACHINE, Command, Event, Reply
+from statekeel.core import Rejected
+from statekeel.host import aio
+from statekeel.store import Busy, Codec, InvalidValue, UnknownOutcome
+
+CODEC = Codec(MACHINE)
+MAX_BODY_BYTES = 65_536
+
+Replies = aio.Repository[Reply, Command, Event]
+
+
+@asynccontextmanager
+async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Replies]]:
+    async with aio.connect(os.environ.get("STATEKEEL_STORE", "sqlite:///replies.db")) as db:
+        yield {"replies": db.repository(MACHINE)}
+
+
+app = FastAPI(lifespan=lifespan)
+
+
+@app.post("/replies/{ticket}/commands")
+async def execute(
+    ticket: str, request: Request, idempotency_key: Annotated[str, Header()]
+) -> Response:
+    """A client that gets no answer, or a 503, sends the same request with the same key."""
+    body = b""
+    async for piece in request.stream():
+        if len(body := body + piece) > MAX_BODY_BYTES:
+            raise HTTPException(413)
+    replies: Replies = request.state.replies
+    outcome = await replies.execute(ticket, CODEC.command.decode(body), command_id=idempotency_key)
+    if isinstance(outcome, Rejected):
+        return JSONResponse({"code": outcome.code, "message": outcome.message}, 409)
+    return JSONResponse(
+        {"phase": outcome.state.phase, "version": outcome.version, "repeated": outcome.repeated}
+    )
+
+
+@app.get("/replies/{ticket}")
+async def show(ticket: str, request: Request) -> Response:
+    replies: Replies = request.state.replies
+    state, version = await replies.load(ticket)
+    if not version:
+        raise HTTPException(404)
+    return Response(CODEC.state.encode(state), media_type="application/json")
+
+
+@app.exception_handler(InvalidValue)
+def refuse(request: Request, error: Exception) -> Response:
+    return JSONResponse({"message": str(error)}, 422)
+
+
+@app.exception_handler(Busy)
+@app.exception_handler(UnknownOutcome)
+def try_again(request: Request, error: Exception) -> Response:
+    return Response(status_code=503, headers={"Retry-After": "1"})

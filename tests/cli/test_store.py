@@ -1,0 +1,130 @@
+"""`store verify`, `store copy` and `store erase`."""
+
+import os
+from contextlib import closing
+from itertools import product
+
+import apsw
+import pytest
+
+from statekeel.check.notebook import NOTEBOOK, Write
+from statekeel.host import connect, copying
+from statekeel.host.urls import local_path
+from statekeel.store import StoreError
+from statekeel.store.interface import all_heads, all_records
+from tests.formats.make import ODD, fill
+from tests.samples import STORES
+
+MACHINE = "statekeel.check.notebook:NOTEBOOK"
+
+
+def everything(store):
+    return {
+        (machine, head.stream, head.phase): (
+            list(all_records(store, machine, head.stream)),
+            {
+                k: store.attachment(machine, head.stream, k)
+                for k in store.attachment_keys(machine, head.stream)
+            },
+        )
+        for machine in store.machines()
+        for head in all_heads(store, machine)
+    }
+
+
+@pytest.mark.parametrize(("first", "second"), list(product(STORES, STORES)))
+def test_a_copy_cut_short_at_each_write_is_finished_by_the_next(
+    new_url, first, second, monkeypatch
+):
+    monkeypatch.setattr(copying, "_BATCH_BYTES", 2_000)
+    with connect(new_url(first)) as db, connect(new_url(second)) as other:
+        source, target, append, tries = db._store, other._store, other._store.append, 0
+        with monkeypatch.context() as kept_open:
+            kept_open.setattr(source, "close", lambda: None)
+            fill(source)
+
+        def once(batch):
+            append(batch)
+            if batch:
+                raise StoreError("The connection was lost.")
+
+        target.append = once
+        while everything(target) != everything(source):
+            tries += 1
+            with pytest.raises(StoreError):
+                list(copying.copy(source, target))
+        assert tries > 4
+        assert [each.commits for each in copying.copy(source, target)] == [0, 0]
+
+
+def test_copying_again_adds_what_is_new_and_overwrites_nothing(
+    project, new_url, durable_url, open_again
+):
+    fill(source := new_url("sqlite"))
+    assert (
+        project("store", "copy", source, durable_url)
+        == "streams: 2, copied commits: 80, problems: 0\n"
+    )
+    assert "created a store" in project.err
+    ours, theirs = (connect(open_again(url)).repository(NOTEBOOK) for url in (source, durable_url))
+    ours.execute(ODD, Write("later"), attachments={ODD: None, "new": b""})
+    assert project.json("store", "copy", durable_url, "--store", source)[-1]["copied_commits"] == 1
+    assert everything(open_again(source)) == everything(open_again(durable_url))
+
+    theirs.execute(ODD, Write("ahead"))
+    project("store", "copy", source, durable_url)
+    ours.execute(ODD, Write("apart"))
+    assert "differs in the target from commit 67" in project(
+        "store", "copy", source, durable_url, code=1
+    )
+    assert theirs.get(ODD).last == "ahead"
+
+
+def test_a_sound_store_verifies_and_a_stream_can_be_erased(project, durable_url):
+    fill(durable_url)
+    store = ("--store", durable_url)
+    assert project.json("store", "verify", *store, "--machine", MACHINE) == [
+        {"ok": True, "streams": 2, "commits": 80, "replayed": 2, "problems": 0}
+    ]
+    out = project("store", "erase", "grade", "docs/a.md", "docs/typo.md", *store, code=1)
+    assert out == "docs/a.md: erased\ndocs/typo.md: no such grade stream\n"
+    assert (
+        project("store", "verify", *store) == "streams: 1, commits: 65, replayed: 0, problems: 0\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "complaint"),
+    [
+        ("UPDATE commits SET events = x'00' WHERE version = 40", "commit 40 fails its checksum"),
+        ("UPDATE attachments SET content = x''", "attachment"),
+        ("UPDATE streams SET phase = 'ready' WHERE machine = 'grade'", "listed under ready"),
+        ("DELETE FROM streams WHERE machine = 'grade'", "belong to no stream"),
+    ],
+)
+def test_verify_names_the_damage_and_goes_on(project, new_url, damage, complaint):
+    fill(url := new_url("sqlite"))
+    with closing(apsw.Connection(local_path(url))) as connection:
+        connection.execute(damage)
+    problem, totals = project.json("store", "verify", "--store", url, code=1)
+    assert complaint in problem["problem"]
+    assert (totals["ok"], totals["commits"] > 0) == (False, True)
+
+
+def test_verify_reports_a_file_store_that_does_not_open(project, new_url):
+    fill(url := new_url("file"))
+    with open(os.path.join(local_path(url), "log.jsonl"), "r+b") as log:
+        log.seek(200)
+        log.write(b"?")
+    assert "log.jsonl:2: " in project("store", "verify", "--store", url, code=1)
+
+
+def test_a_missing_source_makes_no_target(project):
+    assert "no store at" in project.refuses("store", "copy", "file:gone", "sqlite:///new.db")
+
+
+def test_a_missing_extra_is_named(project):
+    project.write("shadow/psycopg.py", "raise ImportError")
+    env = os.environ | {"PYTHONPATH": "shadow", "PYTHONDONTWRITEBYTECODE": "1"}
+    line = project.refuses("list", "grade", "--store", "postgresql:///db", env=env)
+    assert "statekeel[postgres]" in line

@@ -1,0 +1,47 @@
+"""Stores that earlier code wrote open whole, and can go on."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from statekeel import grade
+from statekeel.check.notebook import NOTEBOOK, Notebook, Write
+from statekeel.host import connect
+from statekeel.host.urls import local_path
+from statekeel.host.verifying import verify
+from tests.formats.make import GRADED, ODD
+from tests.postgres import sql
+from tests.samples import DURABLE, wait_until
+
+FORMATS = sorted(Path(__file__).parent.glob("[0-9]*"))
+
+
+@pytest.mark.parametrize("kind", DURABLE)
+@pytest.mark.parametrize("kept", FORMATS, ids=lambda path: path.name)
+def test_a_kept_store_opens_whole_and_can_go_on(new_url, kept, kind):
+    url = new_url(kind)
+    if kind == "file":
+        shutil.copytree(kept / "file", local_path(url))
+    elif kind == "sqlite":
+        shutil.copy(kept / "sqlite.db", local_path(url))
+    else:
+        sql(url, (kept / "postgres.sql").read_text())
+    with connect(url, create=False) as db:
+        documents, notebooks = db.repository(grade.MACHINE), db.repository(NOTEBOOK)
+        assert [commit.command for commit in documents.history("docs/a.md")] == GRADED
+        state = documents.get("docs/a.md")
+        assert (state.final, [each.score for each in state.grades]) == (True, [100, 50])
+        assert list(notebooks.streams()) == [(ODD, "open")]
+        assert notebooks.get(ODD) == Notebook("open", 65, ODD)
+        assert notebooks.attachment(ODD, ODD) == b"\0\xff"
+        assert notebooks.execute(ODD, Write(ODD), command_id=ODD).repeated
+        notebooks.execute("new", Write("one"))
+        wait_until(lambda: len(list(db.follow())) == len(GRADED) + 66)
+        assert list(db.follow())[-1].stream == "new"
+        assert [v for v in verify(db._store, [grade.MACHINE, NOTEBOOK]) if v.problem] == []
+
+
+def test_the_kept_stores_hold_every_command():
+    assert FORMATS
+    assert set(map(type, GRADED)) == {row.command for row in grade.MACHINE.table}

@@ -1,0 +1,183 @@
+"""What only PostgreSQL does: hosts' own transactions, and commits that land out of order."""
+
+import asyncio
+import logging
+import subprocess
+import traceback
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+from psycopg.rows import dict_row
+
+from statekeel.check.notebook import NOTEBOOK, Notebook, Write
+from statekeel.host import aio, connect
+from statekeel.store import Damaged, NoStore, StoreError, WrongStore
+from tests.postgres import Cluster, database, sql
+from tests.samples import wait_until
+
+
+@pytest.fixture
+def url(new_url):
+    return new_url("postgres")
+
+
+@pytest.fixture
+def db(url):
+    with connect(url) as db:
+        sql(url, "CREATE TABLE statekeel.orders (id text)")
+        yield db
+
+
+@pytest.fixture
+def connection(db, url):
+    with psycopg.connect(url, row_factory=dict_row) as connection:
+        yield connection
+
+
+def followed(db, count, after=""):
+    wait_until(lambda: len(list(db.follow(after))) >= count)
+    return list(db.follow(after))
+
+
+@pytest.mark.parametrize("commit", [True, False])
+def test_a_command_lands_with_the_host_s_transaction_or_not_at_all(db, url, connection, commit):
+    notebooks, inside = db.repository(NOTEBOOK), db.within(connection).repository(NOTEBOOK)
+    notebooks.execute("s", Write("one"))
+    assert inside.execute("s", Write("two"), command_id="id").version == 2
+    assert inside.execute("s", Write("two"), command_id="id").repeated
+    connection.execute("INSERT INTO statekeel.orders VALUES ('7')")
+    assert notebooks.get("s").last == "one"
+    (connection.commit if commit else connection.rollback)()
+    assert len(sql(url, "SELECT * FROM statekeel.orders")) == commit
+    # After a rollback this is version 2 again, which no cache may take for the other.
+    notebooks.execute("s", Write("three"))
+    assert inside.get("s") == notebooks.get("s") == Notebook("open", 2 + commit, "three")
+
+
+def test_an_async_host_can_join_its_transaction_too(db, url):
+    async def main():
+        async with aio.connect(url) as db, await psycopg.AsyncConnection.connect(url) as connection:
+            for text in ("kept", "dropped"):
+                async with connection.transaction(force_rollback=text == "dropped"):
+                    await db.within(connection).repository(NOTEBOOK).execute("s", Write(text))
+            return await db.repository(NOTEBOOK).get("s")
+
+    assert asyncio.run(main()) == Notebook("open", 1, "kept")
+
+
+def test_a_conflict_does_not_abort_the_host_s_transaction(db, url, connection):
+    rivals = [lambda: db.repository(NOTEBOOK).execute("s", Write("rival"))]
+
+    def work(batch):
+        outcome = batch.execute(NOTEBOOK, "s", Write("ours"))
+        while rivals:
+            rivals.pop()()
+        return outcome
+
+    connection.execute("INSERT INTO statekeel.orders VALUES ('7')")
+    assert db.within(connection).atomically(work).version == 2
+    connection.commit()
+    assert sql(url, "SELECT id FROM statekeel.orders") == [("7",)]
+
+
+def test_a_connection_with_no_transaction_is_refused(db, url):
+    with psycopg.connect(url, autocommit=True) as idle, pytest.raises(StoreError, match="no open"):
+        db.within(idle).repository(NOTEBOOK).execute("s", Write("one"))
+    with connect("memory:") as other, pytest.raises(WrongStore, match="only a PostgreSQL"):
+        other.within(idle)
+
+
+def test_a_stream_held_by_a_transaction_holds_up_no_other(db, connection):
+    notebooks = db.repository(NOTEBOOK)
+    db.within(connection).repository(NOTEBOOK).execute("held", Write("one"))
+    with ThreadPoolExecutor(1) as pool:
+        blocked = pool.submit(notebooks.execute, "held", Write("two"))
+        for line in range(20):
+            notebooks.execute("free", Write(str(line)))
+        assert not blocked.done()
+        connection.commit()
+        assert blocked.result().version == 2
+
+
+def test_a_follower_waits_for_a_slow_transaction_and_keeps_each_stream_s_order(db, connection):
+    notebooks, slow = db.repository(NOTEBOOK), db.within(connection).repository(NOTEBOOK)
+    slow.execute("early", Write("one"))
+    notebooks.execute("s", Write("one"))
+    slow.execute("s", Write("two"))  # Under an older transaction id than version 1's.
+    assert list(db.follow()) == []
+    connection.commit()
+    order = [(each.stream, each.record.version) for each in followed(db, 3)]
+    assert order == [("early", 1), ("s", 1), ("s", 2)]
+
+
+def test_commits_are_synchronous_even_if_the_session_s_are_not(db, connection):
+    connection.execute("SET synchronous_commit = off")
+    db.within(connection).repository(NOTEBOOK).execute("s", Write("one"))
+    assert connection.execute("SHOW synchronous_commit").fetchone() == {"synchronous_commit": "on"}
+
+
+def test_a_server_whose_default_is_serializable_works(url):
+    strict = f"{url}&options=-c%20default_transaction_isolation%3Dserializable"
+    with connect(strict) as one, connect(strict) as other, ThreadPoolExecutor(4) as pool:
+        hosts = [db.repository(NOTEBOOK) for db in (one, other)]
+        outcomes = pool.map(lambda n: hosts[n % 2].execute("s", Write(str(n))), range(80))
+        assert sorted(outcome.version for outcome in outcomes) == list(range(1, 81))
+
+
+def test_positions_go_on_rising_after_a_restore_into_a_younger_cluster(cluster):
+    with database(cluster.url) as url, connect(url) as db:
+        sql(
+            url,
+            "DO 'BEGIN FOR i IN 1..999 LOOP PERFORM pg_current_xact_id(); COMMIT; END LOOP; END'",
+        )
+        db.repository(NOTEBOOK).execute("old", Write("one"))
+        (old,) = followed(db, 1)
+        dump = cluster.run("pg_dump", url)
+    with Cluster() as younger:
+        words = [cluster.binaries() / "psql", "-q", "-v", "ON_ERROR_STOP=1", younger.url]
+        subprocess.run(words, input=dump, check=True)
+        with connect(younger.url) as db:
+            db.repository(NOTEBOOK).execute("new", Write("one"))
+            assert [each.stream for each in followed(db, 2)] == ["old", "new"]
+            assert [each.stream for each in db.follow(old.position)] == ["new"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    ["UPDATE statekeel.commits SET at_ms = 0", "DELETE FROM statekeel.commits WHERE version = 2"],
+)
+def test_damage_is_loud(db, url, damage):
+    for text in ("one", "two"):
+        db.repository(NOTEBOOK).execute("s", Write(text))
+    sql(url, damage)
+    with pytest.raises(Damaged, match="notebook stream 's': commit"):
+        list(db.repository(NOTEBOOK).history("s"))
+
+
+def test_a_schema_that_is_absent_foreign_or_newer_is_refused(url):
+    with pytest.raises(NoStore):
+        connect(url, create=False)
+    sql(url, "CREATE SCHEMA statekeel; CREATE TABLE statekeel.theirs ()")
+    with pytest.raises(WrongStore, match="not a statekeel store"):
+        connect(url)
+    sql(url, "DROP TABLE statekeel.theirs")
+    connect(url).close()
+    sql(url, "UPDATE statekeel.format SET version = 2")
+    with pytest.raises(WrongStore, match="format 2"):
+        connect(url)
+
+
+def test_a_password_reaches_no_message_log_or_repr(cluster, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    password = "hunter" + "2"
+    told = []
+    with database(cluster.url.replace("postgres@", f"postgres:{password}@")) as url:
+        with connect(url) as db:
+            db.repository(NOTEBOOK).execute("s", Write("one"))
+            told += [repr(db), repr(vars(db)), repr(vars(db._store))]
+        for wrong in (f"{url}x", f"{url}&host={tmp_path}", f"{url}&nonsense=1", f"{url}&port=x"):
+            with pytest.raises(StoreError) as caught:
+                connect(wrong)
+            told += traceback.format_exception(caught.value)
+    assert password not in "".join(told) + caplog.text
