@@ -5,6 +5,35 @@ from functools import partial
 
 from benchmarks import interfaces, ours, peers
 from benchmarks.harness import compare
+from tests.postgres import Cluster
+
+
+def one_by_one(store: str) -> dict:
+    return {
+        "statekeel": partial(ours.stored, store=store),
+        "eventsourcing": partial(peers.eventsourcing_stored, store=store),
+        "eventsourcing, tuned": partial(peers.eventsourcing_stored, store=store, tuned=True),
+        "statekeel, async": partial(ours.stored_async, store=store),
+        "statekeel, grade machine": partial(ours.stored, store=store, real=True),
+    }
+
+
+def in_batches(store: str) -> dict:
+    return {
+        "statekeel": partial(ours.batched, store=store),
+        "eventsourcing, tuned": partial(peers.eventsourcing_batched, store=store),
+    }
+
+
+def together(store: str) -> dict:
+    return {
+        "statekeel": partial(ours.stored, store=store, callers=64),
+        "eventsourcing, tuned": partial(
+            peers.eventsourcing_stored, store=store, tuned=True, callers=64
+        ),
+        "statekeel, async": partial(ours.stored_async, store=store, callers=64),
+    }
+
 
 CASES = {
     "Steps in memory": (
@@ -17,24 +46,23 @@ CASES = {
             "statekeel, grade machine": partial(ours.steps, real=True),
         },
     ),
-    **{
-        title: (
-            documents,
-            {
-                "statekeel": partial(ours.stored, durable=durable),
-                "eventsourcing": partial(peers.eventsourcing_stored, durable=durable),
-                "eventsourcing, tuned": partial(
-                    peers.eventsourcing_stored, durable=durable, tuned=True
-                ),
-                **({"floor: one bare insert": peers.sqlite_floor} if durable else {}),
-                "statekeel, grade machine": partial(ours.stored, durable=durable, real=True),
-            },
-        )
-        for title, documents, durable in (
-            ("Commands on the memory store", 1_000, False),
-            ("Commands on SQLite, one commit each", 400, True),
-        )
-    },
+    "Commands on the memory store": (1_000, one_by_one("memory")),
+    "SQLite, one commit a command": (
+        400,
+        one_by_one("sqlite") | {"floor: one bare insert": peers.sqlite_floor},
+    ),
+    "SQLite, batches of 1,000": (3_000, in_batches("sqlite")),
+    "SQLite, 64 callers": (640, together("sqlite")),
+    "PostgreSQL, one commit a command": (200, one_by_one("postgres")),
+    "PostgreSQL, batches of 1,000": (2_000, in_batches("postgres")),
+    "PostgreSQL, 64 callers": (640, together("postgres")),
+    "File store, one commit a command": (
+        400,
+        {
+            "statekeel": partial(ours.stored, store="file"),
+            "floor: append and sync": peers.file_floor,
+        },
+    ),
     "Stages through the driver, on SQLite": (
         200,
         {
@@ -66,5 +94,7 @@ CASES = {
 }
 
 for title, (documents, contenders) in CASES.items():
-    if "".join(sys.argv[1:2]).lower() in title.lower():
+    if "PostgreSQL" in title and not Cluster.binaries():
+        print(f"\n{title}: skipped, since PostgreSQL isn't installed")
+    elif "".join(sys.argv[1:2]).lower() in title.lower():
         compare(title, documents, contenders)

@@ -4,12 +4,13 @@ import gc
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-ROUNDS = 7
+ROUNDS = 5
 _SCRATCH = Path("build")  # Not the temporary folder, which may be in memory and never sync.
 
 
@@ -25,6 +26,10 @@ class Trial:
         began = time.perf_counter()
         yield
         self.rate = self.documents * units_a_document / (time.perf_counter() - began)
+
+    def time_each(self, units_a_document: int, play: Callable[[int], None], callers: int) -> None:
+        with ThreadPoolExecutor(callers) as pool, self.timing(units_a_document):
+            list((pool.map if callers > 1 else map)(play, range(self.documents)))
 
 
 def compare(title: str, documents: int, contenders: Mapping[str, Callable[[Trial], None]]) -> None:

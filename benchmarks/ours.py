@@ -1,15 +1,18 @@
 """The workload as a statekeel machine, and on the real grade machine."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Literal
 
 from attrs import frozen
 
+from benchmarks import servers
 from benchmarks.harness import Trial
-from benchmarks.workload import CAP, EXPECTED, SCRIPT, STAGES
+from benchmarks.workload import CAP, DOCUMENTS_A_BATCH, EXPECTED, SCRIPT, STAGES
 from statekeel import core, grade
 from statekeel.core import Accepted, Decision, Machine, on, row
-from statekeel.host import connect
+from statekeel.host import Batch, Database, aio, connect
 
 
 @frozen
@@ -148,15 +151,60 @@ def steps(trial: Trial, *, real: bool = False) -> None:
     _check(state)
 
 
-def stored(trial: Trial, *, durable: bool, real: bool = False) -> None:
+def _url(trial: Trial, store: str) -> str:
+    if store == "postgres":
+        return servers.empty_postgres()
+    local = {"sqlite": f"sqlite:///{trial.folder}/db", "file": f"file://{trial.folder}/store"}
+    return local.get(store, "memory:")
+
+
+def _check_all(trial: Trial, db: Database, machine: Machine) -> None:
+    reread = connect(db._store).repository(machine)
+    for document in range(trial.documents):
+        _check(reread.get(f"docs/{document}.md"))
+
+
+def stored(trial: Trial, store: str, *, real: bool = False, callers: int = 1) -> None:
     machine, commands = _subject(real)
-    with connect(f"sqlite:///{trial.folder}/state.db" if durable else "memory:") as db:
+    with connect(_url(trial, store)) as db:
         repository = db.repository(machine)
-        with trial.timing(len(commands)):
-            for document in range(trial.documents):
-                name = f"docs/{document}.md"
-                for number, command in enumerate(commands):
-                    repository.execute(name, command, command_id=f"{document}/{number}")
-        reread = db.repository(machine)
-        for document in range(trial.documents):
-            _check(reread.get(f"docs/{document}.md"))
+
+        def play(document: int) -> None:
+            name = f"docs/{document}.md"
+            for number, command in enumerate(commands):
+                repository.execute(name, command, command_id=f"{document}/{number}")
+
+        trial.time_each(len(commands), play, callers)
+        _check_all(trial, db, machine)
+
+
+def stored_async(trial: Trial, store: str, *, callers: int = 1) -> None:
+    async def main() -> None:
+        async with aio.connect(_url(trial, store)) as db:
+            repository, documents = db.repository(MACHINE), iter(range(trial.documents))
+
+            async def caller() -> None:
+                for document in documents:
+                    name = f"docs/{document}.md"
+                    for number, command in enumerate(COMMANDS):
+                        await repository.execute(name, command, command_id=f"{document}/{number}")
+
+            with trial.timing(len(COMMANDS)):
+                await asyncio.gather(*(caller() for _ in range(callers)))
+            _check_all(trial, db.blocking, MACHINE)
+
+    asyncio.run(main())
+
+
+def batched(trial: Trial, store: str) -> None:
+    def play(first: int, batch: Batch) -> None:
+        for document in range(first, first + DOCUMENTS_A_BATCH):
+            name = f"docs/{document}.md"
+            for number, command in enumerate(COMMANDS):
+                batch.execute(MACHINE, name, command, command_id=f"{document}/{number}")
+
+    with connect(_url(trial, store)) as db:
+        with trial.timing(len(COMMANDS)):
+            for first in range(0, trial.documents, DOCUMENTS_A_BATCH):
+                db.atomically(partial(play, first))
+        _check_all(trial, db, MACHINE)

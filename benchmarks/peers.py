@@ -1,5 +1,8 @@
 """The workload in each peer's own style."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -8,9 +11,11 @@ import automat
 import transitions
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
+from psycopg.conninfo import conninfo_to_dict
 
+from benchmarks import servers
 from benchmarks.harness import Trial
-from benchmarks.workload import CAP, EXPECTED, SCRIPT, STAGES
+from benchmarks.workload import CAP, DOCUMENTS_A_BATCH, EXPECTED, SCRIPT, STAGES
 
 
 @dataclass
@@ -136,33 +141,66 @@ def eventsourcing_steps(trial: Trial) -> None:
     _check(document)
 
 
-def eventsourcing_stored(trial: Trial, *, durable: bool, tuned: bool = False) -> None:
-    """Creating the aggregate shares the first command's commit, so both sides commit ten times."""
-    env = {}
-    if durable:
-        env |= {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": f"{trial.folder}/db"}
+@contextmanager
+def _application(trial: Trial, store: str, *, tuned: bool) -> Iterator[tuple[Application, list]]:
+    """An application, and a list for its documents' ids, which are checked afterwards."""
+    env = {} if store == "memory" else {"PERSISTENCE_MODULE": f"eventsourcing.{store}"}
+    env |= {"SQLITE_DBNAME": f"{trial.folder}/db", "SQLITE_LOCK_TIMEOUT": "60"}
+    if store == "postgres":
+        address = conninfo_to_dict(servers.empty_postgres()) | {"password": "none"}
+        env |= {f"POSTGRES_{key.upper()}": value for key, value in address.items()}
     if tuned:
         env |= {
             "AGGREGATE_CACHE_MAXSIZE": "10000",
             "AGGREGATE_CACHE_FASTFORWARD": "n",
             "DEEPCOPY_FROM_AGGREGATE_CACHE": "n",
+            "POSTGRES_ENABLE_DB_FUNCTIONS": "y",
         }
     app, ids = Application(env=env), []
-    with trial.timing(len(SCRIPT)):
-        for _ in range(trial.documents):
+    yield app, ids
+    if store == "sqlite":
+        with app.factory.datastore.transaction(commit=False) as cursor:
+            cursor.execute("PRAGMA synchronous")
+            assert cursor.fetchone()[0] == 2, "the peer must be as durable as we are (FULL)"
+    assert len(ids) == trial.documents
+    for each in ids:
+        _check(app.repository.get(each))
+    app.close()
+
+
+def eventsourcing_stored(
+    trial: Trial, store: str, *, tuned: bool = False, callers: int = 1
+) -> None:
+    """Creating the aggregate shares the first command's commit, so both sides commit ten times."""
+    with _application(trial, store, tuned=tuned) as (app, ids):
+
+        def play(_: int) -> None:
             ids.append((document := Document()).id)
             for number, (name, *arguments) in enumerate(SCRIPT):
                 if number:
                     document = app.repository.get(document.id)
                 getattr(document, name)(*arguments)
                 app.save(document)
-    if durable:
-        with app.factory.datastore.transaction(commit=False) as cursor:
-            cursor.execute("PRAGMA synchronous")
-            assert cursor.fetchone()[0] == 2, "the peer must be as durable as we are (FULL)"
-    for each in ids:
-        _check(app.repository.get(each))
-    app.close()
+
+        trial.time_each(len(SCRIPT), play, callers)
+
+
+def eventsourcing_batched(trial: Trial, store: str) -> None:
+    with _application(trial, store, tuned=True) as (app, ids), trial.timing(len(SCRIPT)):
+        for _ in range(0, trial.documents, DOCUMENTS_A_BATCH):
+            documents = [Document() for _ in range(DOCUMENTS_A_BATCH)]
+            for document in documents:
+                _play(document)
+                ids.append(document.id)
+            app.save(*documents)
+
+
+def file_floor(trial: Trial) -> None:
+    """One append and one sync for each commit."""
+    with open(f"{trial.folder}/log", "ab", buffering=0) as log, trial.timing(len(SCRIPT)):
+        for _ in range(trial.documents * len(SCRIPT)):
+            log.write(b"x" * 250)
+            os.fsync(log.fileno())
 
 
 def sqlite_floor(trial: Trial) -> None:

@@ -7,6 +7,7 @@ SCRIPT = (
 )  # fmt: skip
 STAGES = 3
 CAP = 3
+DOCUMENTS_A_BATCH = 100
 
 EXPECTED = (STAGES, 0, 96)
 """Stages completed, consecutive failures and score, which every contender must end with."""
