@@ -10,7 +10,8 @@ import pytest
 from statekeel.check.notebook import NOTEBOOK, Write
 from statekeel.host import connect, copying
 from statekeel.host.urls import local_path
-from statekeel.store import StoreError
+from statekeel.memory import MemoryStore
+from statekeel.store import StoreError, interface
 from statekeel.store.interface import all_heads, all_records
 from tests.formats.make import ODD, fill
 from tests.samples import STORES
@@ -97,6 +98,8 @@ def test_a_sound_store_verifies_and_a_stream_can_be_erased(project, durable_url)
     ("damage", "complaint"),
     [
         ("UPDATE commits SET events = x'00' WHERE version = 40", "commit 40 fails its checksum"),
+        ("DELETE FROM attachments", "attachments are lost"),
+        ("UPDATE streams SET name = 'other' WHERE machine = 'grade'", "fails its checksum"),
         ("UPDATE attachments SET content = x''", "attachment"),
         ("UPDATE streams SET phase = 'ready' WHERE machine = 'grade'", "listed under ready"),
         ("DELETE FROM streams WHERE machine = 'grade'", "belong to no stream"),
@@ -108,6 +111,8 @@ def test_verify_names_the_damage_and_goes_on(project, new_url, damage, complaint
         connection.execute(damage)
     problem, totals = project.json("store", "verify", "--store", url, code=1)
     assert complaint in problem["problem"]
+    if "listed" not in complaint:  # The copy's index is built afresh from the commits.
+        assert complaint in project("store", "copy", url, "memory:", code=1)
     assert (totals["ok"], totals["commits"] > 0) == (False, True)
 
 
@@ -128,3 +133,20 @@ def test_a_missing_extra_is_named(project):
     env = os.environ | {"PYTHONPATH": "shadow", "PYTHONDONTWRITEBYTECODE": "1"}
     line = project.refuses("list", "grade", "--store", "postgresql:///db", env=env)
     assert "statekeel[postgres]" in line
+
+
+@pytest.mark.parametrize("words", [("store", "verify"), ("apply", "grade"), ("show", "grade")])
+def test_a_url_in_the_wrong_place_does_not_give_its_password_away(project, words):
+    line = project.refuses(*words, "postgresql://me:hunter2@/db", "--store", "memory:")
+    assert "postgresql://..." in line
+
+
+def test_attachments_too_large_for_one_batch_are_spread_over_several(monkeypatch):
+    monkeypatch.setattr(copying, "_ATTACHMENT_BYTES", 2_000)
+    source, target = MemoryStore(), MemoryStore()
+    for line in map(str, range(9)):
+        notebooks = connect(source).repository(NOTEBOOK)
+        notebooks.execute("s", Write(line), attachments={line: bytes(1_000)})
+    monkeypatch.setattr(interface, "MAX_BATCH_BYTES", 4_000)
+    assert [each.commits for each in copying.copy(source, target)] == [9]
+    assert everything(target) == everything(source)

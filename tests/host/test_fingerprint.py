@@ -5,8 +5,9 @@ import sys
 import pytest
 
 MACHINE = """
+from __future__ import annotations
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from attrs import evolve, field, frozen
 from statekeel.core import Machine, on, row
 import rules
@@ -20,13 +21,13 @@ class State:
     count: int = 0
     tags: tuple[str, ...] = field(factory=lambda: ("new",))
 
-    @property
+    @cached_property
     def next(self):
-        return self.count + STEP
+        return self.count + STEP + rules.bonus(self.count)
 
 @frozen
 class Tick:
-    pass
+    item: rules.Item
 
 STEP = 1
 
@@ -40,7 +41,27 @@ MACHINE = Machine(
     reducers=[on(Tick, lambda state, event: evolve(state, count=clamp(state.next)))],
 )
 """
-RULES = "LIMITS = {'count': 10}\ndef limit():\n    return LIMITS['count']\n"
+RULES = """
+import os
+from functools import singledispatch
+from attrs import frozen
+
+LIMITS = {'count': int(os.environ.get("LIMIT", 10))}
+
+def limit():
+    return LIMITS['count']
+
+@singledispatch
+def bonus(value):
+    return 0
+
+bonus.register(int, lambda value: 5)
+
+@frozen
+class Item:
+    def price(self):
+        return 7
+"""
 PRINT = """
 import machine, statekeel.grade
 from statekeel.host.fingerprint import fingerprint
@@ -57,8 +78,7 @@ def fingerprints(folder, old="", new="", seed="0"):
 
 
 def test_the_same_code_has_the_same_fingerprint_in_every_process(tmp_path):
-    commented = fingerprints(tmp_path, "STEP = 1", "# A comment.\nSTEP = 1", seed="1")
-    assert fingerprints(tmp_path) == commented == fingerprints(tmp_path, seed="2")
+    assert fingerprints(tmp_path, seed="1") == fingerprints(tmp_path, seed="2")
 
 
 @pytest.mark.parametrize(
@@ -67,10 +87,17 @@ def test_the_same_code_has_the_same_fingerprint_in_every_process(tmp_path):
         ("STEP = 1", "STEP = 2"),
         ("+ STEP", "- STEP"),
         ("floor=0", "floor=1"),
-        ("'count': 10", "'count': 11"),
+        ("value: 5", "value: 6"),
+        ("return 7", "return 8"),
         ('("new",)', '("old",)'),
         ("count: int = 0", "count: int = 0\n    added: int = 0"),
     ],
 )
 def test_a_change_that_could_alter_a_state_changes_it(tmp_path, old, new):
     assert fingerprints(tmp_path)[0] != fingerprints(tmp_path, old, new)[0]
+
+
+def test_so_does_a_constant_that_is_not_in_the_source(tmp_path, monkeypatch):
+    before = fingerprints(tmp_path)
+    monkeypatch.setenv("LIMIT", "11")
+    assert fingerprints(tmp_path)[0] != before[0]

@@ -1,3 +1,5 @@
+from enum import Enum
+
 import pytest
 from attrs import evolve, frozen
 
@@ -98,8 +100,9 @@ def test_a_fault_in_the_machine_changes_nothing(db):
         ("r", Draft("x" * 2**23), None),
         ("r", grade.Reset(), None),
         ("r", Send(), ""),
+        ("r", Draft("a"), Enum("Id", {"A": "a"}, type=str).A),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_cannot_be_stored_is_refused_before_anything_is(replies, stream, command, command_id):
     with pytest.raises(InvalidValue):
@@ -173,7 +176,10 @@ def test_a_follower_goes_on_from_a_saved_position(db, replies):
     first, second, third = db.follow()
     assert list(db.follow(first.position)) == [second, third]
     assert (second.machine, replies.decode(third).events) == ("grade", (Drafted("two"),))
-    for mistake in (lambda: replies.decode(second), lambda: list(db.follow("-1"))):
+    for mistake in (
+        lambda: replies.decode(second),
+        lambda: list(connect("memory:").follow(first.position)),
+    ):
         with pytest.raises(InvalidValue):
             mistake()
 
@@ -233,7 +239,7 @@ def test_data_that_the_code_cannot_read_is_named(db, replies):
     "url",
     ["mysql://me:hunter2@host/db", "hunter2.db", "sqlite://hunter2", "sqlite:///:memory:",
      "sqlite:///a.db?key=hunter2", "me:hunter2@host", "", "file://hunter2/state", "postgresql://me:a@hunter2@/db",
-     "postgresql://me:hunter2/x@/db", "postgresql://me:hunter2%zz@/db"],
+     "postgresql://me:hunter2/x@/db", "postgresql://%2Fnowhere:hunter2/db", "postgresql://me:hunter2%zz@/db"],
 )  # fmt: skip
 def test_a_url_that_is_not_understood_is_refused_without_repeating_it(url, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -241,3 +247,15 @@ def test_a_url_that_is_not_understood_is_refused_without_repeating_it(url, tmp_p
         connect(url)
     assert "hunter2" not in str(caught.value)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_clock_that_gives_floats_is_refused_before_it_can_spoil_a_checksum(db, replies):
+    with pytest.raises(InvalidValue, match="whole milliseconds"):
+        connect(db._store, clock=lambda: 1e3).repository(MACHINE).execute("r", Draft("a"))
+    assert list(replies.streams()) == []
+
+
+def test_a_batch_past_the_limit_is_refused(db, replies):
+    attachments = dict.fromkeys("abcdefghi", bytes(2**24))
+    with pytest.raises(InvalidValue, match="a batch is limited to 128 MiB"):
+        replies.execute("r", Draft("a"), attachments=attachments)

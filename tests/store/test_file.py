@@ -85,6 +85,22 @@ def test_one_changed_byte_anywhere_is_reported_with_its_line(folder, log, flip):
             lines(folder)
 
 
+def test_zeros_that_run_past_the_end_of_their_batch_are_damage(folder, log):
+    path, data, start = log
+    path.write_bytes(data[: start - 99] + bytes(len(data) - start) + data[-99:])
+    with pytest.raises(Damaged, match=r"log\.jsonl:4: "):
+        lines(folder)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can write into another's store")
+def test_what_root_writes_stays_the_service_s(folder, log):
+    os.chown(folder, 1234, 1234)
+    with connect(folder.as_uri()) as db:
+        db.repository(NOTEBOOK).erase("a")
+        db.repository(NOTEBOOK).execute("b", Write("new"), attachments={"key": b""})
+    assert [path.stat().st_uid for path in folder.rglob("*")] == [1234] * 3
+
+
 def test_a_lost_line_is_reported(folder, log):
     path, data, _ = log
     kept = data.splitlines(keepends=True)
@@ -210,4 +226,4 @@ def test_failing_each_write_and_sync_in_turn_loses_nothing_acknowledged(tmp_path
         assert lines(folder) == {"s": 3}
         if not disk.failed:
             break
-    assert met >= {("write", StoreError), ("sync", UnknownOutcome), ("rename", StoreError)}
+    assert met >= {("write", StoreError), ("sync", UnknownOutcome), ("rename", UnknownOutcome)}

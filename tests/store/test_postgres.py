@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import subprocess
+import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,7 +13,7 @@ from psycopg.rows import dict_row
 
 from statekeel.check.notebook import NOTEBOOK, Notebook, Write
 from statekeel.host import aio, connect
-from statekeel.store import Damaged, NoStore, StoreError, WrongStore
+from statekeel.store import Busy, Damaged, NoStore, StoreError, WrongStore
 from tests.postgres import Cluster, database, sql
 from tests.samples import wait_until
 
@@ -127,12 +128,14 @@ def test_a_server_whose_default_is_serializable_works(url):
 
 def test_positions_go_on_rising_after_a_restore_into_a_younger_cluster(cluster):
     with database(cluster.url) as url, connect(url) as db:
+        db.repository(NOTEBOOK).execute("old", Write("one"))
         sql(
             url,
             "DO 'BEGIN FOR i IN 1..999 LOOP PERFORM pg_current_xact_id(); COMMIT; END LOOP; END'",
         )
-        db.repository(NOTEBOOK).execute("old", Write("one"))
-        (old,) = followed(db, 1)
+        db.repository(NOTEBOOK).execute("erased", Write("one"))
+        old = followed(db, 2)[-1]
+        db.repository(NOTEBOOK).erase("erased")
         dump = cluster.run("pg_dump", url)
     with Cluster() as younger:
         words = [cluster.binaries() / "psql", "-q", "-v", "ON_ERROR_STOP=1", younger.url]
@@ -181,3 +184,59 @@ def test_a_password_reaches_no_message_log_or_repr(cluster, tmp_path, caplog):
                 connect(wrong)
             told += traceback.format_exception(caught.value)
     assert password not in "".join(told) + caplog.text
+
+
+def test_a_database_with_no_encoding_keeps_text_too(cluster):
+    sql(cluster.url, "CREATE DATABASE plain ENCODING 'SQL_ASCII' TEMPLATE template0")
+    url = f"{cluster.url}&dbname=plain"
+    connect(url).close()
+    with connect(url) as db, psycopg.connect(url) as connection:
+        db.repository(NOTEBOOK).execute("文書", Write("é"))
+        for host in (db, db.within(connection)):
+            assert list(host.repository(NOTEBOOK).streams()) == [("文書", "open")]
+            assert [each.command for each in host.repository(NOTEBOOK).history("文書")] == [
+                Write("é")
+            ]
+
+
+def test_a_transaction_that_cannot_see_a_rival_is_told_to_start_again(db, connection):
+    connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+    db.repository(NOTEBOOK).execute("s", Write("rival"))
+    with pytest.raises(Busy, match="run it again"):
+        db.within(connection).repository(NOTEBOOK).execute("s", Write("ours"))
+
+
+def test_of_two_hosts_in_a_deadlock_one_is_told_and_the_other_goes_on(db, url, connection):
+    with psycopg.connect(url) as other, ThreadPoolExecutor(2) as pool:
+        hosts = [db.within(each).repository(NOTEBOOK) for each in (connection, other)]
+        for host, stream in zip(hosts, "ab", strict=True):
+            host.execute(stream, Write("one"))
+        calls = [pool.submit(h.execute, s, Write("two")) for h, s in zip(hosts, "ba", strict=True)]
+        assert sorted(str(call.exception()) for call in calls) == [
+            "None",
+            "PostgreSQL: deadlock detected",
+        ]
+
+
+def test_a_cancelled_command_does_not_land_in_the_host_s_next_transaction(db, url):
+    deciding, proceed = threading.Event(), threading.Event()
+
+    def work(batch):
+        batch.execute(NOTEBOOK, "s", Write("cancelled"))
+        deciding.set()
+        proceed.wait(30)
+
+    async def main():
+        async with aio.connect(url) as db, await psycopg.AsyncConnection.connect(url) as connection:
+            inside = db.within(connection)
+            task = asyncio.create_task(inside.atomically(work))
+            await asyncio.to_thread(deciding.wait, 30)
+            task.cancel()
+            await asyncio.wait([task])
+            await connection.rollback()
+            proceed.set()
+            await inside.repository(NOTEBOOK).execute("s", Write("next"))
+            await connection.commit()
+
+    asyncio.run(main())
+    assert db.repository(NOTEBOOK).get("s") == Notebook("open", 1, "next")

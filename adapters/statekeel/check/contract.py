@@ -86,6 +86,7 @@ class StoreContract(TestCase, ABC):
         self.assertEqual([store.find("m", "s", id_) for id_ in "bc"], [None, _record(3, "c")])
         self.assertEqual(store.attachment("m", "s", "key"), b"\0\xff")
         self.assertEqual((store.append([]), store.check()), ([], []))
+        self.assertEqual(store.identity, self.rival.identity)
 
     def test_one_conflict_leaves_nothing_of_a_batch(self) -> None:
         life = self._begin("s", _record(1, "spent"))

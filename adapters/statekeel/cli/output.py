@@ -1,5 +1,6 @@
 """Printing. Stored text passes through here, and so can't send control codes to a terminal."""
 
+import re
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -12,8 +13,13 @@ def say(line: str, *, flush: bool = False) -> None:
     print(printable(line), flush=flush)
 
 
+def redacted(line: str) -> str:
+    """A store's URL that is typed in the wrong place comes back in an error, password and all."""
+    return re.sub(r"(postgres(?:ql)?:/++)\S+", r"\1...", line)
+
+
 def warn(line: str) -> None:
-    print(f"statekeel: {printable(line)}", file=sys.stderr)
+    print(f"statekeel: {printable(redacted(line))}", file=sys.stderr)
 
 
 def say_json(value: object, *, flush: bool = False) -> None:

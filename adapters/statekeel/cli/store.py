@@ -71,7 +71,9 @@ def copy(urls: tuple[str, ...], store: str | None, as_json: bool) -> int:
         if target.created:
             announce(urls[-1])
         for each in copy(source, target):
-            tally.add(each.machine, each.stream, each.problem, 1, each.commits)
+            tally.add(
+                each.machine, each.stream, each.problem, each.stream is not None, each.commits
+            )
     return tally.conclude()
 
 
@@ -91,7 +93,7 @@ def erase(machine: str, streams: tuple[str, ...], store: str | None, as_json: bo
       statekeel store erase grade docs/a.md
     """
     from statekeel.cli.lookup import find_machine, store_url
-    from statekeel.cli.output import say, say_json
+    from statekeel.cli.output import redacted, say, say_json
     from statekeel.host.urls import open_store
     from statekeel.store.interface import check_name
 
@@ -101,7 +103,8 @@ def erase(machine: str, streams: tuple[str, ...], store: str | None, as_json: bo
     with closing(open_store(store_url(store), create=False)) as opened:
         for stream in dict.fromkeys(streams):
             erased = opened.erase(name, stream)
-            code = code if erased else FAILED
+            if not erased:
+                code, stream = FAILED, redacted(stream)
             if as_json:
                 say_json({"machine": name, "stream": stream, "erased": erased}, flush=True)
             else:

@@ -5,6 +5,8 @@ continued from the line above, so that a line that is lost or moved is noticed t
 is a `Header`, and each other is a `Line`.
 """
 
+import re
+from collections.abc import Sequence
 from typing import Final, TypeVar
 from zlib import crc32
 
@@ -20,6 +22,7 @@ _SEAL_SIZE: Final = len(_SEAL % 0)
 class Header(msgspec.Struct, frozen=True):
     statekeel: int
     """The format."""
+    identity: str = ""
     next_position: int = 1
     """Erasing may remove the last commits, and their positions must stay spent."""
 
@@ -40,8 +43,9 @@ class Line(msgspec.Struct, omit_defaults=True):
     """One commit."""
 
     position: int
-    batch: tuple[int, int]
-    """The first and last positions of the commits that count only if they are all there."""
+    batch: tuple[int, int, int]
+    """The commits that count only together: their first and last positions, and a bound on their
+    bytes, which tells a torn write from damage that reaches into later ones."""
     machine: str
     stream: str
     version: int
@@ -68,6 +72,22 @@ def seal(value: msgspec.Struct, previous: int) -> tuple[bytes, int]:
     body = _encode(value)[:-1]
     checksum = crc32(body, previous)
     return body + _SEAL % checksum + b"\n", checksum
+
+
+def measure(batch: Sequence[Line]) -> None:
+    """Make `batch` one batch."""
+    span = (batch[0].position, batch[-1].position)
+    for line in batch:
+        line.batch = (*span, 0)
+    size = len(_encode(batch)) + len(batch) * _SEAL_SIZE
+    for line in batch:
+        line.batch = (*span, size + len(batch) * len(str(size)))
+
+
+def claimed_size(torn: bytes) -> int | None:
+    """The bound on a batch's bytes, if the start of one of its lines has survived."""
+    match = re.match(rb'\{"position":\d+,"batch":\[\d+,\d+,(\d{1,15})\]', torn)
+    return int(match[1]) if match else None
 
 
 def unseal(line: bytes, previous: int) -> int | None:

@@ -9,30 +9,27 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import BinaryIO, Final
 
-from statekeel.file.lines import FORMAT, Header, Line, parse, seal, unseal
-from statekeel.store.disk import sync, sync_folder
+from statekeel.file.lines import FORMAT, Header, Line, claimed_size, measure, parse, seal, unseal
+from statekeel.store.disk import open_private, sync, sync_folder
 from statekeel.store.errors import Damaged, InvalidValue, UnknownOutcome, WrongStore
 
 _logger: Final = logging.getLogger("statekeel")
 _BOM: Final = b"\xef\xbb\xbf"
 
 
-def write_log(path: str, next_position: int, lines: Iterable[Line] = ()) -> None:
+def write_log(path: str, identity: str, next_position: int, lines: Iterable[Line] = ()) -> None:
     """Put a whole new log in place, atomically."""
-    with open(f"{path}.new", "wb", opener=private) as file:
-        text, checksum = seal(Header(FORMAT, next_position), 0)
+    with open(f"{path}.new", "wb", opener=open_private) as file:
+        text, checksum = seal(Header(FORMAT, identity, next_position), 0)
         file.write(text)
         for line in lines:
+            measure([line])
             text, checksum = seal(line, checksum)
             file.write(text)
         file.flush()
         sync(file.fileno())
     os.rename(f"{path}.new", path)
     sync_folder(os.path.dirname(path))
-
-
-def private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 class Log:
@@ -47,7 +44,7 @@ class Log:
         self._end = self._checksum = self._number = 0
         self._size = -1
         self._ends_line = True
-        self.next_position = 1
+        self.identity, self.next_position = "", 1
 
     def close(self) -> None:
         self._file.close()
@@ -80,7 +77,9 @@ class Log:
                     intact = unseal(stripped, checksum)
                     line = None if intact is None else parse(stripped, Line)
                     if intact is None or line is None:
-                        self._forgive(text, file, checksum, number)
+                        bound = batch[0].batch[2] if batch else claimed_size(text)
+                        fits = bound is None or size - self._end <= bound
+                        self._forgive(text, file, checksum, number, fits=fits)
                         break
                     checksum = intact
                     batch.append(line)
@@ -92,9 +91,16 @@ class Log:
                 if not batch:
                     self._end, self._checksum, self._number = file.tell(), checksum, number
                     self._ends_line = text.endswith(b"\n")
+        if self._end < size != self._size:
+            _logger.warning(
+                "%s: ignoring an unfinished write after line %d", self._path, self._number
+            )
         self._size = size
 
     def append(self, batch: Sequence[Line]) -> None:
+        if not batch:
+            return
+        measure(batch)
         texts, checksum = [b"" if self._ends_line else b"\n"], self._checksum
         for line in batch:
             text, checksum = seal(line, checksum)
@@ -103,7 +109,6 @@ class Log:
             texts.append(text)
         data, handle = memoryview(b"".join(texts)), self._file.fileno()
         if self._size > self._end:
-            _logger.warning("%s: dropping an unfinished write at byte %d", self._path, self._end)
             os.ftruncate(handle, self._end)
             sync(handle)
         try:
@@ -137,17 +142,19 @@ class Log:
         if checksum is None:
             raise Damaged(f"{self._path}:1: the line fails its checksum")
         self._end, self._checksum, self._number = len(text), checksum, 1
-        self.next_position = header.next_position
+        self.identity, self.next_position = header.identity, header.next_position
         self._ends_line = text.endswith(b"\n")
 
-    def _forgive(self, text: bytes, rest: BinaryIO, checksum: int, number: int) -> None:
+    def _forgive(
+        self, text: bytes, rest: BinaryIO, checksum: int, number: int, *, fits: bool
+    ) -> None:
         """Pass over a bad line only if it is part of a last write that never finished.
 
         Such a write is cut short, or has sectors of zeros where the disk hadn't got to it.
         """
         if b"\0\0" in text:
             later = (parse(each, Line) for each in rest)
-            if all(line is None or line.batch[0] == self.next_position for line in later):
+            if fits and all(line is None or line.batch[0] == self.next_position for line in later):
                 return
         elif not text.endswith(b"\n") and (text[-1] == 0 or unseal(text[:-1], checksum) is None):
             return

@@ -1,25 +1,30 @@
-"""The file store: `log.jsonl` is the truth, and each process keeps an index of it in memory.
-
-Attachments can be deleted and snapshots can be rebuilt, so neither is in the log. Each is a file,
-named by numbers alone so that users' text never becomes a path.
-"""
+"""The file store: `log.jsonl` is the truth, and each process keeps an index of it in memory."""
 
 import fcntl
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from zlib import crc32
 
 from msgspec import Raw
 
-from statekeel.file.lines import Blob, Line, SnapshotFile, parse, seal, unseal
-from statekeel.file.log import Log, private, write_log
-from statekeel.store.disk import create_private, sync, sync_folder
-from statekeel.store.errors import Busy, Conflict, Damaged, NoStore, StoreError, WrongStore
+from statekeel.file.extras import Extras
+from statekeel.file.lines import Blob, Line
+from statekeel.file.log import Log, write_log
+from statekeel.store.disk import create_private, sync_folder
+from statekeel.store.errors import (
+    Busy,
+    Conflict,
+    Damaged,
+    InvalidValue,
+    NoStore,
+    StoreError,
+    UnknownOutcome,
+    WrongStore,
+)
 from statekeel.store.forking import fork_safe_lock
 from statekeel.store.index import Index, IndexedReads
-from statekeel.store.interface import NO_LIFE, Append, Record, Snapshot
+from statekeel.store.interface import NO_LIFE, Append, Record, Snapshot, new_identity
 from statekeel.store.waiting import wait_until
 
 
@@ -29,8 +34,7 @@ class FileStore(IndexedReads[Blob]):
     def __init__(self, path: str, *, create: bool = True) -> None:
         self._folder = os.path.abspath(path)
         self._path = os.path.join(self._folder, "log.jsonl")
-        self._attachments = Path(self._folder, "attachments")
-        self._snapshots = Path(self._folder, "snapshots")
+        self._extras, self._swept = Extras(self._folder), False
         self._index, self._closed, self.created = Index[Blob](), False, False
         self._log: Log | None = None
         self._handle: int | None = None
@@ -40,9 +44,7 @@ class FileStore(IndexedReads[Blob]):
                 create_private(self._folder, folder=True)
             with self._folder_lock():
                 self._adopt(create)
-                self._catch_up()
-                with suppress(OSError):
-                    self._sweep()
+                self.identity = self._catch_up().identity
         except BaseException as error:
             self.close()
             if isinstance(error, NotADirectoryError):
@@ -54,6 +56,8 @@ class FileStore(IndexedReads[Blob]):
     def append(self, batch: Sequence[Append]) -> list[int]:
         with self._current(locked=True) as index:
             index.admit(batch)
+            if not self._swept:  # Not on opening: a reader should delete nothing.
+                self._sweep()
             lines = self._lines(batch)
             obsolete = [
                 blob
@@ -61,50 +65,42 @@ class FileStore(IndexedReads[Blob]):
                 for key in append.attachments
                 if (blob := index.stream(append.machine, append.stream).attachments.get(key))
             ]
-            self._catch_up().append(lines)
+            assert self._log is not None
+            self._log.append(lines)
             self._apply(lines)
-            for blob in obsolete:
-                with suppress(OSError):  # The commit stands, and the next sweep will get it.
-                    (self._attachments / blob.name).unlink()
+            self._extras.discard(obsolete)
             return [index.stream(append.machine, append.stream).life for append in batch]
 
     def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
         with self._current(locked=True) as index:
             blob = index.stream(machine, stream).attachments.get(key)
-            if blob is None:
-                return None
-            path = self._attachments / blob.name
-            content = path.read_bytes() if path.exists() else None
-        if content is None or crc32(content) != blob.checksum:
-            raise Damaged(f"{path}: {machine} stream {stream!r}: attachment {key!r} is damaged")
+            content = None if blob is None else self._extras.get(blob)
+        if blob is not None and content is None:
+            place = f"{self._folder}: {machine} stream {stream!r}"
+            raise Damaged(f"{place}: attachment {key!r} ({blob.name}) is lost or altered")
         return content
 
     def snapshot(self, machine: str, stream: str) -> Snapshot | None:
         with self._current(locked=True) as index:
-            life = index.stream(machine, stream).life
-            path = self._snapshots / str(life)
-            text = path.read_bytes().strip() if path.exists() else b""
-        saved = None if unseal(text, life) is None else parse(text, SnapshotFile)
-        if saved is None:
-            return None
-        return Snapshot(life, saved.version, saved.fingerprint, bytes(saved.state))
+            return self._extras.snapshot(index.stream(machine, stream).life)
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
-        life, version, fingerprint, state = snapshot
-        text, _ = seal(SnapshotFile(version, fingerprint, Raw(state)), life)
-        with self._current(locked=True) as index:
-            if index.stream(machine, stream).life == life:
-                self._snapshots.mkdir(0o700, exist_ok=True)
-                with open(self._snapshots / str(life), "wb", opener=private) as file:
-                    file.write(text)
+        # Not worth an error here, which would have the whole log read again.
+        with self._current(locked=True) as index, suppress(OSError):
+            if index.stream(machine, stream).life == snapshot.life:
+                self._extras.save_snapshot(snapshot)
 
     def erase(self, machine: str, stream: str) -> bool:
         with self._current(locked=True) as index:
             existed = index.stream(machine, stream).life != NO_LIFE
-            if existed:
-                write_log(self._path, index.next_position, self._lines_without(machine, stream))
-                self._catch_up()
-            self._sweep()  # In any case, so that a retry can finish the job.
+            try:
+                if existed:
+                    kept = self._lines_without(machine, stream)
+                    write_log(self._path, self.identity, index.next_position, kept)
+                    self._catch_up()
+                self._sweep()  # In any case, so that a retry can finish the job.
+            except OSError as error:
+                raise UnknownOutcome(f"{self._folder}: erase it again: {error.strerror}") from error
             return existed
 
     def check(self) -> list[str]:
@@ -134,7 +130,7 @@ class FileStore(IndexedReads[Blob]):
                     with self._folder_lock():
                         self._catch_up()
                         yield self._index
-            except (Conflict, Busy):
+            except (Conflict, Busy, InvalidValue):
                 raise
             except BaseException as error:
                 self._forget()  # The index may be ahead of the log, or behind it.
@@ -148,7 +144,8 @@ class FileStore(IndexedReads[Blob]):
         if self._handle is None:
             self._handle = os.open(self._folder, os.O_RDONLY | os.O_DIRECTORY)
         handle = self._handle
-        wait_until(lambda: _try_lock(handle), self._folder)
+        if not _try_lock(handle):
+            wait_until(lambda: _try_lock(handle), self._folder)
         try:
             yield
         finally:
@@ -167,7 +164,7 @@ class FileStore(IndexedReads[Blob]):
             raise WrongStore(f"{self._folder} is not a statekeel store, and is not empty")
         if not create:
             raise NoStore(f"no store at {self._folder}: the folder is empty")
-        write_log(self._path, 1)
+        write_log(self._path, new_identity(), 1)
         self.created = True
 
     def _forget(self) -> None:
@@ -200,47 +197,35 @@ class FileStore(IndexedReads[Blob]):
         """The lines for `batch`. The attachments that they refer to go to disk first."""
         lines: list[Line] = []
         first = self._index.next_position
-        span = (first, first + sum(len(append.records) for append in batch) - 1)
         for append in batch:
             for r in append.records:
-                place = (first + len(lines), span, append.machine, append.stream)
+                place = (first + len(lines), (0, 0, 0), append.machine, append.stream)
                 about = (r.version, r.command_id, r.at_ms, r.revision, r.phase)
                 lines.append(Line(*(*place, *about), Raw(r.command), Raw(r.events)))
             for number, (key, content) in enumerate(append.attachments.items()):
-                blob = None if content is None else self._put(lines[-1].position, number, content)
+                blob = (
+                    None
+                    if content is None
+                    else self._extras.put(lines[-1].position, number, content)
+                )
                 lines[-1].attachments[key] = blob
         if any(blob for line in lines for blob in line.attachments.values()):
-            sync_folder(str(self._attachments))
+            self._extras.settle()
         return lines
-
-    def _put(self, position: int, number: int, content: bytes) -> Blob:
-        blob = Blob(position, number, crc32(content))
-        create_private(str(self._attachments), folder=True)
-        with open(self._attachments / blob.name, "wb", opener=private) as file:
-            file.write(content)
-            file.flush()
-            sync(file.fileno())
-        return blob
 
     def _lines_without(self, machine: str, stream: str) -> Iterator[Line]:
         with closing(Log(self._path)) as log:
             for batch in log.read():
-                for line in batch:
-                    if (line.machine, line.stream) != (machine, stream):
-                        line.batch = (line.position, line.position)
-                        yield line
+                yield from (
+                    each for each in batch if (each.machine, each.stream) != (machine, stream)
+                )
 
     def _sweep(self) -> None:
-        """Delete what a crash or an erasure has left that the log doesn't refer to."""
         streams = self._index.streams.values()
-        for folder, wanted in (
-            (self._attachments, {blob.name for s in streams for blob in s.attachments.values()}),
-            (self._snapshots, {str(s.life) for s in streams}),
-        ):
-            for path in folder.glob("[0-9]*"):
-                if path.name not in wanted:
-                    path.unlink()
+        blobs = (blob for stream in streams for blob in stream.attachments.values())
+        self._extras.sweep(blobs, [stream.life for stream in streams])
         Path(f"{self._path}.new").unlink(missing_ok=True)
+        self._swept = True
 
 
 def _try_lock(handle: int) -> bool:

@@ -4,10 +4,10 @@ Cancelling a caller doesn't stop its command: repeat it under the same id to lea
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from contextvars import copy_context
+from contextvars import ContextVar, copy_context
 from itertools import islice
 from typing import Final, Generic, TypeVar
 
@@ -16,6 +16,7 @@ from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host import Batch, Commit, Committed, Followed, Measurement
 from statekeel.host.database import CACHE_SIZE, now_ms
+from statekeel.store.errors import StoreError
 from statekeel.store.forking import PerProcess
 from statekeel.store.interface import Store
 
@@ -25,6 +26,7 @@ T = TypeVar("T")
 
 _THREADS: Final = 64  # As many callers as can share one commit.
 _CHUNK: Final = 256
+_abandoned: Final = ContextVar[asyncio.Event]("abandoned")
 
 
 class _Threads:
@@ -36,27 +38,50 @@ class _Threads:
         return await loop.run_in_executor(self._pools.get(), copy_context().run, work)
 
     async def iterate(self, items: Iterator[T]) -> AsyncIterator[T]:
-        while chunk := await self.call(lambda: list(islice(items, _CHUNK))):
+        chunk: list[T] = []
+        while True:
+            error = None
+            try:
+                await self.call(lambda: chunk.extend(islice(items, _CHUNK)))
+            except Exception as raised:
+                error = raised  # Held until the items before it are out, as in the sync host.
             for item in chunk:
                 yield item
+            if error:
+                raise error
+            if len(chunk) < _CHUNK:
+                return
+            chunk.clear()
 
     async def finish(self) -> None:
         await asyncio.to_thread(self._pools.get().shutdown)
 
 
-class _OwnThread(_Threads):
-    """For calls in a host's transaction."""
+class _Transaction(_Threads):
+    """Calls in a host's transaction. The shared threads may all be waiting for its locks."""
+
+    def __init__(self) -> None:
+        super().__init__(1)
+        self._loop = asyncio.get_running_loop()
 
     async def call(self, work: Callable[[], T]) -> T:
-        # Not the shared threads, which may all be waiting for a lock that this transaction holds.
-        running = asyncio.ensure_future(super().call(work))
+        token = _abandoned.set(abandoned := asyncio.Event())
         try:
-            return await asyncio.shield(running)
-        except asyncio.CancelledError:
-            # The host is about to roll back, and no statement of ours may come after that.
-            await asyncio.wait([running])
-            running.exception()
-            raise
+            return await super().call(work)
+        finally:
+            abandoned.set()
+            _abandoned.reset(token)
+
+    def on_loop(self, query: Callable[[], Awaitable[T]]) -> T:
+        abandoned = _abandoned.get()
+
+        async def unless_abandoned() -> T:
+            # A cancelled host rolls back, and a later statement would land in its next transaction.
+            if abandoned.is_set():
+                raise StoreError("the caller was cancelled")
+            return await query()
+
+        return asyncio.run_coroutine_threadsafe(unless_abandoned(), self._loop).result()
 
 
 class Repository(Generic[S, C, E]):
@@ -108,7 +133,7 @@ class Database:
     def __init__(self, blocking: host.Database, threads: _Threads) -> None:
         self.blocking = blocking
         """The synchronous host beneath, which is what a driver takes."""
-        self._threads = threads
+        self.created, self.now_ms, self._threads = blocking.created, blocking.now_ms, threads
 
     def repository(self, machine: Machine[S, C, E]) -> Repository[S, C, E]:
         return Repository(self.blocking.repository(machine), self._threads)
@@ -122,9 +147,8 @@ class Database:
 
     def within(self, connection: object) -> "Database":
         """`connection` is a `psycopg.AsyncConnection`."""
-        return Database(
-            self.blocking._within(connection, asyncio.get_running_loop()), _OwnThread(1)
-        )
+        transaction = _Transaction()
+        return Database(self.blocking._within(connection, transaction.on_loop), transaction)
 
 
 @asynccontextmanager

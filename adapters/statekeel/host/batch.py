@@ -170,9 +170,8 @@ class Batch:
         state, version = outcome.state, draft.version
         if outcome.events:
             events, version = loader.codec.events.encode(outcome.events), version + 1
-            record = Record(
-                version, id_, self._clock(), machine.revision, state.phase, encoded, events
-            )
+            phase = str.__str__(state.phase)  # The text itself, if it is an enum.
+            record = Record(version, id_, self._clock(), machine.revision, phase, encoded, events)
             draft.state = state
             draft.records.append(record)
             if id_ is not None:

@@ -9,12 +9,13 @@ from statekeel.store.errors import Damaged
 from statekeel.store.interface import PAGE, Append, Head, Record, Store, all_heads, all_records
 
 _BATCH_BYTES: Final = 4 * 2**20
+_ATTACHMENT_BYTES: Final = 64 * 2**20
 
 
 @frozen
 class Copied:
-    machine: str
-    stream: str
+    machine: str | None
+    stream: str | None
     commits: int = 0
     """How many the target didn't have."""
     problem: str | None = None
@@ -25,6 +26,8 @@ def copy(source: Store, target: Store) -> Iterator[Copied]:
     batch: list[Append] = []
     results: list[Copied] = []
     size = 0
+    for problem in source.check():
+        yield Copied(None, None, problem=problem)
     for machine in source.machines():
         for head in all_heads(source, machine):
             try:
@@ -32,15 +35,13 @@ def copy(source: Store, target: Store) -> Iterator[Copied]:
             except Damaged as error:
                 results.append(Copied(machine, head.stream, problem=str(error)))
                 continue
-            results.append(Copied(machine, head.stream, commits))
-            if last:
-                batch.append(last)
-                size += sum(map(_size, last.records))
-                size += sum(len(content or b"") for content in last.attachments.values())
+            size += last.size() if last else 0
             if size >= _BATCH_BYTES or len(results) >= PAGE:
                 target.append(batch)
                 yield from results
-                batch, results, size = [], [], 0
+                batch, results, size = [], [], last.size() if last else 0
+            batch += [last] if last else []
+            results.append(Copied(machine, head.stream, commits))
     target.append(batch)
     yield from results
 
@@ -48,43 +49,52 @@ def copy(source: Store, target: Store) -> Iterator[Copied]:
 def _all_but_the_end(
     source: Store, target: Store, machine: str, head: Head
 ) -> tuple[Append | None, int]:
-    """Copy a long stream's early commits. Returns the append that ends it, and the total count.
+    """Copy the bulk of a large stream. Returns the append that ends it, and the count of commits.
 
-    The attachments travel with that last append, so a stream is never complete without them.
+    Every attachment is there by that last append, so a stream is never complete without them.
     """
-    stream, place = head.stream, f"{machine} stream {head.stream!r}"
+    stream = head.stream
     life, had, _ = target.read(machine, stream, 0, 1)
     records = all_records(source, machine, stream)
     # The target may be ahead, if it has been in use since an earlier copy.
-    for theirs, ours in zip(
-        all_records(target, machine, stream) if had else (), records, strict=False
-    ):
+    existing = all_records(target, machine, stream) if had else ()
+    for theirs, ours in zip(existing, records, strict=False):
         if theirs != ours:
-            raise Damaged(
-                f"{place} differs in the target from commit {ours.version}; left as it is"
-            )
-    chunk: list[Record] = []
-    size = 0
+            cause = f"differs in the target from commit {ours.version}, and is left as it is"
+            raise Damaged(f"{machine} stream {stream!r} {cause}")
+    # An attachment can only travel with a commit, so some are held back to carry them.
+    carriers = min(len(source.attachment_keys(machine, stream)), PAGE) + 1
+    unsent: list[Record] = []
+
+    def send(count: int, attachments: dict[str, bytes | None]) -> None:
+        nonlocal life
+        (life,) = target.append([Append(machine, stream, life, unsent[:count], attachments)])
+        del unsent[:count]
+
     while True:
+        size = 0
         for record in records:
+            unsent.append(record)
+            if len(unsent) > carriers:
+                size += len(unsent[-1 - carriers].command) + len(unsent[-1 - carriers].events)
             if size >= _BATCH_BYTES:
-                (life,) = target.append([Append(machine, stream, life, chunk)])
-                chunk, size = [], 0
-            chunk.append(record)
-            size += _size(record)
-        if not chunk:
+                send(len(unsent) - carriers, {})
+                size = 0
+        if not unsent:
             return None, 0
-        attachments = dict.fromkeys(target.attachment_keys(machine, stream) if had else ())
-        for key in source.attachment_keys(machine, stream):
-            attachments[key] = source.attachment(machine, stream, key)
-        # They belong to the last commit only if no other has come meanwhile.
-        now = source.read(machine, stream, chunk[-1].version, 1)
+        changes: dict[str, bytes | None] = {}
+        keys = {*source.attachment_keys(machine, stream), *target.attachment_keys(machine, stream)}
+        for key in sorted(keys):
+            content = source.attachment(machine, stream, key)
+            if content != target.attachment(machine, stream, key):
+                changes[key], size = content, size + len(content or b"")
+            if size >= _ATTACHMENT_BYTES and len(unsent) > 1:
+                send(1, changes)
+                changes, size = {}, 0
+        # They are the last commit's attachments only if no other has come meanwhile.
+        now = source.read(machine, stream, unsent[-1].version, 1)
         if now.life != head.life:
-            raise Damaged(f"{place} was erased during the copy; erase it in the target too")
-        if not (attachments and now.records):
-            return Append(machine, stream, life, chunk, attachments), chunk[-1].version - had
-        records = all_records(source, machine, stream, chunk[-1].version)
-
-
-def _size(record: Record) -> int:
-    return len(record.command) + len(record.events) + 100
+            raise Damaged(f"{machine} stream {stream!r} was erased meanwhile; erase the copy too")
+        if not (keys and now.records):
+            return Append(machine, stream, life, unsent, changes), unsent[-1].version - had
+        records = all_records(source, machine, stream, unsent[-1].version)

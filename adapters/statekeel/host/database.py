@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Final, Self, TypeVar
+from typing import Final, Self, TypeVar
 
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.batch import Batch
@@ -13,9 +13,6 @@ from statekeel.host.results import Followed, Measurement
 from statekeel.host.urls import open_store
 from statekeel.store.errors import InvalidValue, WrongStore
 from statekeel.store.interface import PAGE, Store
-
-if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop
 
 T = TypeVar("T")
 
@@ -50,12 +47,13 @@ class Database:
 
     def follow(self, after: str = "") -> Iterator[Followed]:
         """Every commit past a saved position, each stream's in order, until there is no more."""
-        if after and not (after.isascii() and after.isdigit() and len(after) < 39):
-            raise InvalidValue("that is not a position that follow gave")
-        position = int(after or 0)
+        identity, _, digits = (after or f"{self._store.identity}:0").partition(":")
+        if identity != self._store.identity or not (digits.isascii() and digits.isdigit()):
+            raise InvalidValue("that is not a position in this store")
+        position = int(digits)
         while entries := self._store.follow(position, PAGE):
             for position, machine, stream, record in entries:
-                yield Followed(str(position), machine, stream, record)
+                yield Followed(f"{identity}:{position}", machine, stream, record)
 
     def within(self, connection: object) -> "Database":
         """This PostgreSQL store, as seen in the open transaction of a `psycopg.Connection`.
@@ -73,10 +71,10 @@ class Database:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _within(self, connection: object, loop: "AbstractEventLoop | None") -> "Database":
+    def _within(self, connection: object, on_loop: object) -> "Database":
         if (join := getattr(self._store, "within", None)) is None:
             raise WrongStore("only a PostgreSQL store can join a host's transaction")
-        return Database(self._executor.within(join(connection, loop)))
+        return Database(self._executor.within(join(connection, on_loop)))
 
 
 def connect(

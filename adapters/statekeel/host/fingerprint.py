@@ -1,14 +1,17 @@
 """A digest of the code that folds a machine's events, so that other code's snapshots are ignored.
 
-It follows each function into the functions, classes and constants that it names. Where it can't be
-sure, it differs: that costs one replay, and a false match would give a wrong state.
+It follows each function into the functions, classes and constants that it names, and adds the
+source of every module that it meets. Where it can't be sure, it differs: that costs one replay, and
+a false match would give a wrong state.
 """
 
+import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
 from enum import Enum
 from functools import lru_cache, partial
 from hashlib import sha256
+from pathlib import Path
 from re import Pattern
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Final, get_args
@@ -16,6 +19,7 @@ from typing import Final, get_args
 import attrs
 
 from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.values import records
 
 _TRUSTED: Final = sys.stdlib_module_names | {"attr", "attrs"}
 _ATOMS: Final = (type(None), bool, int, float, str, bytes)
@@ -23,13 +27,17 @@ _ATOMS: Final = (type(None), bool, int, float, str, bytes)
 
 @lru_cache(64)
 def fingerprint(machine: Machine[S, C, E]) -> str:
-    digest, seen = sha256(), dict[int, tuple[int, object]]()
-    pending: list[object] = [
-        machine.revision,
-        machine.initial,
-        machine.reducer_of,
-        machine.upcasters,
-    ]
+    classes = list(records(type(machine.initial), *machine.reducer_of))
+    try:
+        return _digest(
+            machine.revision, machine.initial, classes, machine.reducer_of, machine.upcasters
+        )
+    except Exception:  # Users' objects can do anything when they are looked at.
+        return os.urandom(32).hex()
+
+
+def _digest(*roots: object) -> str:
+    digest, seen, pending = sha256(), dict[int, tuple[int, object]](), list(roots)
     while pending:
         value = pending.pop()
         if type(value) in _ATOMS:
@@ -47,6 +55,9 @@ def fingerprint(machine: Machine[S, C, E]) -> str:
 
 
 def _parts(value: object) -> Iterable[object]:
+    if isinstance(value, ModuleType):
+        path = Path(getattr(value, "__file__", None) or "")
+        return (sha256(path.read_bytes()).digest() if path.is_file() else value.__name__,)
     if isinstance(value, type | FunctionType) and _is_trusted(value.__module__):
         return value.__module__, value.__qualname__
     if isinstance(value, FunctionType):
@@ -84,6 +95,10 @@ def _parts(value: object) -> Iterable[object]:
 
 def _function_parts(function: FunctionType) -> Iterator[object]:
     yield from (function.__code__, function.__defaults__, function.__kwdefaults__)
+    yield sys.modules.get(function.__module__)
+    if isinstance(registry := getattr(function, "registry", None), Mapping):  # singledispatch
+        yield registry
+        return
     names = sorted(set(_names(function.__code__)))
     used = [cell.cell_contents for cell in function.__closure__ or ()]
     used += [function.__globals__[name] for name in names if name in function.__globals__]
@@ -97,13 +112,15 @@ def _function_parts(function: FunctionType) -> Iterator[object]:
 
 
 def _class_parts(kind: type) -> Iterator[object]:
-    yield from (kind.__qualname__, kind.__bases__)
+    yield from (kind.__qualname__, kind.__bases__, sys.modules.get(kind.__module__))
     for field in attrs.fields(kind) if attrs.has(kind) else ():
         yield field.name, field.type, field.default, field.converter
     for name, member in vars(kind).items():
         written = getattr(getattr(member, "__code__", None), "co_filename", "")
         # What attrs generates follows from the fields, and some of it differs between processes.
-        if not written.startswith("<attrs") and (written or not name.startswith(("__", "_abc"))):
+        if written.startswith("<attrs"):
+            yield member.__globals__.get("cached_properties") if name == "__getattr__" else None
+        elif written or not name.startswith(("__", "_abc")):
             yield name, member
 
 

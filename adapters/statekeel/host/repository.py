@@ -7,6 +7,7 @@ from typing import Generic
 
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.values import MAX_INT
 from statekeel.host.executor import Executor
 from statekeel.host.results import Commit, Committed, Followed
 from statekeel.store.errors import Damaged, InvalidValue
@@ -52,7 +53,9 @@ class Repository(Generic[S, C, E]):
     def history(self, stream: str, *, after: int = 0) -> Iterator[Commit[C, E]]:
         """The commits past version `after`, oldest first. The iterator holds no lock."""
         check_name(stream, "a stream's name")
-        for record in all_records(self._store, self._machine.name, stream, max(after, 0)):
+        for record in all_records(
+            self._store, self._machine.name, stream, min(max(after, 0), MAX_INT)
+        ):
             yield self._loader.commit(stream, record)
 
     def streams(
@@ -63,13 +66,18 @@ class Repository(Generic[S, C, E]):
         if phase is not None and phase not in machine.phases:
             known = ", ".join(machine.phases)
             raise InvalidValue(f"{machine.name} has no phase {phase!r}, only {known}")
+        if limit is not None and limit < 0:
+            raise InvalidValue("a limit can't be negative")
         if after:
             check_name(after, "a stream's name")
         # Streams filed under a name that the code has lost would be left out without a word.
         if lost := set(self._store.phases(machine.name)) - {*machine.phases, *renamed}:
             cause = f"some streams are in phase {min(lost)!r}; add it to renamed_phases"
             raise Damaged(f"{machine.name}: {cause}")
-        filed = [phase, *(old for old, new in renamed.items() if new == phase)]
+        filed = [
+            phase and str.__str__(phase),
+            *(old for old, new in renamed.items() if new == phase),
+        ]
         heads = merge(*(all_heads(self._store, machine.name, each, after) for each in filed))
         for head in islice(heads, limit):
             yield head.stream, renamed.get(head.phase, head.phase)

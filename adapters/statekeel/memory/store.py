@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from threading import Lock
 
 from statekeel.store.index import Index, IndexedReads
-from statekeel.store.interface import NO_LIFE, Append, Snapshot
+from statekeel.store.interface import NO_LIFE, Append, Snapshot, new_identity
 
 
 class MemoryStore(IndexedReads[bytes]):
@@ -12,6 +12,7 @@ class MemoryStore(IndexedReads[bytes]):
     created = False
 
     def __init__(self) -> None:
+        self.identity = new_identity()
         self._lock = Lock()
         self._index = Index[bytes]()
         self._snapshots: dict[int, Snapshot] = {}

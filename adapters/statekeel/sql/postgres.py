@@ -1,22 +1,22 @@
 """The store for workers on many hosts. It needs PostgreSQL 13 or later."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Final, Self
-from zlib import crc32
 
 import msgspec
 import psycopg
 from psycopg.rows import TupleRow
 
-from statekeel.sql.postgres_link import HostLink, Link, PoolLink, connect_once, translate
+from statekeel.sql.postgres_link import HostLink, Link, OnLoop, PoolLink, connect_once, translate
 from statekeel.sql.postgres_schema import FORMAT, REBASE, SCHEMA
 from statekeel.sql.rows import (
-    ORPHANS,
+    CHECKS,
     PHASES,
     Rows,
+    attachment_checksum,
     intact_snapshot,
     record_checksum,
+    seed,
     snapshot_checksum,
 )
 from statekeel.store.errors import Conflict, NoStore, WrongStore
@@ -50,16 +50,13 @@ ON CONFLICT (name, machine) DO UPDATE SET (checksum, life, version, fingerprint,
     (excluded.checksum, excluded.life, excluded.version, excluded.fingerprint, excluded.state)
 RETURNING 1
 """
-_ANY_ORPHAN: Final = """
-SELECT 1 FROM statekeel.commits LEFT JOIN statekeel.streams USING (name, machine)
-WHERE life IS NULL LIMIT 1
-"""
 
 
 class PostgresStore:
     """See `Store`."""
 
-    def __init__(self, link: Link, *, created: bool = False) -> None:
+    def __init__(self, link: Link, identity: str, *, created: bool = False) -> None:
+        self.identity = identity
         self._link, self._rows, self.created = link, Rows("PostgreSQL"), created
 
     @classmethod
@@ -70,19 +67,21 @@ class PostgresStore:
                 connection.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
                 with connection.transaction():
                     created = _adopt(connection, create)
+                    (identity,), *_ = connection.execute("SELECT identity FROM statekeel.format")
         except psycopg.Error as error:
             raise translate(error) from error
-        return cls(PoolLink(url), created=created)
+        return cls(PoolLink(url), identity, created=created)
 
-    def within(self, connection: object, loop: asyncio.AbstractEventLoop | None) -> Self:
-        return type(self)(HostLink(connection, loop))
+    def within(self, connection: object, on_loop: OnLoop | None) -> Self:
+        return type(self)(HostLink(connection, on_loop), self.identity)
 
     def append(self, batch: Sequence[Append]) -> list[int]:
         check_batch(batch)
         values = {"batch": msgspec.json.encode(list(map(_as_json, batch))).decode()}
-        query = "SELECT statekeel.append(%(batch)s::jsonb)"
+        query = f"SELECT statekeel.append(%(batch)s::jsonb, '{self._link.patience}')"
         lives: list[int] | None = self._link.query(query, values, writes=True)[0][0]
         if lives is None:
+            self._link.check_retry()
             raise Conflict("the stream has moved on or is locked, or the command id is spent")
         return lives
 
@@ -137,10 +136,10 @@ class PostgresStore:
         SELECT checksum, life, version, fingerprint, state FROM statekeel.snapshots WHERE {_NAMED}
         """
         rows = self._about(machine, stream, query)
-        return intact_snapshot(rows[0]) if rows else None
+        return intact_snapshot(seed(machine, stream), rows[0]) if rows else None
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
-        checksum = snapshot_checksum(snapshot)
+        checksum = snapshot_checksum(seed(machine, stream), snapshot)
         self._about(machine, stream, _SAVE_SNAPSHOT, checksum=checksum, **snapshot._asdict())
 
     def erase(self, machine: str, stream: str) -> bool:
@@ -149,7 +148,13 @@ class PostgresStore:
         return bool(self._link.query(query, values, writes=True)[0][0])
 
     def check(self) -> list[str]:
-        return [f"PostgreSQL: {ORPHANS}" for _ in self._link.query(_ANY_ORPHAN, {})]
+        names = {
+            "schema": "statekeel.",
+            "owns": "(s.machine, s.name) = (c.machine, c.name)",
+            "kept": "",
+        }
+        found = (p for p, query in CHECKS.items() if self._link.query(query.format(**names), {}))
+        return [f"PostgreSQL: {problem}" for problem in found]
 
     def close(self) -> None:
         self._link.close()
@@ -188,12 +193,13 @@ def _adopt(connection: psycopg.Connection[TupleRow], create: bool) -> bool:
 def _as_json(append: Append) -> tuple[object, ...]:
     """An element of `statekeel.append`'s argument. msgspec writes bytes as base64."""
     first, last = append.records[0], append.records[-1]
+    start = seed(append.machine, append.stream)
     records = [
-        (record_checksum(r), r.version, r.command_id and r.command_id.encode(), *r[2:])
+        (record_checksum(start, r), r.version, r.command_id and r.command_id.encode(), *r[2:])
         for r in append.records
     ]
     attachments = [
-        (key.encode(), crc32(content or b""), content)
+        (key.encode(), attachment_checksum(start, key, content or b""), content)
         for key, content in append.attachments.items()
     ]
     head = (append.life, first.version - 1, last.version, last.phase)

@@ -13,8 +13,13 @@ from typing import Final, LiteralString
 FORMAT: Final = 1
 
 SCHEMA: Final[LiteralString] = """
-CREATE TABLE statekeel.format (version integer NOT NULL, txid_base bigint NOT NULL);
-INSERT INTO statekeel.format VALUES (1, 0);
+CREATE TABLE statekeel.format (
+    version     integer PRIMARY KEY,
+    identity    text NOT NULL,
+    txid_base   bigint NOT NULL,
+    txid_erased bigint NOT NULL
+);
+INSERT INTO statekeel.format VALUES (1, left(md5(gen_random_uuid()::text), 16), 0, 0);
 
 CREATE TABLE statekeel.streams (
     name    bytea NOT NULL,
@@ -23,7 +28,8 @@ CREATE TABLE statekeel.streams (
     version bigint NOT NULL,
     phase   text COLLATE "C" NOT NULL,
     txid    bigint NOT NULL,
-    PRIMARY KEY (name, machine)
+    attachments bigint NOT NULL DEFAULT 0,
+    PRIMARY KEY (machine, name)
 );
 CREATE INDEX streams_by_phase ON statekeel.streams (machine, phase, name);
 
@@ -40,9 +46,9 @@ CREATE TABLE statekeel.commits (
     phase      text NOT NULL,
     command    bytea NOT NULL,
     events     bytea NOT NULL,
-    PRIMARY KEY (name, machine, version)
+    PRIMARY KEY (machine, name, version)
 );
-CREATE UNIQUE INDEX commits_by_id ON statekeel.commits (name, machine, command_id)
+CREATE UNIQUE INDEX commits_by_id ON statekeel.commits (machine, name, command_id)
     WHERE command_id IS NOT NULL;
 CREATE INDEX commits_by_position ON statekeel.commits (txid, seq);
 
@@ -52,7 +58,7 @@ CREATE TABLE statekeel.attachments (
     key      bytea NOT NULL,
     checksum bigint NOT NULL,
     content  bytea NOT NULL,
-    PRIMARY KEY (name, machine, key)
+    PRIMARY KEY (machine, name, key)
 );
 
 CREATE TABLE statekeel.snapshots (
@@ -63,12 +69,12 @@ CREATE TABLE statekeel.snapshots (
     version     bigint NOT NULL,
     fingerprint text NOT NULL,
     state       bytea NOT NULL,
-    PRIMARY KEY (name, machine)
+    PRIMARY KEY (machine, name)
 );
 
 -- A whole batch in one round trip. A conflict gives NULL rather than an error, which would abort a
--- host's transaction. So does a lock that isn't soon free: the host then waits, holding nothing.
-CREATE FUNCTION statekeel.append(batch jsonb) RETURNS bigint[]
+-- host's transaction. So does a lock that isn't free within `patience`.
+CREATE FUNCTION statekeel.append(batch jsonb, patience text) RETURNS bigint[]
 LANGUAGE plpgsql SET lock_timeout = '250ms' AS $$
 DECLARE
     a record;
@@ -79,6 +85,7 @@ BEGIN
     IF current_setting('synchronous_commit') = 'off' THEN
         PERFORM set_config('synchronous_commit', 'on', true);
     END IF;
+    PERFORM set_config('lock_timeout', patience, true);  -- The SET above restores it on return.
     FOR a IN
         SELECT decode(e->>0, 'base64') AS name, e->>1 AS machine, (e->2)::bigint AS life,
                (e->3)::bigint AS expected, (e->4)::bigint AS version, e->>5 AS phase,
@@ -113,24 +120,32 @@ BEGIN
             SELECT a.name, a.machine, decode(t->>0, 'base64'), (t->1)::bigint,
                    decode(t->>2, 'base64')
             FROM jsonb_array_elements(a.attachments) t WHERE t->>2 IS NOT NULL;
+            UPDATE statekeel.streams SET attachments = (
+                SELECT count(*) FROM statekeel.attachments
+                WHERE name = a.name AND machine = a.machine
+            ) WHERE name = a.name AND machine = a.machine;
         END IF;
     END LOOP;
     RETURN lives;
-EXCEPTION WHEN unique_violation OR no_data_found OR lock_not_available OR deadlock_detected THEN
+EXCEPTION WHEN unique_violation OR no_data_found OR lock_not_available THEN
     RETURN NULL;
 END $$;
 
 -- The stream's row goes first. That waits for any writer, whose rows the later statements then see.
 CREATE FUNCTION statekeel.erase(stream bytea, owner text) RETURNS boolean
 LANGUAGE plpgsql SET lock_timeout = '30s' AS $$
+DECLARE
+    latest bigint;
 BEGIN
     IF current_setting('synchronous_commit') = 'off' THEN
         PERFORM set_config('synchronous_commit', 'on', true);
     END IF;
-    DELETE FROM statekeel.streams WHERE name = stream AND machine = owner;
+    DELETE FROM statekeel.streams WHERE name = stream AND machine = owner
+    RETURNING txid INTO latest;
     IF NOT FOUND THEN
         RETURN false;
     END IF;
+    UPDATE statekeel.format SET txid_erased = latest WHERE txid_erased < latest;
     DELETE FROM statekeel.commits WHERE name = stream AND machine = owner;
     DELETE FROM statekeel.attachments WHERE name = stream AND machine = owner;
     DELETE FROM statekeel.snapshots WHERE name = stream AND machine = owner;
@@ -141,9 +156,10 @@ END $$;
 # A dump that is restored into another cluster meets lower transaction ids than it holds.
 REBASE: Final[LiteralString] = """
 WITH ids AS (
-    SELECT (SELECT max(txid) FROM statekeel.commits) AS highest,
+    SELECT greatest(txid_erased, (SELECT max(txid) FROM statekeel.commits)) AS highest, txid_base,
            pg_snapshot_xmin(pg_current_snapshot())::text::bigint AS oldest,
            pg_snapshot_xmax(pg_current_snapshot())::text::bigint AS next
+    FROM statekeel.format
 )
-SELECT highest + 1 - oldest FROM ids, statekeel.format WHERE highest >= next + txid_base
+SELECT highest + 1 - oldest FROM ids WHERE highest >= next + txid_base
 """

@@ -1,13 +1,23 @@
 """From rows to checked values. A database checks its pages' structure, not their content."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final
 from zlib import crc32
 
 from statekeel.store.errors import Damaged
 from statekeel.store.interface import NO_LIFE, Page, Record, Snapshot
 
-ORPHANS: Final = "some commits belong to no stream"
+CHECKS: Final = {
+    "some commits belong to no stream": """
+        SELECT 1 FROM {schema}commits c WHERE {kept}
+        NOT EXISTS (SELECT 1 FROM {schema}streams s WHERE {owns}) LIMIT 1
+    """,
+    "some attachments are lost": """
+        SELECT 1 FROM {schema}streams s
+        WHERE s.attachments != (SELECT count(*) FROM {schema}attachments c WHERE {owns}) LIMIT 1
+    """,
+}
 
 # One step down the index for each phase, where DISTINCT would read every stream.
 PHASES: Final = """
@@ -21,20 +31,31 @@ SELECT phase FROM found WHERE phase IS NOT NULL
 """
 
 
-def record_checksum(record: Record) -> int:
+# Each checksum starts from its stream's name, so a row that strays to another stream fails it.
+@lru_cache(16)
+def seed(machine: str, stream: str) -> int:
+    return crc32(f"{machine} {stream}".encode())
+
+
+def record_checksum(seed: int, record: Record) -> int:
     version, command_id, at_ms, revision, phase, command, events = record
     header = f"{version} {at_ms} {revision} {phase} {command_id or ''}"
-    return crc32(events, crc32(command, crc32(header.encode())))
+    return crc32(events, crc32(command, crc32(header.encode(), seed)))
 
 
-def snapshot_checksum(snapshot: Snapshot) -> int:
-    return crc32(snapshot.state, crc32(f"{snapshot.version} {snapshot.fingerprint}".encode()))
+def attachment_checksum(seed: int, key: str, content: bytes) -> int:
+    return crc32(content, crc32(key.encode(), seed))
 
 
-def intact_snapshot(row: Sequence[object]) -> Snapshot | None:
+def snapshot_checksum(seed: int, snapshot: Snapshot) -> int:
+    header = f"{snapshot.life} {snapshot.version} {snapshot.fingerprint}"
+    return crc32(snapshot.state, crc32(header.encode(), seed))
+
+
+def intact_snapshot(seed: int, row: Sequence[object]) -> Snapshot | None:
     """`row` is a checksum, then a snapshot's fields."""
     snapshot = Snapshot._make(row[1:])
-    return snapshot if snapshot_checksum(snapshot) == row[0] else None
+    return snapshot if snapshot_checksum(seed, snapshot) == row[0] else None
 
 
 class Rows:
@@ -45,7 +66,7 @@ class Rows:
         """`row` is a checksum, then a record's fields."""
         record = Record._make(row[1:])
         try:
-            if record_checksum(record) == row[0]:
+            if record_checksum(seed(machine, stream), record) == row[0]:
                 return record
         except TypeError:  # The damage changed a value's type.
             pass
@@ -70,7 +91,7 @@ class Rows:
     def attachment(
         self, machine: str, stream: str, key: str, checksum: int, content: bytes
     ) -> bytes:
-        if crc32(content) != checksum:
+        if attachment_checksum(seed(machine, stream), key, content) != checksum:
             raise self._damaged(machine, stream, f"attachment {key!r} fails its checksum")
         return content
 

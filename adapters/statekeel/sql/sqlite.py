@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from typing import Final
-from zlib import crc32
 
 import apsw
 
 from statekeel.sql.rows import (
-    ORPHANS,
+    CHECKS,
     PHASES,
     Rows,
+    attachment_checksum,
     intact_snapshot,
     record_checksum,
+    seed,
     snapshot_checksum,
 )
 from statekeel.sql.sqlite_file import SqliteFile
-from statekeel.store.errors import Conflict
+from statekeel.store.errors import Conflict, StoreError, UnknownOutcome
 from statekeel.store.interface import (
     NO_LIFE,
     Append,
@@ -50,11 +51,6 @@ _SNAPSHOT: Final = f"""
 SELECT checksum, life, p.version, fingerprint, state FROM streams JOIN snapshots p USING (life)
 WHERE {_NAMED}
 """
-_ANY_ORPHAN: Final = f"""
-SELECT EXISTS (
-    SELECT 1 FROM commits WHERE life != {NO_LIFE} AND life NOT IN (SELECT life FROM streams)
-)
-"""
 # SQLite would reuse the highest position once it was deleted. AUTOINCREMENT prevents that, at the
 # price of another page in every commit; an empty row that belongs to no stream is free.
 _KEEP_POSITION: Final = f"""
@@ -69,6 +65,8 @@ class SqliteStore:
         self._file = SqliteFile(path, create=create)
         self._rows = Rows(self._file.path)
         self.created = self._file.created
+        with self._file as connection:
+            self.identity: str = connection.execute("SELECT identity FROM store").get
 
     def append(self, batch: Sequence[Append]) -> list[int]:
         check_batch(batch)
@@ -124,13 +122,13 @@ class SqliteStore:
     def snapshot(self, machine: str, stream: str) -> Snapshot | None:
         with self._file as connection:
             row = connection.execute(_SNAPSHOT, (machine, stream)).get
-        return None if row is None else intact_snapshot(row)
+        return None if row is None else intact_snapshot(seed(machine, stream), row)
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
         query = f"""
         REPLACE INTO snapshots SELECT life, ?3, ?5, ?6, ?7 FROM streams WHERE {_NAMED} AND life = ?4
         """
-        values = (machine, stream, snapshot_checksum(snapshot), *snapshot)
+        values = (machine, stream, snapshot_checksum(seed(machine, stream), snapshot), *snapshot)
         self._file.write(lambda connection: connection.execute(query, values))
 
     def erase(self, machine: str, stream: str) -> bool:
@@ -144,15 +142,23 @@ class SqliteStore:
             return life is not None
 
         existed = self._file.write(delete)
-        with self._file as connection:
-            # The log still holds what was deleted. Done in any case, so a retry can finish the job.
-            connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+        # The log still holds what was deleted. Done in any case, so a retry can finish the job.
+        try:
+            with self._file as connection:
+                connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+        except StoreError as error:
+            raise UnknownOutcome(
+                f"deleted, but still in the log; erase it again: {error}"
+            ) from error
         return existed
 
     def check(self) -> list[str]:
         with self._file as connection:
             found = [line for (line,) in connection.execute("PRAGMA integrity_check")]
-            found += [ORPHANS] * connection.execute(_ANY_ORPHAN).get
+            names = {"schema": "", "owns": "s.life = c.life", "kept": f"life != {NO_LIFE} AND"}
+            found += [
+                p for p, query in CHECKS.items() if connection.execute(query.format(**names)).get
+            ]
         return [f"{self._file.path}: {line}" for line in found if line != "ok"]
 
     def close(self) -> None:
@@ -162,9 +168,10 @@ class SqliteStore:
 def _append(connection: apsw.Connection, append: Append) -> int:
     life, expected, last = append.life, append.records[0].version - 1, append.records[-1]
     head = (append.machine, append.stream, last.version, last.phase)
+    start = seed(append.machine, append.stream)
     try:
         if life == NO_LIFE and expected == 0:
-            connection.execute("INSERT INTO streams VALUES (NULL, ?, ?, ?, ?)", head)
+            connection.execute("INSERT INTO streams VALUES (NULL, ?, ?, ?, ?, 0)", head)
             life = connection.last_insert_rowid()
         else:
             connection.execute(
@@ -176,14 +183,19 @@ def _append(connection: apsw.Connection, append: Append) -> int:
                 raise Conflict("the stream has moved on")
         connection.executemany(
             "INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(life, record_checksum(record), *record) for record in append.records],
+            [(life, record_checksum(start, record), *record) for record in append.records],
         )
-    except apsw.ConstraintError:
+    except apsw.ConstraintError as error:
+        if not str(error).startswith("UNIQUE"):
+            raise
         raise Conflict("the stream exists, or the command id is spent") from None
     for key, content in append.attachments.items():
         if content is None:
             connection.execute("DELETE FROM attachments WHERE life = ? AND key = ?", (life, key))
         else:
-            row = (life, key, crc32(content), content)
+            row = (life, key, attachment_checksum(start, key, content), content)
             connection.execute("REPLACE INTO attachments VALUES (?, ?, ?, ?)", row)
+    if append.attachments:
+        count = "SELECT count(*) FROM attachments WHERE life = ?1"
+        connection.execute(f"UPDATE streams SET attachments = ({count}) WHERE life = ?1", (life,))
     return life

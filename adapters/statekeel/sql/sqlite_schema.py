@@ -9,12 +9,16 @@ SCHEMA: Final = f"""
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 
+CREATE TABLE store (identity TEXT NOT NULL) STRICT;
+INSERT INTO store VALUES (lower(hex(randomblob(8))));
+
 CREATE TABLE streams (
     life    INTEGER PRIMARY KEY AUTOINCREMENT,
     machine TEXT NOT NULL,
     name    TEXT NOT NULL,
     version INTEGER NOT NULL,
     phase   TEXT NOT NULL,
+    attachments INTEGER NOT NULL,
     UNIQUE (machine, name)
 ) STRICT;
 CREATE INDEX streams_by_phase ON streams (machine, phase, name);

@@ -23,6 +23,20 @@ def sync_folder(path: str) -> None:
         os.close(handle)
 
 
+def open_private(path: str, flags: int) -> int:
+    """An `opener` for new files."""
+    handle = os.open(path, flags | os.O_NOFOLLOW, 0o600)
+    keep_owner(path)
+    return handle
+
+
+def keep_owner(path: str) -> None:
+    """What root adds to a service's folder must stay the service's, or it is locked out."""
+    if os.geteuid() == 0:
+        folder = os.stat(os.path.dirname(path))
+        os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
+
+
 def create_private(path: str, *, folder: bool = False) -> None:
     """Make an empty file or folder, and the folders above it, unless it exists."""
     parent = os.path.dirname(path)

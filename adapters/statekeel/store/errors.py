@@ -26,7 +26,7 @@ class Busy(StoreError):
 
 
 class UnknownOutcome(StoreError):
-    """The commit may or may not have landed. Repeating it under the same id settles that."""
+    """A commit may have landed, or an erasure begun. Repeating it, under its id, settles that."""
 
 
 class Conflict(StoreError):

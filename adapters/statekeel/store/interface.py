@@ -3,17 +3,20 @@
 Every method is atomic and safe to call from any thread, and none returns an open cursor.
 """
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Final, NamedTuple, Protocol
 
 from attrs import define
 
+from statekeel.core.values import MAX_INT
 from statekeel.store.errors import InvalidValue
 
 # A stream's name and a command id must fit in one PostgreSQL index entry together.
 MAX_NAME_BYTES: Final = 1024
 MAX_VALUE_BYTES: Final = 16 * 2**20
+MAX_BATCH_BYTES: Final = 128 * 2**20  # In base64, it must fit in one PostgreSQL value.
 PAGE: Final = 1_000
 
 NO_LIFE: Final = 0
@@ -92,6 +95,8 @@ class Append:
         for version, record in enumerate(self.records, max(self.records[0].version, 1)):
             if record.version != version:
                 raise InvalidValue("versions count up from 1, with no gap")
+            if type(record.at_ms) is not int or abs(record.at_ms) > MAX_INT:
+                raise InvalidValue(f"the clock must give whole milliseconds, not {record.at_ms!r}")
             if record.command_id is not None:
                 check_name(record.command_id, "a command id")
             if len(record.command) + len(record.events) > MAX_VALUE_BYTES:
@@ -103,8 +108,17 @@ class Append:
             if content is not None and len(content) > MAX_VALUE_BYTES:
                 raise InvalidValue(f"an attachment is limited to {MAX_VALUE_BYTES >> 20} MiB")
 
+    def size(self) -> int:
+        """Roughly the bytes that it takes to send."""
+        size = sum([len(r.command) + len(r.events) + len(r.command_id or "") for r in self.records])
+        return (
+            size + 200 * len(self.records) + sum(map(len, filter(None, self.attachments.values())))
+        )
+
 
 class Store(Protocol):
+    identity: str
+    """Random, and fixed when the store is made, so that a position can't be taken to another."""
     created: bool
     """Whether opening the store made it."""
 
@@ -153,9 +167,11 @@ class Store(Protocol):
 
 
 def check_name(name: str, what: str) -> None:
+    if type(name) is not str:  # A subclass, such as an enum, may print as other text than it holds.
+        raise InvalidValue(f"{what} must be a plain str, not {type(name).__name__}")
     try:
-        size = len(str.encode(name))
-    except (TypeError, UnicodeEncodeError):
+        size = len(name.encode())
+    except UnicodeEncodeError:
         raise InvalidValue(f"{what} must be valid Unicode text, not {name!r:.80}") from None
     if not 0 < size <= MAX_NAME_BYTES:
         raise InvalidValue(f"{what} must take 1 to {MAX_NAME_BYTES} bytes, not {size}")
@@ -164,6 +180,13 @@ def check_name(name: str, what: str) -> None:
 def check_batch(batch: Sequence[Append]) -> None:
     if len(batch) > 1 and len({(each.machine, each.stream) for each in batch}) < len(batch):
         raise InvalidValue("a batch has one append for each stream")
+    alone = len(batch) == 1 and len(batch[0].records) == 1 and not batch[0].attachments
+    if not alone and sum(append.size() for append in batch) > MAX_BATCH_BYTES:
+        raise InvalidValue(f"a batch is limited to {MAX_BATCH_BYTES >> 20} MiB")
+
+
+def new_identity() -> str:
+    return os.urandom(8).hex()
 
 
 def all_heads(
