@@ -79,8 +79,8 @@ class PoolLink:
         self._pools = PerProcess(
             lambda: ConnectionPool(
                 _conninfo(url),
-                # Prepared statements would break under older PgBouncer.
                 kwargs={"autocommit": True, "prepare_threshold": None},
+                configure=_prepare_if_direct,
                 min_size=1,
                 max_size=_POOL_SIZE,
                 # Otherwise its retries grow minutes apart, and it sleeps through a recovery.
@@ -173,6 +173,12 @@ def translate(error: psycopg.Error, *, broken: bool = False) -> StoreError:
     if isinstance(error, errors.DataCorrupted | errors.IndexCorrupted):
         return Damaged(message)
     return StoreError(message)
+
+
+def _prepare_if_direct(connection: psycopg.Connection[TupleRow]) -> None:
+    """Older PgBouncer can't follow prepared statements. Like other poolers, it makes up the pid."""
+    if connection.execute("SELECT pg_backend_pid()").fetchone() == (connection.info.backend_pid,):
+        connection.prepare_threshold = 1
 
 
 def _borrow(pool: ConnectionPool) -> psycopg.Connection[TupleRow]:
