@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --quiet --locked --python $(PYTHON)
 
-.PHONY: demo test lint soak bench
+.PHONY: demo test lint docs incidents soak bench
 
 demo: $(UV)
 	@$(RUN) sh examples/handbook/demo.sh
@@ -16,6 +16,12 @@ lint: $(UV)
 	$(RUN) ruff format --check
 	$(RUN) mypy --strict
 	$(RUN) lint-imports
+
+docs: $(UV)
+	$(RUN) python -m tests.docs.generated
+
+incidents: $(UV)
+	$(RUN) python -m tests.stateful.incident_table
 
 soak: $(UV)
 	$(RUN) python -m tests.soak

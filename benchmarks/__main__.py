@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 
-from benchmarks import interfaces, ours, peers
+from benchmarks import checkers, interfaces, ours, peers
 from benchmarks.harness import compare
 from tests.postgres import Cluster
 
@@ -63,6 +63,11 @@ CASES = {
             "floor: append and sync": peers.file_floor,
         },
     ),
+    "Fuzzing steps on the grade machine": (
+        100,
+        {"the walk": checkers.walk, "Hypothesis": checkers.hypothesis},
+    ),
+    "States in a search of the grade machine": (1, {"explore": checkers.search}),
     "Stages through the driver, on SQLite": (
         200,
         {

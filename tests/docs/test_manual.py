@@ -1,8 +1,8 @@
 """The manual's examples run, and print what their comments say."""
 
+import ast
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +11,7 @@ import pytest
 
 from statekeel import grade
 from statekeel.drivers.grade.answers import viewpoints_of
+from tests.docs.generated import regenerated
 from tests.samples import GOOD_TEXT
 
 ROOT = Path(__file__).parents[2]
@@ -21,40 +22,46 @@ def blocks(page):
     return re.findall(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```', page.read_text(), re.M | re.S)
 
 
-def run(words, folder):
+def run(words, folder, codes=(0,)):
     path = os.pathsep.join([str(folder), str(Path(sys.executable).parent), os.environ["PATH"]])
-    done = subprocess.run(
-        words, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
+    env = os.environ | {"PATH": path, "PYTHONDONTWRITEBYTECODE": "1"}
+    done = subprocess.run(words, cwd=folder, env=env, capture_output=True, text=True)
+    assert done.returncode in codes, done.stdout + done.stderr
     return done.stdout
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.name)
 def test_a_page_s_examples_work(page, tmp_path):
-    shutil.copy(ROOT / "examples/approval.py", tmp_path)
-    (tmp_path / "docs").mkdir()
-    files = {"docs/intro.md": "# Hello", "style-guide.txt": "Be brief."}
-    files["llm"] = f"#!/bin/sh\ngrep -q Hello && echo '{GOOD_TEXT}'"  # Stands in for a model.
-    program, sessions = "", []
-    for language, title, text in blocks(page):
-        if title.startswith("examples/"):
-            assert text in (ROOT / title).read_text()
-        elif title:
-            files[title] = text
-        elif language == "python":
-            program += text
-        elif language == "console":
-            sessions.append(text.removeprefix("$ ").split("\n", 1))
-        elif language == "json":
-            assert grade.assess(viewpoints_of(text), grade.Rubric()).verdict == "pass"
-    for name, text in files.items():
+    def write(name, text):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
         (tmp_path / name).chmod(0o755)
-    promised = re.findall(r"print\(.*\)  # (.*)", program)
-    assert run([sys.executable, "-c", program], tmp_path).splitlines() == promised
-    for command, output in sessions:
-        assert run(["sh", "-c", command], tmp_path) == output
+
+    write("docs/intro.md", "# Hello")
+    write("style-guide.txt", "Be brief.")
+    write("llm", f"#!/bin/sh\ngrep -q Hello && echo '{GOOD_TEXT}'")  # Stands in for a model.
+    program = ""
+    for language, title, text in [*blocks(page), ("console", "", "")]:
+        if language == "diff":
+            old, new = (re.sub(rf"(?m)^\{sign}.*\n|^.", "", text) for sign in "+-")
+            assert old in (tmp_path / title).read_text()
+            write(title, (tmp_path / title).read_text().replace(old, new))
+        elif title:
+            write(title, text)
+        elif language == "python":
+            program += text
+        elif language == "json":
+            assert grade.assess(viewpoints_of(text), grade.Rubric()).verdict == "pass"
+        elif language == "console":
+            promised = re.findall(r"print\(.*\)  # (.*)", program)
+            assert run([sys.executable, "-c", program], tmp_path).splitlines() == promised
+            program = ""
+            for command, output in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", text):
+                assert run(["sh", "-c", command], tmp_path, codes=(0, 1)) == output
+    if page.name == "tutorial.md":
+        ours, kept = (f / "approval.py" for f in (tmp_path, ROOT / "examples"))
+        assert ast.dump(ast.parse(ours.read_text())) == ast.dump(ast.parse(kept.read_text()))
+        run([sys.executable, "-m", "pytest", "-q", "test_approval.py"], tmp_path)
 
 
 def test_every_local_link_leads_somewhere():
@@ -65,11 +72,10 @@ def test_every_local_link_leads_somewhere():
             assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower()
 
 
-def test_the_manual_states_the_grade_machine_s_own_invariants():
-    page = (ROOT / "docs/grade.md").read_text().partition("## Invariants")[2]
-    rules = (*grade.MACHINE.invariants, *grade.MACHINE.goals)
-    stated = re.findall(r"^\| `(\w+)`.*? \| (.*) \|$", page, re.M)
-    assert stated == [(rule.name, rule.statement) for rule in rules]
+def test_the_generated_parts_are_up_to_date():
+    assert "<!-- statekeel diagram grade" in (ROOT / "docs/grade.md").read_text()
+    for page in PAGES:
+        assert page.read_text() == regenerated(page.read_text()), "run `make docs`"
 
 
 def test_the_demo_fails_once_retries_one_stage_and_then_rests():

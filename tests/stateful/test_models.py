@@ -6,25 +6,9 @@ import pytest
 
 import approval
 from statekeel import grade
-from statekeel.core import Accepted, Trial, step
+from statekeel.check.searching import Search
+from statekeel.core import Accepted, step
 from tests.stateful.incidents import with_reducer
-
-
-def search(machine):
-    trials, seen, rows, witnessed = [Trial.of(machine)], set(), set(), set()
-    for trial in trials:
-        for command in (
-            () if machine.model.at_bound(trial.state) else machine.model.commands(trial.state)
-        ):
-            after, outcome = trial.step(command)
-            if isinstance(outcome, Accepted):
-                rows.add((trial.state.phase, type(command)))
-                waiting = (w for w in machine.witnesses if w.name not in witnessed)
-                witnessed |= {w.name for w in waiting if w.happens(trial.state, command, outcome)}
-                if after not in seen:
-                    seen.add(after)
-                    trials.append(after)
-    return {trial.state for trial in trials}, rows, witnessed
 
 
 def always_reaches(machine, goal, states):
@@ -48,8 +32,11 @@ def always_reaches(machine, goal, states):
 
 @pytest.mark.parametrize("machine", [grade.MACHINE, approval.MACHINE], ids=repr)
 def test_the_model_reaches_every_row_and_witness_and_the_goal_holds(machine):
-    states, rows, witnessed = search(machine)
-    assert rows == {(phase, row.command) for row in machine.table for phase in row.phases}
+    search = Search(machine)
+    report = search.run(10**6, 600)
+    states, rows, witnessed = {t.state for t in search.trials}, report.rows, report.witnesses
+    assert (report.failure, report.complete) == (None, True)
+    assert rows == {(phase, row.command.__name__) for row in machine.table for phase in row.phases}
     assert witnessed == {witness.name for witness in machine.witnesses}
     assert [always_reaches(machine, goal, states) for goal in machine.goals] == [True]
 

@@ -1,14 +1,19 @@
 """The JSON Lines that `apply` reads."""
 
-import re
 import sys
 from typing import Final, TypeVar
 
 import msgspec
 
-from statekeel.drivers.inputs import InputError, read_file, read_text, refuse_repeated_keys
 from statekeel.store import InvalidValue
 from statekeel.store.codec import Json
+from statekeel.store.inputs import (
+    InputError,
+    numbered_lines,
+    read_file,
+    read_text,
+    refuse_repeated_keys,
+)
 from statekeel.store.interface import MAX_VALUE_BYTES, check_name
 
 C = TypeVar("C")
@@ -30,18 +35,16 @@ def read_commands(path: str, json: Json[C]) -> list[tuple[int, str, str | None, 
     else:
         text = read_file(path, _MAX_FILE_MIB)
     decode, commands = msgspec.json.Decoder(_Line).decode, []
-    for number, written in enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|\Z)", text), 1):
-        if not written[1].strip():
-            continue
+    for number, written in numbered_lines(text):
         try:
-            line = decode(written[1])
+            line = decode(written)
             check_name(line.stream, "a stream's name")
             if line.id is not None:
                 check_name(line.id, "a command id")
             if len(line.command) > MAX_VALUE_BYTES:
                 raise InvalidValue(f"a commit is limited to {MAX_VALUE_BYTES >> 20} MiB")
             commands.append((number, line.stream, line.id, json.decode(line.command)))
-            refuse_repeated_keys(written[1])
+            refuse_repeated_keys(written)
         except RecursionError:
             raise InputError(f"{name}:{number}: nested too deeply") from None
         except (msgspec.MsgspecError, InvalidValue) as error:

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 import click
 
+from statekeel.cli.checks import audit, diagram, explore, fuzz, replay
 from statekeel.cli.grade import grade
 from statekeel.cli.options import BAD_INPUT, FAILED, INTERRUPTED, TRY_LATER
 from statekeel.cli.store import store_group
@@ -18,7 +19,19 @@ from statekeel.cli.streams import apply, history, list_streams, show
 
 
 @click.group(
-    commands=[grade, apply, show, history, list_streams, store_group],
+    commands=[
+        grade,
+        apply,
+        show,
+        history,
+        list_streams,
+        store_group,
+        fuzz,
+        explore,
+        replay,
+        audit,
+        diagram,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="statekeel")

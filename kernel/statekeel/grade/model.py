@@ -31,17 +31,29 @@ _START, _EARLY, _LATE = 0, 5, 20
 _LEASE_MS: Final = 10
 
 
+_ALWAYS: Final = (
+    Begin(_A, _LONG),
+    Begin(_B, _LONG),
+    Begin(_A, _SHORT),
+    Begin(_A, _LONG, "again"),
+    Begin(_A, Pipeline(())),
+    Import(_A, _LONG, True, 2, 3, 3, 1, _START),
+    Import(_A, _LONG, True, 1, 2, 3, 4, _START),
+    Import(_A, _LONG, True, 3, None, 3, 0, _START),
+    Import(_A, _SHORT, True, 1, 2, 3, 1, _START),
+    Import(_A, _LONG, False, 1, 2, 3, 1, _START),
+    Import(_A, _LONG, True, 0, 2, 3, 1, _START),
+    SetCap(0),
+    SetCap(1),
+    SetCap(3),
+    Reset(),
+)
+
+
 def _commands(state: State) -> Iterator[Command]:
     token = state.attempts
     number, source = (state.round.number, state.round.source) if state.round else (0, _A)
-    yield from (Begin(_A, _LONG), Begin(_B, _LONG), Begin(_A, _SHORT), Begin(_A, _LONG, "again"))
-    yield Begin(_A, Pipeline(()))
-    yield Import(_A, _LONG, True, 2, 3, 3, 1, _START)
-    yield Import(_A, _LONG, True, 1, 2, 3, 4, _START)
-    yield Import(_A, _LONG, True, 3, None, 3, 0, _START)
-    yield Import(_A, _SHORT, True, 1, 2, 3, 1, _START)
-    yield Import(_A, _LONG, False, 1, 2, 3, 1, _START)
-    yield Import(_A, _LONG, True, 0, 2, 3, 1, _START)
+    yield from _ALWAYS
     yield Claim(number, "run", _EARLY, _LEASE_MS, _START)
     yield Claim(number, "run", _START, _LEASE_MS, _START)
     yield Claim(number - 1, "run", _EARLY, _LEASE_MS, _START)
@@ -56,7 +68,6 @@ def _commands(state: State) -> Iterator[Command]:
     yield from (Release(token, "rate_limited"), Release(token - 1, "interrupted"))
     yield from (Expire(token, "rival", _EARLY), Expire(token, "rival", _LATE))
     yield from (Expire(token, "run", _LATE), Expire(token - 1, "rival", _LATE))
-    yield from (SetCap(0), SetCap(1), SetCap(3), Reset())
 
 
 MODEL: Final = Model[State, Command](

@@ -6,11 +6,11 @@ from typing import Final
 from attrs import frozen
 
 from statekeel.core import Rejected
-from statekeel.drivers.inputs import refuse_repeated_keys
 from statekeel.grade import Viewpoint, parse_markers
 from statekeel.grade.markers import has_markers, normalize
 from statekeel.store import InvalidValue
 from statekeel.store.codec import Json
+from statekeel.store.inputs import refuse_repeated_keys
 from statekeel.store.twins import Twins
 
 

@@ -17,10 +17,10 @@ from statekeel.drivers.grade.files import Files, Folder
 from statekeel.drivers.grade.grading import Grading
 from statekeel.drivers.grade.ledger import name_problem
 from statekeel.drivers.grade.stages import LEASE_MS, TIMEOUT_MS, Stage, pipeline_of
-from statekeel.drivers.inputs import InputError, read_file
 from statekeel.grade.scoring import Verdict
 from statekeel.grade.state import MAX_FAILURES
 from statekeel.host import Database
+from statekeel.store.inputs import InputError, read_file
 
 _MAX_CONFIG_MIB: Final = 1
 

@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 from pathspec import PathSpec
 
-from statekeel.drivers.inputs import InputError, read_file
 from statekeel.store import InvalidValue
+from statekeel.store.inputs import InputError, read_file
 from statekeel.store.interface import check_name
 
 MAX_DOCUMENT_MIB: Final = 64

@@ -12,10 +12,10 @@ from statekeel.drivers.grade.notices import Notice, Summary
 from statekeel.drivers.grade.run import Run
 from statekeel.drivers.grade.setup import Setup
 from statekeel.drivers.grade.stages import LEASE_MS, Stage, pipeline_of
-from statekeel.drivers.inputs import InputError
 from statekeel.grade import Rubric, Selection
 from statekeel.grade.state import MAX_FAILURES
 from statekeel.host import Committed, Database
+from statekeel.store.inputs import InputError
 from statekeel.store.interface import check_name
 
 

@@ -6,8 +6,8 @@ from typing import Final
 
 from statekeel import grade
 from statekeel.core import Rejected
-from statekeel.drivers.inputs import InputError
 from statekeel.host import Committed, Database
+from statekeel.store.inputs import InputError
 
 # No normalized path has "//" in it, and a URL has a colon before it.
 _NAME: Final = r"[^/:]+"

@@ -7,8 +7,8 @@ from typing import Final, TextIO
 
 from statekeel.drivers.grade.notices import Notice
 from statekeel.drivers.grade.stages import Stage
-from statekeel.drivers.inputs import InputError
 from statekeel.drivers.text import printable, timestamp
+from statekeel.store.inputs import InputError
 
 COLUMNS: Final = (
     "recorded_at",

@@ -14,10 +14,10 @@ from statekeel.drivers.grade.answers import viewpoints_of
 from statekeel.drivers.grade.notices import Notice, Status, Summary
 from statekeel.drivers.grade.setup import Reading, Setup
 from statekeel.drivers.grade.stages import GraderFailed, GraderUnavailable, RateLimited, Task
-from statekeel.drivers.inputs import InputError
 from statekeel.drivers.runtime import Start
 from statekeel.grade.queries import Pick
 from statekeel.store import InvalidValue
+from statekeel.store.inputs import InputError
 
 _WATCH_MS: Final = 100
 _RENEWALS_A_LEASE: Final = 3

@@ -8,7 +8,7 @@ from attrs import frozen
 from statekeel import grade
 from statekeel.drivers.grade.ledger import Ledger
 from statekeel.drivers.grade.stages import Stage
-from statekeel.drivers.inputs import InputError
+from statekeel.store.inputs import InputError
 
 References: TypeAlias = Sequence[Mapping[str, str]]
 """The texts of each stage's reference documents, by name."""

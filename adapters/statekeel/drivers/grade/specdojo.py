@@ -12,7 +12,7 @@ from statekeel import grade
 from statekeel.core import Rejected, step
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.grading import Grading
-from statekeel.drivers.inputs import InputError, read_file
+from statekeel.store.inputs import InputError, read_file
 
 _MAX_STATE_MIB: Final = 1
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10**6)]

@@ -7,8 +7,8 @@ from typing import Final, TypeAlias
 from attrs import field, frozen
 
 from statekeel import grade
-from statekeel.drivers.inputs import InputError
 from statekeel.grade import Gate, Viewpoint
+from statekeel.store.inputs import InputError
 
 LEASE_MS: Final = 60_000
 TIMEOUT_MS: Final = 1_800_000

@@ -1,10 +1,12 @@
 """Reading what users give us."""
 
 import json
+import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import BinaryIO
 
-from statekeel.store import InvalidValue
+from statekeel.store.errors import InvalidValue
 
 
 class InputError(ValueError):
@@ -31,6 +33,13 @@ def read_text(file: BinaryIO, name: str, limit_mib: int, errors: str = "strict")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}:{line}: not UTF-8 text; save it as UTF-8") from None
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that aren't blank. `splitlines` would also split at characters within JSON text."""
+    for number, match in enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|\Z)", text), 1):
+        if match[1].strip():
+            yield number, match[1]
 
 
 def refuse_repeated_keys(valid_json: str) -> None:

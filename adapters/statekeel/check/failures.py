@@ -1,0 +1,81 @@
+"""A failure, and the story of how it came about."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Final
+
+import attrs
+
+from statekeel.core import Rejected, Violation, fold
+from statekeel.core.machine import C, E, Machine, S
+
+_WIDTH: Final = 120
+
+
+class Failure(AssertionError):
+    """`commands`, from the initial state, break the rule called `name`. It prints as a story."""
+
+    def __init__(
+        self, machine: Machine[S, C, E], name: str, statement: str, commands: Sequence[C]
+    ) -> None:
+        super().__init__(name)
+        self.name, self.statement = name, statement
+        self.commands: tuple[object, ...] = tuple(commands)
+        # Most failures are candidates that shrinking throws away, so the story waits until asked.
+        self._steps = partial(_steps, machine, tuple(commands))
+
+    def __str__(self) -> str:
+        return "\n".join([f"{self.name}: {self.statement}", *self._steps()])
+
+
+def diagnose(error: Exception) -> tuple[str, str]:
+    """The name and statement of the rule that `error` shows to be broken."""
+    if isinstance(error, Violation):
+        return error.name, error.statement
+    return f"no_{type(error).__name__}", f"Nothing raises, but this did: {error}"
+
+
+def brief(value: object) -> str:
+    """`value` on one line, without the fields that have their defaults."""
+    text = _compact(value)
+    return text if len(text) <= _WIDTH else text[: _WIDTH - 3] + "..."
+
+
+def _compact(value: object) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_compact, value))}]"
+    if attrs.has(kind := type(value)):
+        fields = ((field, getattr(value, field.name)) for field in attrs.fields(kind))
+        shown = (
+            f"{field.name}={_compact(each)}" for field, each in fields if each != field.default
+        )
+        return f"{kind.__name__}({', '.join(shown)})"
+    return repr(value)
+
+
+def _steps(machine: Machine[S, C, E], commands: Sequence[C]) -> Iterator[str]:
+    state = machine.initial
+    for number, command in enumerate(commands, 1):
+        yield f"{number:>3}. {brief(command)}"
+        # Not `step`, which would stop short of showing what the last command did.
+        cell = machine.cells[state.phase].get(type(command))
+        try:
+            decision = cell.decide(state, command) if cell else Rejected("wrong_phase", "")
+            if isinstance(decision, Rejected):
+                yield f"       rejected: {decision.code}"
+                continue
+            before, state = state, fold(machine, state, decision)
+            changes = list(_changes(before, state))
+        except Exception as error:
+            yield f"       raised {error!r}"
+            return
+        yield from (f"       {line}" for line in changes or ["no change"])
+
+
+def _changes(before: object, after: object) -> Iterator[str]:
+    kind = type(before)
+    assert attrs.has(kind)
+    for field in attrs.fields(kind):
+        old, new = getattr(before, field.name), getattr(after, field.name)
+        if old != new:
+            yield f"{field.name}: {brief(old)} -> {brief(new)}"

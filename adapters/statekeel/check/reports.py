@@ -1,0 +1,50 @@
+"""What a check reached."""
+
+from attrs import Factory, define
+
+from statekeel.check.failures import Failure
+from statekeel.core import Accepted, DefinitionError, Model, Rejected
+from statekeel.core.machine import C, E, Machine, S
+
+
+@define
+class Report:
+    """`rows` has each phase and command that was decided, rather than refused by the table."""
+
+    steps: int = 0
+    rows: set[tuple[str, str]] = Factory(set)
+    rejections: set[str] = Factory(set)
+    witnesses: set[str] = Factory(set)
+    failure: Failure | None = None
+    states: int | None = None
+    complete: bool | None = None
+    """For a search: whether it saw every state within the bounds."""
+
+    @property
+    def ok(self) -> bool:
+        return self.failure is None and self.complete is not False
+
+    def note(
+        self, machine: Machine[S, C, E], before: S, command: C, outcome: Accepted[S, E] | Rejected
+    ) -> None:
+        self.steps += 1
+        if type(command) in machine.cells[before.phase]:
+            self.rows.add((before.phase, type(command).__name__))
+        if isinstance(outcome, Rejected):
+            self.rejections.add(outcome.code)
+        elif len(self.witnesses) < len(machine.witnesses):
+            for witness in machine.witnesses:
+                if witness.name not in self.witnesses and witness.happens(before, command, outcome):
+                    self.witnesses.add(witness.name)
+
+    def absorb(self, other: "Report") -> None:
+        self.steps += other.steps
+        self.rows |= other.rows
+        self.rejections |= other.rejections
+        self.witnesses |= other.witnesses
+
+
+def model_of(machine: Machine[S, C, E]) -> Model[S, C]:
+    if machine.model is None or not list(machine.model.commands(machine.initial)):
+        raise DefinitionError(f"{machine.name} needs a model, to say which commands to try")
+    return machine.model

@@ -1,0 +1,88 @@
+"""Trace files: a header, and then one command a line."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import Final, Literal, cast
+
+import msgspec
+
+from statekeel.check.failures import Failure
+from statekeel.check.goals import Progress
+from statekeel.check.subject import Bench
+from statekeel.core import Trial
+from statekeel.core.machine import C, E, Machine, S
+from statekeel.store import Codec, InvalidValue
+from statekeel.store.codec import Json
+from statekeel.store.inputs import InputError, numbered_lines, read_file, refuse_repeated_keys
+
+FOLDER: Final = ".statekeel/traces"
+_MAX_MIB: Final = 64
+
+
+class _Header(msgspec.Struct, forbid_unknown_fields=True):
+    trace: Literal[1]
+    machine: str
+    broke: str | None = None
+
+
+def save(machine: Machine[S, C, E], failure: Failure, path: str | None = None) -> str | None:
+    """Write the trace, by default under `FOLDER`. None if JSON can't hold its commands."""
+    json = cast("Json[object]", Codec(machine).command)
+    try:
+        lines = [msgspec.json.encode(_Header(1, machine.name, failure.name))]
+        lines += map(json.encode, failure.commands)
+    except InvalidValue:
+        return None
+    if path is None:
+        path = os.path.join(FOLDER, re.sub(r"[^\w.-]", "_", f"{machine.name}-{failure.name}.jsonl"))
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    with open(path, "wb") as file:
+        file.write(b"\n".join(lines) + b"\n")
+    return path
+
+
+def replay(
+    machine: Machine[S, C, E], path: str | os.PathLike[str], *, store: str | None = None
+) -> int:
+    """Run a trace again, and return its length. Raises `Failure` if it still breaks a rule."""
+    header, commands = _read(machine, os.fspath(path))
+    with Bench(machine, store) as bench:
+        failure = bench.play(commands)
+    goal = next((goal for goal in machine.goals if goal.name == header.broke), None)
+    if goal and not failure:
+        trial = Trial.of(machine)
+        for command in commands:
+            trial, _ = trial.step(command)
+        progress = Progress(machine, goal, [trial.state])
+        failure = progress.failure(lambda state: commands + progress.path_to(state))
+    if failure:
+        raise failure
+    return len(commands)
+
+
+def machine_of(path: str) -> str:
+    """The name of the machine that a trace is for."""
+    return _header(path, numbered_lines(read_file(path, _MAX_MIB))).machine
+
+
+def _read(machine: Machine[S, C, E], path: str) -> tuple[_Header, list[C]]:
+    lines = numbered_lines(read_file(path, _MAX_MIB))
+    header, json, commands = _header(path, lines), Codec(machine).command, []
+    if header.machine != machine.name:
+        raise InputError(f"{path}: this is a trace of {header.machine}, not of {machine.name}")
+    for number, line in lines:
+        try:
+            commands.append(json.decode(line))
+            refuse_repeated_keys(line)
+        except InvalidValue as error:
+            raise InputError(f"{path}:{number}: {error}") from None
+    return header, commands
+
+
+def _header(path: str, lines: Iterator[tuple[int, str]]) -> _Header:
+    number, line = next(lines, (1, ""))
+    try:
+        return msgspec.json.decode(line, type=_Header)
+    except (msgspec.MsgspecError, RecursionError) as error:
+        raise InputError(f"{path}:{number}: not a trace's header: {error}") from None

@@ -1,0 +1,181 @@
+"""Checking any machine."""
+
+from typing import Literal
+
+import click
+
+from statekeel.cli.options import FAILED, json_option, store_option
+
+_named_store = click.option(
+    "--store", metavar="URL", help="Also send everything through this store."
+)
+_trace = click.option(
+    "--trace", metavar="FILE", help="Save a failure here, not in .statekeel/traces."
+)
+
+
+def _seconds(text: str) -> float:
+    if not (seconds := float(text)) >= 0:  # NaN, too.
+        raise ValueError(f"{text} is not a time")
+    return seconds
+
+
+@click.command()
+@click.argument("machine")
+@click.option("--seconds", metavar="N", type=_seconds, default=10.0, show_default=True)
+@click.option("--seed", metavar="N", type=int, help="Default: a new one, which is printed.")
+@click.option(
+    "--jobs", "-j", metavar="N", type=click.IntRange(1, 256), default=1, help="Use N cores."
+)
+@_named_store
+@_trace
+@json_option
+def fuzz(
+    machine: str,
+    seconds: float,
+    seed: int | None,
+    jobs: int,
+    store: str | None,
+    trace: str | None,
+    as_json: bool,
+) -> int:
+    """Take random walks through a machine's model, and shrink any failure.
+
+    \b
+    Example:
+      statekeel fuzz grade --seconds 60 --jobs 4
+    """
+    import secrets
+
+    from statekeel import check
+    from statekeel.cli.check_view import check_trace_path, tell
+    from statekeel.cli.lookup import find_machine, open_database
+
+    definition, seed = find_machine(machine), secrets.randbelow(10**9) if seed is None else seed
+    check_trace_path(trace)
+    if store is not None:
+        open_database(store, create=True).close()
+    report = check.fuzz(definition, seconds=seconds, seed=seed, jobs=jobs, store=store)
+    return tell(definition, machine, report, trace, as_json, seed)
+
+
+@click.command()
+@click.argument("machine")
+@click.option("--max-states", metavar="N", type=click.IntRange(1), default=10**6, show_default=True)
+@click.option("--seconds", metavar="N", type=_seconds, default=600.0, show_default=True)
+@_trace
+@json_option
+def explore(machine: str, max_states: int, seconds: float, trace: str | None, as_json: bool) -> int:
+    """Search every state within the model's bounds, for a shortest failure.
+
+    Exits 1 for a broken invariant, a dead end, an endless cycle, a witness that can't be reached,
+    or a search that a limit has cut short.
+
+    \b
+    Example:
+      statekeel explore grade
+    """
+    from statekeel import check
+    from statekeel.cli.check_view import check_trace_path, tell
+    from statekeel.cli.lookup import find_machine
+
+    definition = find_machine(machine)
+    check_trace_path(trace)
+    report = check.explore(definition, max_states=max_states, seconds=seconds)
+    return tell(definition, machine, report, trace, as_json)
+
+
+@click.command()
+@click.argument("words", metavar="[MACHINE] TRACE", nargs=-1, required=True)
+@_named_store
+@json_option
+def replay(words: tuple[str, ...], store: str | None, as_json: bool) -> int:
+    """Run a saved trace again. MACHINE may be left out if it is built in.
+
+    \b
+    Example:
+      statekeel replay approval:MACHINE .statekeel/traces/approval-late_edit.jsonl
+    """
+    from statekeel import check
+    from statekeel.check.traces import machine_of
+    from statekeel.cli.check_view import failure_fields, tell_story
+    from statekeel.cli.lookup import BUILT_IN, find_machine
+    from statekeel.cli.output import say, say_json
+
+    *given, path = words
+    # A name in a file never causes an import.
+    name = given[0] if given else machine_of(path)
+    if len(given) > 1 or not (given or name in BUILT_IN):
+        raise click.UsageError("give the machine as module:attribute, and then one trace")
+    failure = None
+    try:
+        steps = check.replay(find_machine(name), path, store=store)
+    except check.Failure as caught:
+        failure, steps = caught, len(caught.commands)
+    if as_json:
+        say_json({"ok": failure is None, "steps": steps, "failure": failure_fields(failure)})
+    elif failure:
+        tell_story(failure)
+    else:
+        say(f"ok: {steps} steps")
+    return FAILED if failure else 0
+
+
+@click.command()
+@click.argument("machine")
+@store_option
+@json_option
+def audit(machine: str, store: str | None, as_json: bool) -> int:
+    """Decide every stored command again with today's code.
+
+    For each stream, names the first commit that breaks an invariant or would now be decided
+    differently.
+
+    \b
+    Example:
+      statekeel audit grade --store sqlite:///state.db
+    """
+    from attrs import asdict
+
+    from statekeel import check
+    from statekeel.cli.lookup import find_machine, open_database, store_url
+    from statekeel.cli.output import say, say_json
+
+    definition, streams, commits, findings = find_machine(machine), 0, 0, 0
+    with open_database(store_url(store)) as db:
+        for each in check.audit(definition, db):
+            streams, commits, findings = (
+                streams + 1,
+                commits + each.version,
+                findings + bool(each.name),
+            )
+            if each.name and as_json:
+                say_json(asdict(each), flush=True)
+            elif each.name:
+                say(
+                    f"{each.stream}: commit {each.version}: {each.name}: {each.statement}",
+                    flush=True,
+                )
+    if as_json:
+        say_json({"ok": not findings, "streams": streams, "steps": commits, "findings": findings})
+    else:
+        say(f"streams: {streams}, commits: {commits}, findings: {findings}")
+    return FAILED if findings else 0
+
+
+@click.command()
+@click.argument("machine")
+@click.option(
+    "--format", "form", type=click.Choice(["mermaid", "dot", "markdown"]), default="mermaid"
+)
+def diagram(machine: str, form: Literal["mermaid", "dot", "markdown"]) -> None:
+    """Draw a machine's table, or with markdown, list it and its properties.
+
+    \b
+    Example:
+      statekeel diagram grade --format dot | dot -Tsvg > grade.svg
+    """
+    from statekeel import check
+    from statekeel.cli.lookup import find_machine
+
+    print(check.diagram(find_machine(machine), form), end="")

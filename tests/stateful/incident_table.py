@@ -1,0 +1,50 @@
+"""`make incidents`: what each checker makes of each planted incident, as a Markdown table."""
+
+import time
+from contextlib import chdir
+from tempfile import TemporaryDirectory
+
+from hypothesis import settings
+from hypothesis.stateful import run_state_machine_as_test
+
+from statekeel import check
+from tests.stateful.incidents import INCIDENTS
+
+SEEDS = range(10)
+
+
+def by_hypothesis(machine, store=None, max_examples=5_000):
+    test = check.state_machine(machine, store=store)
+    seeded = settings(
+        test.TestCase.settings, max_examples=max_examples, derandomize=True, database=None
+    )
+    try:
+        run_state_machine_as_test(test, settings=seeded)
+    except check.Failure as failure:
+        return failure
+    return None
+
+
+def timed(find):
+    began = time.perf_counter()
+    failure = find()
+    assert failure, "it was not caught"
+    return time.perf_counter() - began, len(failure.commands), failure.name
+
+
+def row(incident, machine):
+    results = (
+        [timed(lambda: by_hypothesis(machine))],
+        [timed(lambda seed=seed: check.fuzz(machine, seed=seed).failure) for seed in SEEDS],
+        [timed(lambda: check.explore(machine).failure)],
+    )
+    names = sorted({f"`{name}`" for runs in results for _, _, name in runs})
+    cells = (f"{max(r[0] for r in runs):.2f} s, {max(r[1] for r in runs)}" for runs in results)
+    return f"| {machine.name} {incident} | {', '.join(names)} | {' | '.join(cells)} |"
+
+
+if __name__ == "__main__":
+    print("| Incident | Caught by | Hypothesis | Walk | Search |\n|---|---|--:|--:|--:|")
+    with TemporaryDirectory() as folder, chdir(folder):
+        for incident, (machine, _) in INCIDENTS.items():
+            print(row(incident, machine), flush=True)
