@@ -176,6 +176,23 @@ def test_ctrl_c_gives_up_the_claim_and_tells_the_grader(db):
     assert (grading.state("a").phase, told) == ("ready", [True])
 
 
+def test_ctrl_c_while_the_run_is_starting_stops_it_too(db, monkeypatch):
+    start, grading_began = threading.Thread.start, threading.Event()
+
+    def interrupted_start(thread):
+        monkeypatch.setattr(threading.Thread, "start", start)
+        start(thread)
+        assert grading_began.wait(30)
+        raise KeyboardInterrupt
+
+    grading = three(db, lambda task: (grading_began.set(), task.cancelled.wait(30)))
+    assert grading.state("a").phase == "ungraded"  # By now the store has any threads of its own.
+    monkeypatch.setattr(threading.Thread, "start", interrupted_start)
+    with pytest.raises(KeyboardInterrupt):
+        grading.run(TEXTS)
+    assert grading.state("a").phase == "ready"
+
+
 @pytest.mark.parametrize("edit", ["content", "reference", "deletion"])
 def test_a_result_is_discarded_if_what_it_graded_has_changed(db, edit):
     texts, references = {"a": "alpha"}, {"style": "old"}

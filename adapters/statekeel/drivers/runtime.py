@@ -34,20 +34,22 @@ class Job(Protocol):
 
 
 def run(job: Job) -> None:
-    runtime = _Runtime(None)
-    done = _in_thread(lambda: runtime.drive(job))
+    runtime, done = _Runtime(None), Future[None]()
     try:
+        # Within the `try`, since the job can be well under way before starting it has returned.
+        _in_thread(lambda: runtime.drive(job), done)
         done.result()
     finally:
         runtime.stop()
-        futures.wait([done])
+        if not done.cancel():
+            futures.wait([done])
 
 
 async def run_async(job: Job) -> None:
     import asyncio  # It takes as long to import as the rest of a sync host.
 
     runtime = _Runtime(asyncio.get_running_loop())
-    done = asyncio.wrap_future(_in_thread(lambda: runtime.drive(job)))
+    done = asyncio.wrap_future(_in_thread(lambda: runtime.drive(job), Future()))
     try:
         await asyncio.shield(done)
     finally:
@@ -83,7 +85,7 @@ class _Runtime:
             result = work()
             return self._await(result, cancelled) if isinstance(result, Awaitable) else result
 
-        future = _in_thread(finish)
+        future = _in_thread(finish, Future[object]())
         future.add_done_callback(lambda _: self._wake.set())
         self._running = [each for each in self._running if not each.done()] + [future]
         return future
@@ -106,14 +108,12 @@ class _Runtime:
         return asyncio.run_coroutine_threadsafe(watched(), self._loop).result()
 
 
-def _in_thread(work: Callable[[], T]) -> Future[T]:
+def _in_thread(work: Callable[[], T], future: Future[T]) -> Future[T]:
     # Not an executor, whose threads are joined at exit: a hung grader would hang the process.
-    future: Future[T] = Future()
-    future.set_running_or_notify_cancel()
-
     def settle() -> None:
         try:
-            future.set_result(work())
+            if future.set_running_or_notify_cancel():
+                future.set_result(work())
         except BaseException as error:
             future.set_exception(error)
 
