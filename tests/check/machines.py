@@ -77,6 +77,7 @@ ticks = count()
 
 SOUND = counter(goals=[gets_to_five])
 DEEP = counter(invariants=[under_forty])
+CAPPED = counter(lambda s, c: [c] if s.total < 39 else [], invariants=[under_forty])
 DEAD_END = counter(stuck_at_three, goals=[gets_to_five])
 CYCLE = counter(back_from_three, goals=[gets_to_five])
 UNWITNESSED = counter(witnesses=[goes_negative])

@@ -1,9 +1,11 @@
 import pytest
-from attrs import evolve
+from attrs import evolve, field, make_class
+from attrs.validators import matches_re
 
+import approval
 from statekeel import check, grade
 from statekeel.check.traces import save
-from statekeel.core import DefinitionError, Model
+from statekeel.core import Bound, DefinitionError, Model, Rejected, row
 from statekeel.host import connect
 from statekeel.memory import MemoryStore
 from statekeel.store.inputs import InputError
@@ -138,3 +140,84 @@ def test_an_audit_names_the_first_commit_of_each_stream_that_today_s_code_would_
             ("b", 2, "under_forty"),
             ("c", 1, None),
         ]
+
+
+def test_an_audit_sees_a_changed_phase_and_names_fields_without_their_values():
+    with connect("memory:") as db:
+        db.repository(approval.MACHINE).execute("r", approval.Draft("private"))
+        draft, *table = approval.MACHINE.table
+        drafted, *reducers = approval.MACHINE.reducers
+        louder = evolve(
+            draft, decide=lambda state, command: [approval.Drafted(command.text.upper())]
+        )
+        hasty = {
+            "table": [evolve(draft, to=("in_review", "sent")), *table],
+            "reducers": [evolve(drafted, reduce=lambda s, e: approval.Reply("sent")), *reducers],
+        }
+        changed = (
+            evolve(approval.MACHINE, **each) for each in ({"table": [louder, *table]}, hasty)
+        )
+        assert [each.statement for machine in changed for each in check.audit(machine, db)] == [
+            "Draft now gives Drafted with another text.",
+            "Draft led to in_review, and now leads to sent.",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("model", "complaint"),
+    [
+        (Model(lambda state: [Clear]), "not a command"),
+        (Model(lambda state: [Clear()], [Bound("left", 3, lambda s: 3 - s.total)]), "at a bound"),
+    ],
+)
+def test_a_model_that_would_check_nothing_is_refused(model, complaint):
+    for checker in (check.explore, check.fuzz, check.state_machine):
+        with pytest.raises(DefinitionError, match=complaint):
+            checker(counter(model=model))
+    assert not check.fuzz(SOUND, runs=0).ok
+
+
+def test_a_search_checks_the_laws_on_steps_that_lead_nowhere_new():
+    def dither(state, command):
+        return Rejected(f"code_{next(machines.ticks)}", "")
+
+    def overflow(state, command):
+        return [Add(2**60), Add(-(2**60))]
+
+    names = [check.explore(counter(decide)).failure.name for decide in (dither, overflow)]
+    assert names == ["deciding_is_deterministic", "values_survive_the_codec"]
+
+
+@pytest.mark.parametrize("part", ["model", "goals", "witnesses"])
+def test_a_property_that_raises_is_a_failure_with_a_story(part):
+    def explode(state, *step):
+        return 1 // (2 - state.total) > 9
+
+    parts = {
+        "model": Model(lambda state: [Add(1 + explode(state))], machines.BOUNDS),
+        "goals": [evolve(machines.gets_to_five, reached=explode)],
+        "witnesses": [evolve(machines.goes_negative, happens=explode)],
+    }
+    failure = check.explore(counter(**{part: parts[part]})).failure
+    assert (failure.name, failure.commands[:2]) == ("no_ZeroDivisionError", (Add(1), Add(1)))
+
+
+def test_replaying_a_goal_that_now_runs_away_ends(monkeypatch):
+    monkeypatch.setattr("statekeel.check.goals._MAX_NEW_STATES", 99)
+    path = save(DEAD_END, check.explore(DEAD_END).failure)
+    never = evolve(machines.gets_to_five, reached=lambda state: False)
+    with pytest.raises(check.Failure, match="no end within 99 states"):
+        check.replay(counter(goals=[never], model=Model(lambda state: [Add(1)])), path)
+
+
+def test_hypothesis_skips_a_command_that_its_validators_refuse():
+    picky = make_class("Tag", {"code": field(type=str, validator=matches_re("x{9}"))}, frozen=True)
+    machine = evolve(
+        SOUND,
+        commands=Add | Clear | picky,
+        table=[*SOUND.table, row("counting", picky, lambda s, c: [])],
+    )
+    machine = evolve(machine, table=[row("counting", Add, lambda s, c: []), *machine.table[1:]])
+    assert by_hypothesis(machine, max_examples=20) is None
+    with pytest.raises(DefinitionError, match="Tag may refuse"):
+        check.state_machine(evolve(machine, model=None))

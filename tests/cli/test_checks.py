@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import time
 
 import pytest
 
@@ -48,10 +50,24 @@ def test_a_failure_is_saved_and_can_be_replayed(project):
     story = project("replay", "machines:DEEP", report["trace"], code=1).splitlines()
     assert story[0] == "under_forty: The total stays under forty."
     assert [line.strip() for line in story[-2:]] == ["40. Add(amount=1)", "total: 39 -> 40"]
-    assert (
-        project("replay", "machines:SOUND", report["trace"], "--store", "memory:")
-        == "ok: 40 steps\n"
+    assert "has no rule 'under_forty'" in project.refuses(
+        "replay", "machines:SOUND", report["trace"]
     )
+    out = project("replay", "machines:CAPPED", report["trace"], "--store", "file:store")
+    assert (out, "created a store" in project.err) == ("ok: 40 steps\n", True)
+
+
+def test_an_interrupt_stops_every_core(project):
+    walk = project.start("fuzz", "grade", "--seconds", "600", "-j", "2")
+    project.wait_until(
+        lambda: (
+            subprocess.run(["pgrep", "-P", str(walk.pid)], capture_output=True).stdout.count(b"\n")
+            == 2
+        )
+    )
+    time.sleep(0.5)
+    walk.terminate()
+    assert walk.wait(30) == 130
 
 
 @pytest.mark.parametrize(
@@ -64,8 +80,9 @@ def test_a_failure_is_saved_and_can_be_replayed(project):
         (("fuzz", "grade", "--store", "sqlite:///grade.toml"), "not a statekeel store"),
         (("fuzz", "grade", "--seconds", "nan"), "--seconds"),
         (("audit", "grade"), "no store at"),
+        (("audit", "grade", "--store", "memory:"), "no grade stream to audit"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_mistake_gets_one_line(project, words, complaint):
     project.write("theirs.jsonl", '{"trace": 1, "machine": "os:system"}')

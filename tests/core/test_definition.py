@@ -56,6 +56,13 @@ def never(*arguments):
         ({"invariants": [*MACHINE.invariants] * 2}, "two properties named"),
         ({"invariants": [core.step_invariant("No.", on=Drafted)(never)]}, "not a command"),
         ({"goals": [core.goal("No.", by=[Sent])(never)]}, "not a command"),
+        (
+            {
+                "commands": Command
+                | make_class("Odd", {"x": field(type=int)}, frozen=True, eq=False)
+            },
+            "eq",
+        ),
         ({"name": "../up"}, "short ASCII word"),
     ],
 )

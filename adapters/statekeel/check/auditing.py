@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from statekeel.check.failures import brief, diagnose
-from statekeel.core import Rejected, Trial
+from statekeel.check.failures import diagnose, differences
+from statekeel.core import Accepted, Rejected, Trial, Violation
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.host import Database, Repository
+from statekeel.host import Database
+from statekeel.host.loader import Loader
 from statekeel.store import Damaged
-from statekeel.store.interface import all_heads
+from statekeel.store.interface import all_heads, all_records
 
 
 @frozen
@@ -23,27 +24,44 @@ class Audited:
 
 
 def audit(machine: Machine[S, C, E], db: Database) -> Iterator[Audited]:
-    """Every invariant is checked, the costly and historical ones too. Nothing is written."""
-    repository = db.repository(machine)
+    """Every invariant is checked, the costly and historical ones too. Nothing is written.
+
+    A statement names classes and fields but not their values, which are users' data.
+    """
+    loader = Loader(machine, db._store, 0)
     for head in all_heads(db._store, machine.name):
-        yield _audit_stream(machine, repository, head.stream)
+        yield _audit_stream(loader, head.stream)
 
 
-def _audit_stream(
-    machine: Machine[S, C, E], repository: Repository[S, C, E], stream: str
-) -> Audited:
-    trial, version = Trial.of(machine), 0
+def _audit_stream(loader: Loader[S, C, E], stream: str) -> Audited:
+    machine, trial, version = loader.machine, Trial.of(loader.machine), 0
     try:
-        for commit in repository.history(stream):
-            version = commit.version
+        for record in all_records(loader.store, machine.name, stream):
+            commit, version = loader.commit(stream, record), record.version
             try:
                 trial, outcome = trial.step(commit.command)
+            except Violation as violation:
+                return Audited(stream, version, violation.name, violation.statement)
             except Exception as error:
-                return Audited(stream, version, *diagnose(error))
-            now = outcome if isinstance(outcome, Rejected) else outcome.events
-            if now != commit.events:
-                was = f"{type(commit.command).__name__} gave {brief(commit.events)}"
-                return Audited(stream, version, "decided_alike", f"{was}, and now {brief(now)}.")
+                return Audited(stream, version, diagnose(error)[0], "Nothing raises.")
+            phase = machine.renamed_phases.get(record.phase, record.phase)
+            if change := _change(commit.events, phase, outcome):
+                statement = f"{type(commit.command).__name__} {change}."
+                return Audited(stream, version, "decided_alike", statement)
     except Damaged as error:
         return Audited(stream, version + 1, "history_is_readable", str(error))
     return Audited(stream, version)
+
+
+def _change(events: tuple[E, ...], phase: str, outcome: Accepted[S, E] | Rejected) -> str | None:
+    if isinstance(outcome, Rejected):
+        return f"is now rejected as {outcome.code}"
+    was, now = (", ".join(type(e).__name__ for e in each) for each in (events, outcome.events))
+    if was != now:
+        return f"gave {was}, and now gives {now or 'no event'}"
+    for old, new in zip(events, outcome.events, strict=True):
+        if fields := [path for path, _, _ in differences(old, new)]:
+            return f"now gives {type(old).__name__} with another {', '.join(fields)}"
+    if outcome.state.phase != phase:
+        return f"led to {phase}, and now leads to {outcome.state.phase}"
+    return None

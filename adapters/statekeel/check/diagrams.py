@@ -14,6 +14,8 @@ def diagram(
     """`markdown` gives the table and the properties as tables."""
     if form == "markdown":
         return _markdown(machine)
+    if form not in ("mermaid", "dot"):
+        raise ValueError(f"a diagram is mermaid, dot or markdown, not {form!r}")
     # Nodes are numbered and labels escaped, so that no name can be read as syntax.
     ids = {phase: f"p{number}" for number, phase in enumerate(machine.phases)}
     labels = defaultdict[tuple[str, str], list[str]](list)
@@ -36,7 +38,9 @@ def diagram(
 
 def _markdown(machine: Machine[S, C, E]) -> str:
     def cell(*words: str) -> str:
-        return re.sub(r"[|<>&*\[\]\\`\n]", lambda m: f"&#{ord(m[0])};", ", ".join(words))
+        return re.sub(
+            r"[|<>&*\[\]\\`\n]|(?<![^\W_])_", lambda m: f"&#{ord(m[0])};", ", ".join(words)
+        )
 
     lines = ["| In phase | Command | Leads to |", "|---|---|---|"]
     for row in machine.table:

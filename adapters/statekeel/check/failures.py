@@ -65,17 +65,23 @@ def _steps(machine: Machine[S, C, E], commands: Sequence[C]) -> Iterator[str]:
                 yield f"       rejected: {decision.code}"
                 continue
             before, state = state, fold(machine, state, decision)
-            changes = list(_changes(before, state))
+            changes = [f"{at}: {brief(a)} -> {brief(b)}" for at, a, b in differences(before, state)]
         except Exception as error:
             yield f"       raised {error!r}"
             return
         yield from (f"       {line}" for line in changes or ["no change"])
 
 
-def _changes(before: object, after: object) -> Iterator[str]:
-    kind = type(before)
-    assert attrs.has(kind)
-    for field in attrs.fields(kind):
-        old, new = getattr(before, field.name), getattr(after, field.name)
-        if old != new:
-            yield f"{field.name}: {brief(old)} -> {brief(new)}"
+def differences(old: object, new: object, path: str = "") -> Iterator[tuple[str, object, object]]:
+    """Each innermost place where two values differ, with what each has there."""
+    kind = type(old)
+    if old == new:
+        return
+    if kind is type(new) and attrs.has(kind):
+        for name in (field.name for field in attrs.fields(kind)):
+            yield from differences(getattr(old, name), getattr(new, name), f"{path}.{name}")
+    elif isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(pair[0], pair[1], f"{path}[{index}]")
+    else:
+        yield path.removeprefix("."), old, new

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import Generic, TypeVar
+from typing import Final, Generic, TypeVar
 
-from statekeel.check.failures import Failure
+from statekeel.check.failures import Failure, diagnose
 from statekeel.check.reports import model_of
 from statekeel.core import Accepted, step
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.properties import Goal
 
 N = TypeVar("N")
+
+_MAX_NEW_STATES: Final = 100_000  # Only a replay meets new ones: a search starts from them all.
 
 
 def path_to(parents: Mapping[N, tuple[N, C] | None], node: N) -> list[C]:
@@ -28,29 +30,44 @@ class Progress(Generic[S, C, E]):
     """
 
     def __init__(self, machine: Machine[S, C, E], goal: Goal[S], starts: Iterable[S]) -> None:
-        self._machine, self._goal, model = machine, goal, model_of(machine)
+        self._machine, self._goal, self._model = machine, goal, model_of(machine)
         self._moves: dict[S, dict[S, C]] = {}
         self._parents: dict[S, tuple[S, C] | None] = dict.fromkeys(starts)
+        self._fault: tuple[S, tuple[str, str]] | None = None
         states = list(self._parents)
+        limit = len(states) + _MAX_NEW_STATES
         for state in states:
-            if goal.reached(state) or model.at_bound(state):
-                continue
-            moves = self._moves[state] = {}
-            for command in model.commands(state):
-                if goal.is_progress(state, command):
-                    outcome = step(machine, state, command)
-                    if isinstance(outcome, Accepted) and outcome.events:
-                        moves.setdefault(outcome.state, command)
-            for target, command in moves.items():
-                if target not in self._parents:
-                    self._parents[target] = (state, command)
-                    states.append(target)
+            try:
+                self._expand(state, states)
+            except Exception as error:
+                self._fault = (state, diagnose(error))
+                return
+            if len(states) > limit:
+                cause = f"From here, there is no end within {_MAX_NEW_STATES:,} states."
+                self._fault = (states[0], (goal.name, f"{goal.statement} {cause}"))
+                return
+
+    def _expand(self, state: S, states: list[S]) -> None:
+        if self._goal.reached(state) or self._model.at_bound(state):
+            return
+        moves = self._moves[state] = {}
+        for command in self._model.commands(state):
+            if self._goal.is_progress(state, command):
+                outcome = step(self._machine, state, command)
+                if isinstance(outcome, Accepted) and outcome.events:
+                    moves.setdefault(outcome.state, command)
+        for target, command in moves.items():
+            if target not in self._parents:
+                self._parents[target] = (state, command)
+                states.append(target)
 
     def path_to(self, state: S) -> list[C]:
         return path_to(self._parents, state)
 
     def failure(self, route: Callable[[S], list[C]]) -> Failure | None:
         """The first dead end, or else the first cycle, in the order of `starts`."""
+        if self._fault:
+            return Failure(self._machine, *self._fault[1], route(self._fault[0]))
         for state, moves in self._moves.items():
             if not moves:
                 return self._failure("This ends in a dead end.", route(state))

@@ -11,6 +11,7 @@ LAWS: Final = {
     "a_step_leaves_its_state_alone": "No command, even if rejected, alters the state it is given.",
     "replay_equals_live": "Folding the stored events gives the live state.",
     "values_survive_the_codec": "States, commands and events read back as themselves.",
+    "runs_are_repeatable": "A run that has failed fails again with the same commands.",
     "store_agrees": "A store gives the outcome and the state that the pure machine does.",
     "repeats_change_nothing": "A repeated id gives its first outcome, and writes nothing.",
 }

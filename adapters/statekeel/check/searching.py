@@ -24,29 +24,27 @@ class Search(Generic[S, C, E]):
         self._parents: dict[Trial[S, C, E], tuple[Trial[S, C, E], C] | None] = {
             self.trials[0]: None
         }
+        self._lawful: set[tuple[C, object]] = set()
 
     def path_to(self, trial: Trial[S, C, E]) -> list[C]:
         return path_to(self._parents, trial)
 
-    def expand(self, trial: Trial[S, C, E]) -> Iterator[tuple[C, Exception]]:
+    def expand(self, trial: Trial[S, C, E]) -> Iterator[tuple[list[C], Exception]]:
         """Try every command in `trial`, add the trials that are new, and yield what goes wrong."""
-        if self._model.at_bound(trial.state):
+        try:
+            offered = (
+                [] if self._model.at_bound(trial.state) else [*self._model.commands(trial.state)]
+            )
+        except Exception as error:
+            yield self.path_to(trial), error
             return
         # A command that alters the state it is given then alters only this copy, and is seen to.
         spare = Trial(self._machine, copy(trial.state), trial.memories)
-        for command in self._model.commands(trial.state):
+        for command in offered:
             try:
-                after, outcome = spare.step(command)
-                if spare.state != trial.state:
-                    raise broken("a_step_leaves_its_state_alone")
-                self.report.note(self._machine, trial.state, command, outcome)
-                if isinstance(outcome, Accepted) and after not in self._parents:
-                    # The other laws cost several steps, so they are checked once for a new state.
-                    self._laws.step(trial, command)
-                    self._parents[after] = (trial, command)
-                    self.trials.append(after)
+                self._try(trial, spare, command)
             except Exception as error:
-                yield command, error
+                yield [*self.path_to(trial), command], error
 
     def run(self, max_states: int, seconds: float) -> Report:
         report, deadline = self.report, time.monotonic() + seconds
@@ -55,13 +53,34 @@ class Search(Generic[S, C, E]):
             if len(self.trials) > max_states or time.monotonic() > deadline:
                 break
             if fault := next(self.expand(trial), None):
-                commands = [*self.path_to(trial), fault[0]]
-                report.failure = Failure(self._machine, *diagnose(fault[1]), commands)
+                report.failure = Failure(self._machine, *diagnose(fault[1]), fault[0])
                 break
         else:
             report.complete, report.failure = True, self._missed_goal()
+            report.at_bound = sum(self._model.at_bound(trial.state) for trial in self.trials)
         report.states = len(self.trials)
         return report
+
+    def _try(self, trial: Trial[S, C, E], spare: Trial[S, C, E], command: C) -> None:
+        self.report.steps += 1
+        after, outcome = spare.step(command)
+        if spare.state != trial.state:
+            raise broken("a_step_leaves_its_state_alone")
+        self.report.note(self._machine, trial.state, command, outcome)
+        try:
+            is_new = isinstance(outcome, Accepted) and after not in self._parents
+            result = (command, outcome.events if isinstance(outcome, Accepted) else outcome.code)
+            known = result in self._lawful
+        except TypeError:  # Such as a list for a tuple, of which the laws give a better account.
+            self._laws.step(trial, command)
+            raise
+        # The other laws cost several steps, so they are checked only where something is new.
+        if is_new or not known:
+            self._laws.step(trial, command)
+            self._lawful.add(result)
+        if is_new:
+            self._parents[after] = (trial, command)
+            self.trials.append(after)
 
     def _missed_goal(self) -> Failure | None:
         nearest = {trial.state: trial for trial in reversed(self.trials)}

@@ -8,7 +8,7 @@ from typing import Final
 from statekeel.check.failures import Failure
 from statekeel.check.searching import Search
 from statekeel.check.subject import Bench
-from statekeel.core import Accepted, step
+from statekeel.core import Accepted, DefinitionError, step
 from statekeel.core.machine import C, E, Machine, S
 
 _SECONDS: Final = 20.0
@@ -53,8 +53,9 @@ def _survey(machine: Machine[S, C, E], commands: list[C]) -> tuple[set[int], lis
     """Which commands change nothing, and where each stands in the model's list."""
     state, idle, choices = machine.initial, set(), []
     for index, command in enumerate(commands):
-        offered = offered_in(machine, state)
-        choices.append(offered.index(command) if command in offered else 0)
+        choices.append(0)
+        with suppress(Exception):
+            choices[-1] = offered_in(machine, state).index(command)
         with suppress(Exception):
             outcome = step(machine, state, command)
             if isinstance(outcome, Accepted) and outcome.events:
@@ -75,11 +76,12 @@ def _choose(machine: Machine[S, C, E], choices: list[int]) -> list[C]:
 
 
 def _other_roads(machine: Machine[S, C, E], commands: list[C]) -> Iterator[list[C]]:
-    if not offered_in(machine, machine.initial):
+    try:
+        search = Search(machine)
+    except DefinitionError:  # Hypothesis needs no model, but this does.
         return
-    search = Search(machine)
     for trial in search.trials:
         path = search.path_to(trial)
         if len(path) + 1 >= len(commands) or search.report.steps > _SEARCH_STEPS:
             return
-        yield from ([*path, command] for command, _ in search.expand(trial))
+        yield from (road for road, _ in search.expand(trial))

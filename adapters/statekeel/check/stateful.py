@@ -2,26 +2,31 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from enum import Enum
 from types import NoneType
 from typing import NewType, get_args, get_origin
 
 import attrs
-from hypothesis import HealthCheck, Phase, reject, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from statekeel.check.failures import Failure
+from statekeel.check.reports import model_of
 from statekeel.check.shrinking import offered_in, shrink
 from statekeel.check.subject import Bench, Subject
 from statekeel.check.traces import save
-from statekeel.core import Rejected, step
+from statekeel.core import DefinitionError, Rejected, step
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.values import MAX_INT, alternatives, choices, records
 
 Strategy = st.SearchStrategy[object]
+
+
+class _Refused:
+    """Stands for a value that its class's own validators refused. Its command is skipped."""
 
 
 def build(machine: Machine[S, C, E], url: str | None) -> type[RuleBasedStateMachine]:
@@ -30,6 +35,10 @@ def build(machine: Machine[S, C, E], url: str | None) -> type[RuleBasedStateMach
         kind: {name: _wide(hint, hints) for name, hint in each.items()}
         for kind, each in hints.items()
     }
+    if machine.model is not None:
+        model_of(machine)
+    elif guarded := [kind for kind in hints if _has_validators(kind)]:
+        raise DefinitionError(f"{guarded[0].__name__} may refuse arbitrary values: give a model")
     shrunk: dict[str, Failure] = {}
     pure = None if url else Bench(machine)
 
@@ -49,9 +58,10 @@ def build(machine: Machine[S, C, E], url: str | None) -> type[RuleBasedStateMach
         def has_offer(self) -> bool:
             return bool(self.offered())
 
-        def send(self, command: C) -> None:
-            with _telling(self.subject, shrunk):
-                self.subject.send(command)
+        def send(self, command: C | _Refused) -> None:
+            if not isinstance(command, _Refused):
+                with _telling(self.subject, shrunk):
+                    self.subject.send(command)
 
         @precondition(has_offer)
         @rule(data=st.data())
@@ -121,6 +131,10 @@ def _telling(subject: Subject[S, C, E], shrunk: dict[str, Failure]) -> Iterator[
         raise shrunk[failure.name].with_traceback(None) from failure.__cause__
 
 
+def _has_validators(kind: type) -> bool:
+    return hasattr(kind, "__attrs_post_init__") or any(f.validator for f in attrs.fields(kind))
+
+
 def _is_refused(machine: Machine[S, C, E], state: S, command: C) -> bool:
     try:
         outcome = step(machine, state, command)
@@ -129,13 +143,23 @@ def _is_refused(machine: Machine[S, C, E], state: S, command: C) -> bool:
     return isinstance(outcome, Rejected) or not outcome.events
 
 
-def _make(kind: type[C], values: dict[str, object]) -> C:
+def _make(kind: type[C], values: dict[str, object]) -> C | _Refused:
+    if any(isinstance(value, _Refused) for value in values.values()):
+        return _Refused()
     record: type = kind
     keywords = {field.alias or field.name: values[field.name] for field in attrs.fields(record)}
     try:
         return kind(**keywords)
-    except (ValueError, TypeError):  # The class's own validators refuse it.
-        reject()
+    except (ValueError, TypeError):
+        return _Refused()
+
+
+def _without_refused(values: Sequence[object]) -> object:
+    return tuple(value for value in values if not isinstance(value, _Refused))
+
+
+def _unless_refused(values: Sequence[object]) -> object:
+    return values if _without_refused(values) == values else _Refused()
 
 
 def _wide(hint: object, hints: dict[type, dict[str, object]]) -> Strategy:
@@ -147,8 +171,8 @@ def _wide(hint: object, hints: dict[type, dict[str, object]]) -> Strategy:
     if get_origin(hint) is tuple:
         parts = get_args(hint)
         if parts[1:] == (...,):
-            return st.lists(_wide(parts[0], hints), max_size=4).map(tuple)
-        return st.tuples(*(_wide(part, hints) for part in parts))
+            return st.lists(_wide(parts[0], hints), max_size=4).map(_without_refused)
+        return st.tuples(*(_wide(part, hints) for part in parts)).map(_unless_refused)
     if isinstance(hint, type) and hint in hints:
         fields = {name: _wide(each, hints) for name, each in hints[hint].items()}
         return st.fixed_dictionaries(fields).map(lambda values: _make(hint, values))

@@ -64,7 +64,11 @@ class Subject(Generic[S, C, E]):
     def send(self, command: C) -> Accepted[S, E] | Rejected:
         self.sent.append(command)
         try:
+            before = self.trial.state
             self.trial, outcome = self.bench.laws.step(self.trial, command)
+            if isinstance(outcome, Accepted):
+                for witness in self.bench.machine.witnesses:
+                    witness.happens(before, command, outcome)  # It mustn't raise.
         except Exception as error:
             raise self._failure(error) from error
         if repository := self.bench.repository:

@@ -9,6 +9,7 @@ import msgspec
 
 from statekeel.check.failures import Failure
 from statekeel.check.goals import Progress
+from statekeel.check.laws import LAWS
 from statekeel.check.subject import Bench
 from statekeel.core import Trial
 from statekeel.core.machine import C, E, Machine, S
@@ -18,6 +19,7 @@ from statekeel.store.inputs import InputError, numbered_lines, read_file, refuse
 
 FOLDER: Final = ".statekeel/traces"
 _MAX_MIB: Final = 64
+_GENERAL: Final = {*LAWS, "transition_table"}
 
 
 class _Header(msgspec.Struct, forbid_unknown_fields=True):
@@ -47,6 +49,14 @@ def replay(
 ) -> int:
     """Run a trace again, and return its length. Raises `Failure` if it still breaks a rule."""
     header, commands = _read(machine, os.fspath(path))
+    known = {rule.name for rule in (*machine.invariants, *machine.goals)} | _GENERAL
+    if (
+        header.broke
+        and header.broke not in known
+        and not re.fullmatch(r"no_[A-Z]\w*", header.broke)
+    ):
+        # Otherwise renaming or deleting a rule would quietly disarm its test.
+        raise InputError(f"{path}: {machine.name} has no rule {header.broke!r}; update the header")
     with Bench(machine, store) as bench:
         failure = bench.play(commands)
     goal = next((goal for goal in machine.goals if goal.name == header.broke), None)

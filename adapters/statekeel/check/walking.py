@@ -5,11 +5,12 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from random import Random
 from typing import Final, Generic
 
 from statekeel.check.failures import Failure, diagnose
+from statekeel.check.laws import broken
 from statekeel.check.reports import Report, model_of
 from statekeel.check.shrinking import shrink
 from statekeel.check.subject import Bench, Subject
@@ -55,13 +56,17 @@ class _Walk(Generic[S, C, E]):
         for _ in range(chance.choice(_LENGTHS)):
             if trial.state is not state:
                 state = trial.state
-                offered = list(self._model.commands(state))
+                try:
+                    offered = list(self._model.commands(state))
+                except Exception as error:
+                    raise Failure(machine, *diagnose(error), self.sent) from error
             if not offered:
                 return
             command = offered[int(random() * len(offered))]
             if random() >= appetite[type(command)]:
                 continue
             self.sent.append(command)
+            self.report.steps += 1
             if subject:
                 outcome, trial = subject.send(command), subject.trial
                 if self._bench.repository and random() < 0.1:
@@ -104,7 +109,7 @@ def fuzz(
             stopped.set()
         return walk.report, failed
 
-    shares = [share(0)] if jobs == 1 else _in_processes(share, jobs)
+    shares = _in_processes(share, jobs, stopped.set) if stopped else [share(0)]
     report = Report()
     for part, _ in shares:
         report.absorb(part)
@@ -115,8 +120,9 @@ def fuzz(
             if failure:
                 report.failure = shrink(bench, walk.sent, failure)
             else:
-                statement = f"Run {min(failed)} failed, and then passed with the same commands."
-                report.failure = Failure(machine, "runs_are_repeatable", statement, walk.sent)
+                report.failure = Failure(
+                    machine, *diagnose(broken("runs_are_repeatable")), walk.sent
+                )
     return report
 
 
@@ -124,11 +130,19 @@ _Share = Callable[[int], tuple[Report, int | None]]
 _inherited: list[_Share] = []
 
 
-def _in_processes(share: _Share, jobs: int) -> list[tuple[Report, int | None]]:
+def _in_processes(
+    share: _Share, jobs: int, stop: Callable[[], None]
+) -> list[tuple[Report, int | None]]:
     # Forked, because a machine is full of functions that can't be pickled.
     context = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(jobs, context, _inherited.append, (share,)) as pool:
-        return list(pool.map(_run_inherited, range(jobs)))
+        try:
+            return [
+                each.result()
+                for each in as_completed(pool.submit(_run_inherited, job) for job in range(jobs))
+            ]
+        finally:
+            stop()  # Or else, after an interrupt or a fault, the pool would wait out the time.
 
 
 def _run_inherited(job: int) -> tuple[Report, int | None]:

@@ -6,7 +6,7 @@ import shlex
 from statekeel.check import Failure, Report
 from statekeel.check.traces import machine_of, save
 from statekeel.cli.options import FAILED
-from statekeel.cli.output import say, say_json
+from statekeel.cli.output import say, say_json, warn
 from statekeel.core.machine import Machine, Phased
 from statekeel.drivers import InputError
 
@@ -41,14 +41,23 @@ def tell(
 ) -> int:
     failure = report.failure
     if failure and not as_json:
-        tell_story(failure)  # Before saving, which may fail.
-    path = save(machine, failure, path) if failure and failure.commands else None
+        tell_story(failure)
+    try:
+        path = save(machine, failure, path) if failure and failure.commands else None
+    except OSError as error:
+        warn(f"the trace wasn't saved: {error}")
+        path = None
     rows = [(phase, kind.__name__) for phase, cells in machine.cells.items() for kind in cells]
     missed_rows = [row for row in rows if row not in report.rows]
     missed = [each.name for each in machine.witnesses if each.name not in report.witnesses]
     bounds = {each.name: each.limit for each in machine.model.bounds} if machine.model else {}
     if as_json:
-        searched = {"states": report.states, "complete": report.complete, "bounds": bounds}
+        searched = {
+            "states": report.states,
+            "complete": report.complete,
+            "at_bound": report.at_bound,
+            "bounds": bounds,
+        }
         say_json(
             {
                 "ok": report.ok,
@@ -73,9 +82,11 @@ def tell(
     if seed is not None:
         say(f"{verdict}: {report.steps:,} steps, seed {seed}")
     else:
-        within = ", ".join(f"{name} up to {limit}" for name, limit in bounds.items())
         extent = "stopped there" if failure else "cut short"
-        extent = f"complete, with {within or 'no bounds'}" if report.complete else extent
+        if report.complete:
+            within = ", ".join(f"{name} < {limit}" for name, limit in bounds.items())
+            extent = f"complete for {within}" if bounds else "complete, with no bounds"
+            extent += f" ({report.at_bound:,} states lie at a bound)" if bounds else ""
         say(f"{verdict}: {report.states:,} states, {report.steps:,} steps; the search was {extent}")
     return 0 if report.ok else FAILED
 

@@ -99,7 +99,7 @@ def replay(words: tuple[str, ...], store: str | None, as_json: bool) -> int:
     from statekeel import check
     from statekeel.check.traces import machine_of
     from statekeel.cli.check_view import failure_fields, tell_story
-    from statekeel.cli.lookup import BUILT_IN, find_machine
+    from statekeel.cli.lookup import BUILT_IN, find_machine, open_database
     from statekeel.cli.output import say, say_json
 
     *given, path = words
@@ -107,6 +107,8 @@ def replay(words: tuple[str, ...], store: str | None, as_json: bool) -> int:
     name = given[0] if given else machine_of(path)
     if len(given) > 1 or not (given or name in BUILT_IN):
         raise click.UsageError("give the machine as module:attribute, and then one trace")
+    if store is not None:
+        open_database(store, create=True).close()
     failure = None
     try:
         steps = check.replay(find_machine(name), path, store=store)
@@ -156,6 +158,8 @@ def audit(machine: str, store: str | None, as_json: bool) -> int:
                     f"{each.stream}: commit {each.version}: {each.name}: {each.statement}",
                     flush=True,
                 )
+    if not streams:  # The wrong store, or a renamed machine, mustn't pass for a clean audit.
+        raise click.ClickException(f"the store has no {definition.name} stream to audit")
     if as_json:
         say_json({"ok": not findings, "streams": streams, "steps": commits, "findings": findings})
     else:

@@ -10,6 +10,7 @@ from typing import Generic, TypeAlias, TypeVar
 
 from attrs import frozen
 
+from statekeel.core.errors import DefinitionError
 from statekeel.core.outcome import Accepted
 
 S = TypeVar("S")
@@ -87,6 +88,8 @@ def history_invariant(
     The function takes its memory (at first, `start`) and a step, and returns whether the step was
     allowed and what to remember. It needn't trust the state, which is where a fault would lie.
     """
+    if not isinstance(start, Hashable):
+        raise DefinitionError(f"a memory must be hashable, which a {type(start).__name__} is not")
     return lambda remember: HistoryInvariant(remember.__name__, statement, remember, start)
 
 

@@ -70,6 +70,8 @@ def _fields(record: type[attrs.AttrsInstance]) -> dict[str, object]:
         raise DefinitionError(f"{record.__name__} must be an @attrs.frozen class")
     hints = get_type_hints(record)
     for field in attrs.fields(record):
+        if not field.eq or record.__eq__ is object.__eq__:
+            raise DefinitionError(f"{record.__name__}.{field.name} must count in comparisons (eq)")
         if not field.init or field.name not in hints:
             raise DefinitionError(
                 f"{record.__name__}.{field.name} must be an annotated argument of __init__"
