@@ -2,13 +2,17 @@
 
 import os
 import shutil
-import subprocess
-import time
 
 import pytest
 
 from tests.check import machines
 
+BUSY = """
+import os, pathlib
+from machines import counter
+
+MACHINE = counter(lambda state, command: pathlib.Path(f"{os.getpid()}.pid").touch() or [command])
+"""
 ODD = """
 from typing import Literal
 from attrs import evolve, frozen
@@ -58,14 +62,9 @@ def test_a_failure_is_saved_and_can_be_replayed(project):
 
 
 def test_an_interrupt_stops_every_core(project):
-    walk = project.start("fuzz", "grade", "--seconds", "600", "-j", "2")
-    project.wait_until(
-        lambda: (
-            subprocess.run(["pgrep", "-P", str(walk.pid)], capture_output=True).stdout.count(b"\n")
-            == 2
-        )
-    )
-    time.sleep(0.5)
+    project.write("busy.py", BUSY)
+    walk = project.start("fuzz", "busy:MACHINE", "--seconds", "600", "-j", "2")
+    project.wait_until(lambda: len(list(project.folder.glob("*.pid"))) == 2)
     walk.terminate()
     assert walk.wait(30) == 130
 

@@ -3,8 +3,8 @@
 import csv
 import os
 import signal
-import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -14,9 +14,15 @@ DONE = ("complete", 3, None, 0)
 
 
 def child_is_gone(project):
-    pid = (project.folder / "child.pid").read_text()
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
-    return state.strip()[:1] in ("", "Z")
+    pid = int((project.folder / "child.pid").read_text())
+    try:
+        os.kill(pid, 0)
+        # In a container, nobody may be there to reap it.
+        return ") Z " in Path(f"/proc/{pid}/stat").read_text()
+    except FileNotFoundError:
+        return False
+    except ProcessLookupError:
+        return True
 
 
 def test_only_the_failed_stage_is_retried_and_results_tell_the_story(project):
