@@ -240,3 +240,12 @@ def test_a_cancelled_command_does_not_land_in_the_host_s_next_transaction(db, ur
 
     asyncio.run(main())
     assert db.repository(NOTEBOOK).get("s") == Notebook("open", 1, "next")
+
+
+def test_a_connection_lost_while_opening_is_worth_trying_again(url, monkeypatch):
+    def die(connection, create):
+        connection.execute("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(9)")
+
+    monkeypatch.setattr("statekeel.sql.postgres._adopt", die)
+    with pytest.raises(Busy):
+        connect(url)

@@ -69,7 +69,7 @@ class PostgresStore:
                     created = _adopt(connection, create)
                     (identity,), *_ = connection.execute("SELECT identity FROM statekeel.format")
         except psycopg.Error as error:
-            raise translate(error) from error
+            raise translate(error, broken=isinstance(error, psycopg.OperationalError)) from error
         return cls(PoolLink(url), identity, created=created)
 
     def within(self, connection: object, on_loop: OnLoop | None) -> Self:
