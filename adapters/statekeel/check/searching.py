@@ -102,5 +102,6 @@ def explore(
     for witness in machine.witnesses if report.ok else ():
         if witness.name not in report.witnesses:
             statement = f"{witness.statement} This never happens within the bounds."
-            report.failure = report.failure or Failure(machine, witness.name, statement, ())
+            report.failure = Failure(machine, witness.name, statement, ())
+            break
     return report

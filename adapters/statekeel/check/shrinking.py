@@ -18,7 +18,7 @@ _SEARCH_STEPS: Final = 100_000
 def shrink(bench: Bench[S, C, E], commands: Sequence[C], failure: Failure) -> Failure:
     """`failure` is what `commands` met."""
     deadline = time.monotonic() + _SECONDS
-    commands = list(commands[: len(failure.commands)])
+    commands = list(commands)
     # Cutting finds a local minimum. A short search then looks for another road altogether.
     for candidates in (_cuts, _other_roads):
         improved = True

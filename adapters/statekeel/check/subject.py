@@ -100,7 +100,7 @@ class Subject(Generic[S, C, E]):
                 raise self._failure(broken("repeats_change_nothing"))
 
     def _failure(self, error: Exception) -> Failure:
-        return Failure(self.bench.machine, *diagnose(error), tuple(self.sent))
+        return Failure(self.bench.machine, *diagnose(error), self.sent)
 
     def __enter__(self) -> Self:
         return self

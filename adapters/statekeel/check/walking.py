@@ -10,7 +10,7 @@ from random import Random
 from typing import Final, Generic
 
 from statekeel.check.failures import Failure, diagnose
-from statekeel.check.laws import broken
+from statekeel.check.laws import LAWS
 from statekeel.check.reports import Report, model_of
 from statekeel.check.shrinking import shrink
 from statekeel.check.subject import Bench, Subject
@@ -98,10 +98,8 @@ def fuzz(
 
     def share(job: int) -> tuple[Report, int | None]:
         with Bench(machine, store) as bench:
-            walk, numbers = (
-                _Walk(bench, seed),
-                range(job, sys.maxsize if runs is None else runs, jobs),
-            )
+            walk = _Walk(bench, seed)
+            numbers = range(job, sys.maxsize if runs is None else runs, jobs)
             failed = walk.until_failure(
                 numbers, lambda: time.monotonic() > deadline or bool(stopped and stopped.is_set())
             )
@@ -120,9 +118,8 @@ def fuzz(
             if failure:
                 report.failure = shrink(bench, walk.sent, failure)
             else:
-                report.failure = Failure(
-                    machine, *diagnose(broken("runs_are_repeatable")), walk.sent
-                )
+                law = "runs_are_repeatable"
+                report.failure = Failure(machine, law, LAWS[law], walk.sent)
     return report
 
 

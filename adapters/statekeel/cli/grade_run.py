@@ -15,6 +15,7 @@ from statekeel.cli.output import say, say_json, say_table, warn
 from statekeel.drivers.grade import Grading, Notice
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.files import Files
+from statekeel.drivers.grade.grading import new_run_id
 from statekeel.drivers.grade.results import Results
 from statekeel.store import NoStore
 
@@ -43,7 +44,7 @@ def run(choice: Choice, jobs: int, results: str | None) -> int:
             for listener in listeners:
                 listener(notice)
 
-        run_id, ended = choice["run_id"] or os.urandom(8).hex(), False
+        run_id, ended = choice["run_id"] or new_run_id(), False
         try:
             files, selection = Files(config.folder, names), _selection(choice)
             summary = grading.run(files, selection, run_id=run_id, jobs=jobs, notify=notify)

@@ -144,8 +144,7 @@ class FileStore(IndexedReads[Blob]):
         if self._handle is None:
             self._handle = os.open(self._folder, os.O_RDONLY | os.O_DIRECTORY)
         handle = self._handle
-        if not _try_lock(handle):
-            wait_until(lambda: _try_lock(handle), self._folder)
+        wait_until(lambda: _try_lock(handle), self._folder)
         try:
             yield
         finally:

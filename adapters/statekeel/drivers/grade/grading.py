@@ -19,6 +19,10 @@ from statekeel.store.inputs import InputError
 from statekeel.store.interface import check_name
 
 
+def new_run_id() -> str:
+    return os.urandom(8).hex()
+
+
 class Grading:
     """A pipeline of stages, with its progress kept in `db`.
 
@@ -140,7 +144,7 @@ class Grading:
             raise InputError("jobs must be at least 1")
         if iscoroutinefunction(notify):
             raise InputError("notify is called on the run's thread, and can't be async")
-        run_id = run_id or os.urandom(8).hex()
+        run_id = run_id or new_run_id()
         began_ms = self._setup.now_ms()
         plan = self.plan(documents, selection, run_id=run_id)
         return Run(self._setup, documents, plan, run_id, began_ms, jobs, notify)

@@ -1,7 +1,6 @@
 """SpecDojo's state files: one JSON object for each document with an unfinished round."""
 
 import os
-import time
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Final, Literal
@@ -12,6 +11,7 @@ from statekeel import grade
 from statekeel.core import Rejected, step
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.grading import Grading
+from statekeel.host.database import now_ms
 from statekeel.store.inputs import InputError, read_file
 
 _MAX_STATE_MIB: Final = 1
@@ -41,7 +41,7 @@ class StateFile(msgspec.Struct, frozen=True):
             self.stage_total,
             self.consecutive_failures,
             # A time in the future would hold back every run that began before it.
-            min(round(self.updated_at.timestamp() * 1000), time.time_ns() // 1_000_000),
+            min(round(self.updated_at.timestamp() * 1000), now_ms()),
         )
 
 
