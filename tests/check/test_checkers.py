@@ -12,8 +12,8 @@ from statekeel.store.inputs import InputError
 from tests.check import machines
 from tests.check.machines import CYCLE, DEAD_END, DEEP, LAWLESS, SOUND, Add, Clear, counter
 from tests.samples import THREE, A
+from tests.stateful.grade_incidents import INCIDENTS
 from tests.stateful.incident_table import SEEDS, by_hypothesis
-from tests.stateful.incidents import INCIDENTS
 
 TestGrade = check.state_machine(grade.MACHINE).TestCase
 

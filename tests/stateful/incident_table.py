@@ -1,14 +1,16 @@
 """`make incidents`: what each checker makes of each planted incident, as a Markdown table."""
 
+import sys
 import time
 from contextlib import chdir
+from importlib import import_module
 from tempfile import TemporaryDirectory
 
 from hypothesis import settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from statekeel import check
-from tests.stateful.incidents import INCIDENTS
+from statekeel.cli.lookup import BUILT_IN
 
 SEEDS = range(10)
 
@@ -45,6 +47,8 @@ def row(incident, machine):
 
 if __name__ == "__main__":
     print("| Incident | Caught by | Hypothesis | Walk | Search |\n|---|---|--:|--:|--:|")
+    modules = [import_module(f"tests.stateful.{n}_incidents") for n in sys.argv[1:] or BUILT_IN]
     with TemporaryDirectory() as folder, chdir(folder):
-        for incident, (machine, _) in INCIDENTS.items():
-            print(row(incident, machine), flush=True)
+        for module in modules:
+            for incident, (machine, _) in module.INCIDENTS.items():
+                print(row(incident, machine), flush=True)

@@ -26,7 +26,7 @@ from statekeel.drivers.grade import Grading, RateLimited, Stage, Task
 from statekeel.host import connect
 from statekeel.host.urls import open_store
 from tests.samples import GATE, GOOD, POOR, STORES, Clock
-from tests.stateful.incidents import INCIDENTS
+from tests.stateful.grade_incidents import INCIDENTS
 
 STAGES = ["draft", "review", "expert"]
 DOCUMENTS = ["a.md", "b.md"]

@@ -16,7 +16,7 @@ from statekeel import grade
 from statekeel.core import Accepted, Trial, Violation, fold
 from statekeel.store import Codec
 from tests.samples import GOOD, INVALID, POOR, THREE, TWO, A, B
-from tests.stateful.incidents import INCIDENTS, OTHER_FAULTS
+from tests.stateful.grade_incidents import INCIDENTS, OTHER_FAULTS
 
 LEASE_MS = 10
 CODEC = Codec(grade.MACHINE)

@@ -8,7 +8,7 @@ import approval
 from statekeel import grade
 from statekeel.check.searching import Search
 from statekeel.core import Accepted, step
-from tests.stateful.incidents import with_reducer
+from tests.stateful.planting import with_reducer
 
 
 def always_reaches(machine, goal, states):
@@ -42,7 +42,7 @@ def test_the_model_reaches_every_row_and_witness_and_the_goal_holds(machine):
 
 
 def test_the_goal_fails_if_failures_are_not_counted():
-    forgetful = with_reducer(grade.StageFailed, grade.reducers.stage_abandoned)
+    forgetful = with_reducer(grade.MACHINE, grade.StageFailed, grade.reducers.stage_abandoned)
     begun = step(
         forgetful, forgetful.initial, next(iter(forgetful.model.commands(forgetful.initial)))
     )

@@ -3,23 +3,8 @@
 from attrs import evolve
 
 from statekeel import grade
-from statekeel.core import on, row
 from statekeel.grade import MACHINE, deciders, reducers
-
-
-def with_row(command, phases, decide, to):
-    others = [each for each in MACHINE.table if each.command is not command]
-    return evolve(MACHINE, table=[*others, row(phases, command, decide, to)])
-
-
-def with_decider(command, decide, also_to=()):
-    (old,) = (each for each in MACHINE.table if each.command is command)
-    return with_row(command, old.phases, decide, (*old.to, *also_to))
-
-
-def with_reducer(event, reduce):
-    others = [each for each in MACHINE.reducers if each.event is not event]
-    return evolve(MACHINE, reducers=[*others, on(event, reduce)])
+from tests.stateful.planting import with_decider, with_reducer, with_row
 
 
 def fail_and_look_finished(state, command):
@@ -58,35 +43,37 @@ def report_without_a_token(state, command):
 # Each variant, and the invariant that has to catch it.
 INCIDENTS = {
     "1: a failed stage looks finished": (
-        with_decider(grade.Fail, fail_and_look_finished, also_to=["complete"]),
+        with_decider(MACHINE, grade.Fail, fail_and_look_finished, also_to=["complete"]),
         "provisional_is_never_final",
     ),
     "2: a retry starts from stage 1": (
-        with_reducer(grade.StageFailed, fail_and_forget_progress),
+        with_reducer(MACHINE, grade.StageFailed, fail_and_forget_progress),
         "retry_never_reruns_completed_stage",
     ),
     "3: a rate limit is a failure": (
-        with_decider(grade.Release, count_rate_limit),
+        with_decider(MACHINE, grade.Release, count_rate_limit),
         "rate_limit_is_not_failure",
     ),
     "4: the cap only filters selection": (
-        with_row(grade.Claim, ["ready", "failed", "exhausted"], deciders.claim, "running"),
+        with_row(MACHINE, grade.Claim, ["ready", "failed", "exhausted"], deciders.claim, "running"),
         "failures_are_capped",
     ),
     "5: progress survives new content": (
-        with_decider(grade.Begin, begin_unless(lambda old, new: old.pipeline == new.pipeline)),
+        with_decider(
+            MACHINE, grade.Begin, begin_unless(lambda old, new: old.pipeline == new.pipeline)
+        ),
         "grade_matches_content",
     ),
     "5: progress survives a new number of stages": (
-        with_decider(grade.Begin, begin_unless(lambda old, new: old.source == new.source)),
+        with_decider(MACHINE, grade.Begin, begin_unless(lambda old, new: old.source == new.source)),
         "grade_matches_content",
     ),
     "6: a worker reports after its lease expired": (
-        with_decider(grade.Report, report_without_a_clock),
+        with_decider(MACHINE, grade.Report, report_without_a_clock),
         "only_current_attempt_reports",
     ),
     "6: a worker reports after a takeover": (
-        with_decider(grade.Report, report_without_a_token),
+        with_decider(MACHINE, grade.Report, report_without_a_token),
         "only_current_attempt_reports",
     ),
 }
@@ -95,6 +82,7 @@ INCIDENTS = {
 OTHER_FAULTS = {
     "a claim skips a stage": (
         with_decider(
+            MACHINE,
             grade.Claim,
             lambda state, command: deciders.claim(evolve(state, stage_completed=2), command),
         ),
@@ -102,6 +90,7 @@ OTHER_FAULTS = {
     ),
     "a failure below the cap is parked as exhausted": (
         with_reducer(
+            MACHINE,
             grade.StageFailed,
             lambda state, event: evolve(reducers.stage_failed(state, event), phase="exhausted"),
         ),
@@ -109,6 +98,7 @@ OTHER_FAULTS = {
     ),
     "a closed gate doesn't complete the round": (
         with_reducer(
+            MACHINE,
             grade.RoundCompleted,
             lambda s, e: s if s.stage_completed < s.stage_total else reducers.round_completed(s, e),
         ),

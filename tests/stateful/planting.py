@@ -1,0 +1,20 @@
+"""Variants of a machine, each with one function replaced."""
+
+from attrs import evolve
+
+from statekeel.core import on, row
+
+
+def with_row(machine, command, phases, decide, to):
+    others = [each for each in machine.table if each.command is not command]
+    return evolve(machine, table=[*others, row(phases, command, decide, to)])
+
+
+def with_decider(machine, command, decide, also_to=()):
+    (old,) = (each for each in machine.table if each.command is command)
+    return with_row(machine, command, old.phases, decide, (*old.to, *also_to))
+
+
+def with_reducer(machine, event, reduce):
+    others = [each for each in machine.reducers if each.event is not event]
+    return evolve(machine, reducers=[*others, on(event, reduce)])
