@@ -11,8 +11,11 @@ def with_row(machine, command, phases, decide, to):
 
 
 def with_decider(machine, command, decide, also_to=()):
-    (old,) = (each for each in machine.table if each.command is command)
-    return with_row(machine, command, old.phases, decide, (*old.to, *also_to))
+    table = [
+        row(old.phases, command, decide, (*old.to, *also_to)) if old.command is command else old
+        for old in machine.table
+    ]
+    return evolve(machine, table=table)
 
 
 def with_reducer(machine, event, reduce):

@@ -27,6 +27,7 @@ from statekeel.host import connect
 from statekeel.host.urls import open_store
 from tests.samples import GATE, GOOD, POOR, STORES, Clock
 from tests.stateful.grade_incidents import INCIDENTS
+from tests.stateful.killing import Killed, Mortal
 
 STAGES = ["draft", "review", "expert"]
 DOCUMENTS = ["a.md", "b.md"]
@@ -42,28 +43,6 @@ ANSWERS = {
 CAUSES = {"error": "error", "invalid_output": "rubbish"}
 answers = st.sampled_from(["good", "good", "good", *ANSWERS])
 indexes = st.integers(0, 5)
-
-
-class Killed(BaseException):
-    pass
-
-
-class Mortal:
-    """A store whose process can be killed just after a chosen write."""
-
-    def __init__(self, store):
-        self.store, self.writes_left = store, None
-
-    def __getattr__(self, name):
-        return getattr(self.store, name)
-
-    def append(self, batch):
-        lives = self.store.append(batch)
-        if self.writes_left is not None:
-            self.writes_left -= 1
-            if self.writes_left == 0:
-                raise Killed
-        return lives
 
 
 @define

@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from collections.abc import Mapping
 from typing import Final
 
 from statekeel.cli.options import DEFAULT_STORE
@@ -12,22 +13,31 @@ from statekeel.drivers import InputError
 from statekeel.host import Database, connect
 from statekeel.host.urls import local_path
 
-BUILT_IN: Final = {"grade": "statekeel.grade:MACHINE"}
+BUILT_IN: Final = {
+    "grade": "statekeel.grade:MACHINE",
+    "rectification": "statekeel.rectification:MACHINE",
+}
 
 
 def find_machine(name: str) -> Machine[Phased, object, object]:
-    module, _, attribute = BUILT_IN.get(name, name).partition(":")
-    if not (attribute and module and not module.startswith(".")):
-        raise InputError(f"no machine {name!r}: use {', '.join(BUILT_IN)} or module:attribute")
-    if name not in BUILT_IN:
-        sys.path.insert(0, os.getcwd())
-    try:
-        machine = getattr(importlib.import_module(module), attribute, None)
-    except (ImportError, SyntaxError) as error:
-        raise InputError(f"can't import {module}: {error}") from None
+    machine = find_object(name, BUILT_IN, "machine")
     if not isinstance(machine, Machine):
+        module, _, attribute = name.partition(":")
         raise InputError(f"{module} has no Machine called {attribute}")
     return machine
+
+
+def find_object(name: str, built_in: Mapping[str, str], noun: str) -> object:
+    """What a built-in name or `module:attribute` stands for; None if the module hasn't got it."""
+    module, _, attribute = built_in.get(name, name).partition(":")
+    if not (attribute and module and not module.startswith(".")):
+        raise InputError(f"no {noun} {name!r}: use {', '.join(built_in)} or module:attribute")
+    if name not in built_in:
+        sys.path.insert(0, os.getcwd())
+    try:
+        return getattr(importlib.import_module(module), attribute, None)
+    except (ImportError, SyntaxError) as error:
+        raise InputError(f"can't import {module}: {error}") from None
 
 
 def store_url(given: str | None, default: str = DEFAULT_STORE) -> str:

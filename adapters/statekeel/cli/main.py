@@ -14,6 +14,7 @@ import click
 from statekeel.cli.checks import audit, diagram, explore, fuzz, replay
 from statekeel.cli.grade import grade
 from statekeel.cli.options import BAD_INPUT, FAILED, INTERRUPTED, TRY_LATER
+from statekeel.cli.rectify import rectify
 from statekeel.cli.store import store_group
 from statekeel.cli.streams import apply, history, list_streams, show
 
@@ -21,6 +22,7 @@ from statekeel.cli.streams import apply, history, list_streams, show
 @click.group(
     commands=[
         grade,
+        rectify,
         apply,
         show,
         history,

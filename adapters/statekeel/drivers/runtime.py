@@ -6,16 +6,18 @@ here, on one thread of the job's own, so an interrupt or a cancellation can't la
 and the job's note of it. Tests advance jobs by hand, to interleave rivals exactly.
 """
 
+import os
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent import futures
 from concurrent.futures import Future
 from contextvars import copy_context
-from typing import TYPE_CHECKING, Final, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Final, ParamSpec, Protocol, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 _GRACE_SECONDS: Final = 3.0
@@ -31,6 +33,10 @@ class Job(Protocol):
 
     def abandon(self) -> None:
         """Ask all slow work to stop, and give up every claim."""
+
+
+def new_run_id() -> str:
+    return os.urandom(8).hex()
 
 
 def run(job: Job) -> None:
@@ -55,6 +61,13 @@ async def run_async(job: Job) -> None:
     finally:
         runtime.stop()
         await asyncio.wait([done])
+
+
+async def off_loop(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """A call that only talks to the store, made without holding up the caller's event loop."""
+    import asyncio
+
+    return await asyncio.to_thread(call, *args, **kwargs)
 
 
 class _Runtime:

@@ -1,0 +1,41 @@
+"""The options and help of `rectify`."""
+
+from typing import Literal
+
+import click
+
+from statekeel.cli.options import json_option, store_option
+
+
+@click.command()
+@click.argument("case")
+@click.option(
+    "--language",
+    type=click.Choice(["en", "zh"], case_sensitive=False),
+    default="en",
+    help="The language of a new case's questions.",
+)
+@click.option(
+    "--engine",
+    metavar="NAME",
+    default="chart",
+    help="The engine, as module:attribute. Default: chart, the reference engine.",
+)
+@store_option
+@json_option
+def rectify(
+    case: str, language: Literal["en", "zh"], engine: str, store: str | None, as_json: bool
+) -> int:
+    """Narrow a birth time by conversation, and adopt one.
+
+    Leave at any point, and run it again to go on. With --json it only prints what CASE now shows.
+
+    \b
+    Example:
+      statekeel rectify ada
+    """
+    from statekeel.cli import rectify_talk
+
+    if as_json:
+        return rectify_talk.report(case, store)
+    return rectify_talk.converse(case, language, engine, store)

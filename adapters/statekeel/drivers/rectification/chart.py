@@ -1,0 +1,155 @@
+"""The reference engine. It needs the extra `chart`.
+
+Its one idea: an event is likelier while the lord of the running period rules its domain's house.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import islice
+from statistics import fmean
+from typing import Final
+
+from statekeel import rectification as r
+from statekeel.drivers.extras import needing_extra
+from statekeel.rectification.prompts import SHIPPED
+from statekeel.rectification.scores import MAX_PRIOR, MIN_PRIOR
+from statekeel.store.inputs import InputError
+
+with needing_extra("chart", "the reference engine"):
+    from statekeel.drivers.rectification import sky
+
+_VERSION: Final = "chart-1"
+_MAX_LATITUDE: Final = 66  # Within the polar circles the ascendant jumps, and may not exist.
+_PROBES: Final = 12
+_AGES: Final = range(16, 91)
+_SUB_PERIODS: Final = 2 * 9 * 9  # Two whole cycles, which is more than any life.
+
+# Each domain's divisional chart, and its house there and in the birth chart.
+_HOUSES: Final = {
+    "education": (24, 5),
+    "relocation": (4, 4),
+    "relationship": (9, 7),
+    "career": (10, 10),
+    "finance": (2, 2),
+    "health": (30, 6),
+    "family": (12, 4),
+}
+_FRAMES: Final = {"en": "In {year}, was there {topic}?", "zh": "{year}年，你经历过{topic}吗？"}
+
+
+class Chart:
+    """One minute's."""
+
+    def __init__(self, window: r.Window, place: r.Place, minute: int) -> None:
+        day = sky.day_of_minute(window, minute)
+        self.ascendant, self.moon = sky.positions(
+            day, place.latitude_microdegrees / 1e6, place.longitude_microdegrees / 1e6
+        )
+        self._signs = {
+            division: sky.divisional_sign(self.ascendant, division)
+            for division in (1, *(division for division, _ in _HOUSES.values()))
+        }
+        self.signature = (sky.nakshatra(self.moon), *self._signs.values())
+        self._periods = list(islice(sky.periods(day, self.moon), _SUB_PERIODS))
+
+    def lords_on(self, day: float) -> tuple[str, str]:
+        index = bisect_right(self._periods, (day,))
+        return self._periods[min(index, _SUB_PERIODS - 1)][1:]
+
+    def ruler(self, domain: str, division: int | None = None) -> str:
+        own, house = _HOUSES[domain]
+        return sky.LORD_OF_SIGN[(self._signs[division or own] + house - 1) % 12]
+
+    def expects(self, domain: str, when: r.Interval) -> bool:
+        return self.ruler(domain) in self.lords_on(_middle(when))
+
+
+class ChartEngine:
+    """A small, real engine, on the Lahiri ayanamsa and the Vimshottari periods."""
+
+    def score(self, request: r.Request) -> r.Scores:
+        charts = _charts(request)
+        events = [
+            (e.domain, _middle(e.when)) for e in request.events if e.when and e.domain in _HOUSES
+        ]
+        return r.Scores(
+            _VERSION,
+            tuple(_prior(chart, events) for chart in charts.values()),
+            ("moon", "ascendant", *_HOUSES),
+            tuple(chart.signature for chart in charts.values()),
+            _probes(request, charts),
+        )
+
+    def refresh(self, request: r.Request) -> Sequence[r.Probe]:
+        return _probes(request, _charts(request))
+
+
+def check_place(place: r.Place) -> None:
+    if abs(place.latitude_microdegrees) > _MAX_LATITUDE * 1_000_000:
+        raise InputError(
+            f"the reference engine works only within {_MAX_LATITUDE}° of the equator: "
+            "nearer a pole, the ascendant isn't well defined"
+        )
+
+
+def _charts(request: r.Request) -> dict[int, Chart]:
+    check_place(request.place)
+    return {minute: Chart(request.window, request.place, minute) for minute in request.minutes}
+
+
+def _prior(chart: Chart, events: Sequence[tuple[str, float]]) -> int:
+    fits = [
+        chart.ruler(domain, division) in chart.lords_on(day)
+        for domain, day in events
+        for division in (1, None)
+    ]
+    return MIN_PRIOR + round((MAX_PRIOR - MIN_PRIOR) * fmean(fits or [0]))
+
+
+def _probes(request: r.Request, charts: dict[int, Chart]) -> tuple[r.Probe, ...]:
+    """The most even splits of these minutes, taking each distinct one before any repeat."""
+    repeats, ranked = Counter[frozenset[int]](), []
+    for domain, year, yes in _splits(request, charts):
+        ranked.append((repeats[yes], abs(2 * len(yes) - len(charts)), -year, domain, yes))
+        repeats[yes] += 1
+    frame, prompts = _FRAMES[request.language], SHIPPED[request.language]
+    return tuple(
+        r.Probe(
+            f"{domain}:{-negated}",
+            domain,
+            frame.format(year=-negated, topic=prompts[f"topic:{domain}"]),
+            r.mask(yes, request.window.minutes),
+        )
+        for _, _, negated, domain, yes in sorted(ranked)[:_PROBES]
+    )
+
+
+def _splits(
+    request: r.Request, charts: dict[int, Chart]
+) -> Iterator[tuple[str, int, frozenset[int]]]:
+    """Latest first, since people remember recent years best."""
+    this_year = datetime.fromtimestamp(request.at_ms // 1000, UTC).year
+    known = {
+        *request.answered_keys,
+        *(f"{e.domain}:{e.when.year}" for e in request.events if e.when),
+    }
+    rulers = {
+        domain: {minute: chart.ruler(domain) for minute, chart in charts.items()}
+        for domain in _HOUSES
+        if domain not in request.barred_domains
+    }
+    years = (request.window.start.date.year + age for age in reversed(_AGES))
+    for year in (year for year in years if year < this_year):
+        day = _middle(r.Interval(year))
+        lords = {minute: chart.lords_on(day) for minute, chart in charts.items()}
+        for domain, ruler in rulers.items():
+            yes = frozenset(minute for minute in charts if ruler[minute] in lords[minute])
+            if 0 < len(yes) < len(charts) and f"{domain}:{year}" not in known:
+                yield domain, year, yes
+
+
+def _middle(when: r.Interval) -> float:
+    ends = (datetime(d.year, d.month, d.day, 12, tzinfo=UTC) for d in (when.first, when.last))
+    return fmean(map(sky.day_of, ends))

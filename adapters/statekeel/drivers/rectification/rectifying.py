@@ -1,0 +1,82 @@
+"""The rectification driver's front door."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from statekeel import rectification as r
+from statekeel.core import Rejected
+from statekeel.drivers import runtime
+from statekeel.drivers.rectification.work import Engine, Work
+from statekeel.host import Database
+from statekeel.store.inputs import InputError
+
+TIMEOUT_MS: Final = 60_000
+
+
+class Rectifying:
+    """Cases that are kept in `db`, and scored by `engine`. Threads may share it."""
+
+    def __init__(self, db: Database, engine: Engine, *, timeout_ms: int = TIMEOUT_MS) -> None:
+        if type(timeout_ms) is not int or timeout_ms < 1:
+            raise InputError("timeout_ms is a whole number, from 1")
+        if not isinstance(engine, Engine):
+            raise InputError("an engine needs the methods score and refresh")
+        self._db, self._engine, self._timeout_ms = db, engine, timeout_ms
+        self._repository = db.repository(r.MACHINE)
+
+    def state(self, case: str) -> r.State:
+        return self._repository.get(case)
+
+    def view(self, case: str) -> r.View:
+        """What to show. It never calls the engine, and never writes."""
+        return r.view(self.state(case))
+
+    def send(
+        self, case: str, command: r.Command, *, command_id: str | None = None, wait: bool = True
+    ) -> r.View | Rejected:
+        """Commit `command` and, if `wait`, do the engine work that it makes due.
+
+        Without `wait`, a later `advance` or `sweep` does that work.
+        """
+        outcome = self._repository.execute(case, command, command_id=command_id)
+        if isinstance(outcome, Rejected):
+            return outcome
+        shown = r.view(outcome.state)
+        return self.advance(case) if wait and isinstance(shown, r.Waiting) else shown
+
+    def advance(self, case: str) -> r.View:
+        """Do the case's engine work. The view is `Waiting` only if another worker has it."""
+        runtime.run(self._work(iter([case])))
+        return self.view(case)
+
+    def sweep(self, *, jobs: int = 1) -> list[str]:
+        """Advance every case whose work is due or has expired, and return their names."""
+        runtime.run(work := self._work(self._waiting(), jobs))
+        return list(work.moved)
+
+    async def send_async(
+        self, case: str, command: r.Command, *, command_id: str | None = None, wait: bool = True
+    ) -> r.View | Rejected:
+        """`send`, with an async engine on the caller's loop. Cancelling it gives up the claim."""
+        shown = await runtime.off_loop(self.send, case, command, command_id=command_id, wait=False)
+        return await self.advance_async(case) if wait and isinstance(shown, r.Waiting) else shown
+
+    async def view_async(self, case: str) -> r.View:
+        return await runtime.off_loop(self.view, case)
+
+    async def advance_async(self, case: str) -> r.View:
+        await runtime.run_async(self._work(iter([case])))
+        return await self.view_async(case)
+
+    async def sweep_async(self, *, jobs: int = 1) -> list[str]:
+        await runtime.run_async(work := self._work(self._waiting(), jobs))
+        return list(work.moved)
+
+    def _waiting(self) -> Iterator[str]:
+        for phase in ("scoring", "refreshing"):
+            yield from (case for case, _ in self._repository.streams(phase))
+
+    def _work(self, cases: Iterator[str], jobs: int = 1) -> Work:
+        if jobs < 1:
+            raise InputError("jobs must be at least 1")
+        return Work(self._db, self._engine, self._timeout_ms, cases, jobs)

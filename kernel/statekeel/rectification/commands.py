@@ -1,0 +1,177 @@
+"""What can be asked of a case: by the person, by the host, and by a worker for the engine."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from statekeel.rectification.evidence import Interval, LifeEvent
+from statekeel.rectification.inference import Choice
+from statekeel.rectification.policy import Policy
+from statekeel.rectification.scores import Probe, Scores
+from statekeel.rectification.window import LocalTime, Place, Window
+
+
+@frozen
+class Open:
+    window: Window
+    place: Place
+    reported: LocalTime | None = None
+    policy: Policy = Policy()
+
+
+@frozen
+class Answer:
+    """To a probe. To a collecting question, "no" is "nothing more", and "yes" isn't an answer."""
+
+    focus: int
+    choice: Choice
+
+
+@frozen
+class AddEvidence:
+    """Answer the collecting question `focus` with events or, with no focus, volunteer them."""
+
+    events: tuple[LifeEvent, ...]
+    focus: int | None = None
+
+
+@frozen
+class GiveDate:
+    focus: int
+    when: Interval
+
+
+@frozen
+class GiveOccupation:
+    focus: int
+    occupation: str
+
+
+@frozen
+class CannotPresent:
+    focus: int
+
+
+@frozen
+class CorrectEvidence:
+    number: int
+    event: LifeEvent
+
+
+@frozen
+class WithdrawEvidence:
+    number: int
+
+
+@frozen
+class DeclineDomain:
+    domain: str
+
+
+@frozen
+class ChangeWindow:
+    window: Window
+
+
+@frozen
+class Rescore:
+    """Score the same window again: when the person is idle, or after an engine upgrade."""
+
+
+@frozen
+class Stop:
+    """Ask no more, and deliver."""
+
+
+@frozen
+class Continue:
+    """Take back a `Stop`."""
+
+
+@frozen
+class Pause:
+    pass
+
+
+@frozen
+class Resume:
+    pass
+
+
+@frozen
+class Abandon:
+    pass
+
+
+@frozen
+class Claim:
+    worker: str
+    lease_ms: int
+    at_ms: int
+
+
+@frozen
+class ReportScores:
+    token: int
+    scores: Scores
+    at_ms: int
+
+
+@frozen
+class ReportProbes:
+    token: int
+    probes: tuple[Probe, ...]
+    at_ms: int
+
+
+@frozen
+class Fail:
+    token: int
+    kind: Literal["error", "timeout", "invalid_output"]
+    reason: str
+    at_ms: int
+
+
+@frozen
+class Release:
+    """Give up the claim, through no fault of the engine. A refresh is spent all the same."""
+
+    token: int
+
+
+@frozen
+class Expire:
+    token: int
+    at_ms: int
+
+
+@frozen
+class Retry:
+    """Try an unavailable engine again."""
+
+
+@frozen
+class Adopt:
+    minute: int
+    revision: int
+    candidate_set_id: str
+
+
+@frozen
+class Confirm:
+    """Make the adoption final. The host vouches for the outside validation and the consent."""
+
+    minute: int
+    revision: int
+    candidate_set_id: str
+    validated: bool
+    consent: bool
+
+
+Command = (
+    (Open | Answer | AddEvidence | GiveDate | GiveOccupation | CannotPresent)
+    | (CorrectEvidence | WithdrawEvidence | DeclineDomain | ChangeWindow | Rescore)
+    | (Stop | Continue | Pause | Resume | Abandon)
+    | (Claim | ReportScores | ReportProbes | Fail | Release | Expire | Retry)
+    | (Adopt | Confirm)
+)

@@ -1,0 +1,191 @@
+"""What the answers say about each minute.
+
+A minute's weight is its prior, times 4 for each answer that it expected. That is exact Bayes for
+answers that are right four times in five.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from statekeel.rectification.scores import Probe, Scores
+from statekeel.rectification.window import Place, Window
+
+Choice = Literal["yes", "no", "unsure", "declined"]
+
+
+@frozen
+class Span:
+    """Minutes of a window, both ends included."""
+
+    first: int
+    last: int
+
+
+@frozen
+class Candidate:
+    prior: int
+    signature: tuple[int, ...]
+
+
+@frozen
+class AnsweredProbe:
+    """`yes` is as it was when asked, so the answer outlives any change to the engine's probe."""
+
+    semantic_key: str
+    yes: str
+    choice: Choice
+
+    @property
+    def moves_weight(self) -> bool:
+        return self.choice in ("yes", "no")
+
+
+@frozen
+class DroppedProbe:
+    semantic_key: str
+    reason: Literal["frameless_distinguish", "unpresentable"]
+
+
+@frozen
+class RefreshAttempt:
+    candidate_set_id: str
+    answer_count: int
+    result: Literal["new_probes", "no_new_probes", "failed"]
+    at_ms: int
+    """When it was claimed."""
+
+
+@frozen
+class Inference:
+    window: Window
+    candidate_set_id: str
+    revision: int
+    layers: tuple[str, ...]
+    candidates: tuple[Candidate, ...]
+    matches: tuple[int | None, ...]
+    """For each candidate, how many answers it expected, or None once it is eliminated."""
+    posterior: tuple[int, ...]
+    """Each candidate's weight, or 0 once it is eliminated."""
+    credible_range: Span
+    answered_probes: tuple[AnsweredProbe, ...]
+    probes: tuple[Probe, ...]
+    """Those that are framed and unasked."""
+    dropped_probes: tuple[DroppedProbe, ...]
+    refresh_attempts: tuple[RefreshAttempt, ...]
+    """Of every window, since a person may return to an earlier one."""
+
+    def survivors(self) -> tuple[int, ...]:
+        return tuple(minute for minute, weight in enumerate(self.posterior) if weight)
+
+
+def candidate_set_id(window: Window, place: Place, engine_version: str) -> str:
+    parts = (
+        *(window.start, window.utc_offset_minutes, window.minutes),
+        *(place.latitude_microdegrees, place.longitude_microdegrees, engine_version),
+    )
+    return sha256("|".join(map(str, parts)).encode()).hexdigest()[:16]
+
+
+def rescored(
+    old: Inference | None, window: Window, set_id: str, scores: Scores, gap: int
+) -> Inference:
+    """The one way from an engine's scores to an inference, whatever asked for them."""
+    same = old if old and old.window == window else None
+    answers = same.answered_probes if same else ()
+    matches = _tally([0] * window.minutes, answers, gap)
+    candidates = tuple(map(Candidate, scores.priors, scores.signatures))
+    fresh = Inference(
+        window,
+        set_id,
+        old.revision + 1 if old else 1,
+        scores.layers,
+        candidates,
+        tuple(matches),
+        _posterior(candidates, matches),
+        _credible_range(matches),
+        answers,
+        (),
+        tuple(d for d in same.dropped_probes if d.reason == "unpresentable") if same else (),
+        old.refresh_attempts if old else (),
+    )
+    return with_probes(fresh, scores.probes)
+
+
+def answered(inference: Inference, answer: AnsweredProbe, gap: int) -> Inference:
+    matches = _tally(inference.matches, [answer], gap)
+    return evolve(
+        inference,
+        revision=inference.revision + 1,
+        matches=tuple(matches),
+        posterior=_posterior(inference.candidates, matches),
+        credible_range=_credible_range(matches),
+        answered_probes=(*inference.answered_probes, answer),
+        probes=tuple(p for p in inference.probes if p.semantic_key != answer.semantic_key),
+    )
+
+
+def with_probes(inference: Inference, offered: Sequence[Probe]) -> Inference:
+    """Each offered probe replaces its key's, unless that was answered or couldn't be presented."""
+    spent = {answer.semantic_key for answer in inference.answered_probes}
+    spent |= {d.semantic_key for d in inference.dropped_probes if d.reason == "unpresentable"}
+    new = {probe.semantic_key: probe for probe in offered if probe.semantic_key not in spent}
+    frameless = (key for key, probe in new.items() if not probe.is_framed)
+    return evolve(
+        inference,
+        probes=(
+            *(probe for probe in inference.probes if probe.semantic_key not in new),
+            *(probe for probe in new.values() if probe.is_framed),
+        ),
+        dropped_probes=(
+            *(dropped for dropped in inference.dropped_probes if dropped.semantic_key not in new),
+            *(DroppedProbe(key, "frameless_distinguish") for key in frameless),
+        ),
+    )
+
+
+def most_even(inference: Inference, probes: Sequence[Probe]) -> Probe | None:
+    """The probe that splits the survivors' weight most evenly, if any splits it at all."""
+    if not probes:
+        return None
+    # Survivors have few distinct weights, so counting bits for each is quicker than adding minutes.
+    minutes_of = defaultdict[int, int](int)
+    for bit, weight in enumerate(reversed(inference.posterior)):
+        minutes_of[weight] |= 1 << bit
+
+    def weigh(bits: int) -> int:
+        return sum([weight * (bits & each).bit_count() for weight, each in minutes_of.items()])
+
+    total = weigh(-1)
+    imbalance, _, best = min(
+        (abs(2 * weigh(int(probe.yes, 2)) - total), probe.semantic_key, probe) for probe in probes
+    )
+    return best if imbalance < total else None
+
+
+def _tally(
+    matches: Sequence[int | None], answers: Iterable[AnsweredProbe], gap: int
+) -> Sequence[int | None]:
+    for answer in answers:
+        if answer.moves_weight:
+            given = "1" if answer.choice == "yes" else "0"
+            matches = [
+                None if count is None else count + (expected == given)
+                for count, expected in zip(matches, answer.yes, strict=True)
+            ]
+            best = max(count for count in matches if count is not None)
+            matches = [None if count is None or best - count >= gap else count for count in matches]
+    return matches
+
+
+def _posterior(candidates: Sequence[Candidate], matches: Sequence[int | None]) -> tuple[int, ...]:
+    pairs = zip(candidates, matches, strict=True)
+    return tuple([0 if count is None else each.prior << 2 * count for each, count in pairs])
+
+
+def _credible_range(matches: Sequence[int | None]) -> Span:
+    survivors = [minute for minute, count in enumerate(matches) if count is not None]
+    return Span(survivors[0], survivors[-1])

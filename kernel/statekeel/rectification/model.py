@@ -1,0 +1,231 @@
+"""Small worlds for the checkers: a window of four minutes, and a clock with three readings.
+
+Every history is a state of its own here, so one world with everything in it can't be searched. Each
+small world has a policy and a few kinds of command, and is searched to its end. The last world has
+the default policy and every command; a search stops at its door, and the random checkers go in.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Final, TypeAlias
+
+from attrs import evolve
+
+from statekeel.core import Bound, Model
+from statekeel.rectification import commands as c
+from statekeel.rectification.commands import Command
+from statekeel.rectification.evidence import Interval, LifeEvent
+from statekeel.rectification.policy import OCCUPATION, Policy, Quorum
+from statekeel.rectification.scores import Probe, Scores
+from statekeel.rectification.state import State
+from statekeel.rectification.window import Date, LocalTime, Place, Window
+
+Offer: TypeAlias = Callable[[State], Iterator[Command]]
+
+_WINDOW: Final = Window(LocalTime(Date(2000, 2, 29), 23, 58), 480, 4)
+_WIDER: Final = _WINDOW.widened(1)
+_PLACE: Final = Place(30_000_000, 120_000_000)
+_WHEN: Final = Interval(2015, 6)
+_AFTERTHOUGHT: Final = LifeEvent("career", Interval(2018, quarter=2), "An afterthought.")
+_START, _EARLY, _LATE = 0, 5, 20
+_LEASE_MS: Final = 10
+_EXPECTING_YES: Final = {"a": "111000", "b": "011011", "c": "001010", "d": "001100", "e": "010001"}
+
+
+def _probes(state: State, keys: str) -> tuple[Probe, ...]:
+    size = state.birth.window.minutes if state.birth else 0
+    return tuple(Probe(key, "career", f"{key}?", _EXPECTING_YES[key][:size]) for key in keys)
+
+
+def _scores(state: State, keys: str, version: str = "1") -> c.ReportScores:
+    size = state.birth.window.minutes if state.birth else 0
+    signatures = ((0, 0), (0, 0), (0, 1), (1, 1), (1, 2), (1, 2))[:size]
+    probes = (*_probes(state, keys), Probe("frameless", "career", None, "101010"[:size]))
+    priors = (10, 20, 30, 20, 10, 10)[:size]
+    scores = Scores(version, priors, ("relocation", "career"), signatures, probes)
+    return c.ReportScores(state.attempts, scores, _EARLY)
+
+
+def _plain_answers(state: State) -> Iterator[Command]:
+    if focus := state.active_focus:
+        if focus.probe:
+            yield from (c.Answer(focus.id, "yes"), c.Answer(focus.id, "no"))
+        elif focus.collect_kind == "anchor":
+            yield c.GiveDate(focus.id, _WHEN)
+        elif focus.domain == OCCUPATION:
+            yield c.GiveOccupation(focus.id, "Teacher")
+        elif focus.separates:
+            yield from (c.Answer(focus.id, "no"), c.CannotPresent(focus.id))
+        else:
+            yield c.AddEvidence((LifeEvent(focus.domain or "career", _WHEN),), focus.id)
+
+
+def _evasions(state: State) -> Iterator[Command]:
+    if focus := state.active_focus:
+        if focus.probe:
+            yield from (c.Answer(focus.id, "unsure"), c.CannotPresent(focus.id))
+        elif focus.collect_kind == "generic":
+            yield from (c.AddEvidence((LifeEvent("career"),), focus.id), c.Answer(focus.id, "no"))
+        else:
+            yield c.Answer(focus.id, "unsure" if focus.collect_kind == "anchor" else "declined")
+
+
+def _engine(keys: str) -> Offer:
+    def offer(state: State) -> Iterator[Command]:
+        yield c.Claim("worker", _LEASE_MS, _START)
+        if state.rescore_due and state.birth and state.birth.window == _WINDOW:
+            yield _scores(state, keys[1:], version="2")  # An upgrade, which has lost a probe.
+        elif state.work == "scoring":
+            yield _scores(state, keys)
+        elif state.work:
+            yield c.ReportProbes(state.attempts, _probes(state, keys), _EARLY)
+            yield c.ReportProbes(state.attempts, _probes(state, "de"), _EARLY)
+
+    return offer
+
+
+def _refresh_trouble(state: State) -> Iterator[Command]:
+    if state.work == "refreshing":
+        yield from (c.Expire(state.attempts, _LATE), c.Release(state.attempts))
+        yield c.Fail(state.attempts, "error", "It broke.", _EARLY)
+
+
+def _scoring_trouble(state: State) -> Iterator[Command]:
+    if state.work == "scoring":
+        yield c.Expire(state.attempts, _LATE)
+        yield c.Fail(state.attempts, "timeout", "It hung.", _EARLY)
+        yield c.ReportScores(state.attempts, Scores("1", (), (), ()), _EARLY)
+
+
+def _second_tries(state: State) -> Iterator[Command]:
+    yield from (c.Retry(), c.Release(state.attempts))
+
+
+def _upsets(state: State) -> Iterator[Command]:
+    if state.inference_state:
+        yield from (c.AddEvidence((_AFTERTHOUGHT,)), c.CorrectEvidence(1, _AFTERTHOUGHT))
+        yield from (c.WithdrawEvidence(1), c.DeclineDomain("career"))
+        yield from (c.ChangeWindow(_WIDER), c.Rescore())
+
+
+def _stop(state: State) -> Iterator[Command]:
+    yield c.Stop()
+
+
+def _breaks(state: State) -> Iterator[Command]:
+    yield from (c.Pause(), c.Resume(), c.Abandon())
+
+
+def _going_back(state: State) -> Iterator[Command]:
+    yield from (c.Continue(), c.ChangeWindow(_WINDOW))
+
+
+def _adoptions(state: State) -> Iterator[Command]:
+    inference = state.inference_state
+    revision, set_id = (inference.revision, inference.candidate_set_id) if inference else (0, "")
+    yield from (c.Adopt(2, revision, set_id), c.Adopt(0, revision - 1, set_id))
+    if state.adoption:
+        minute = state.adoption.minute
+        yield from (c.Adopt(3, revision, set_id), c.Confirm(0, revision, set_id, True, True))
+        for validated, consent in ((True, True), (False, True), (True, False)):
+            yield c.Confirm(minute, revision, set_id, validated, consent)
+
+
+def _mistakes(state: State) -> Iterator[Command]:
+    """None of these changes anything."""
+    focus, token = state.focus.id if state.focus else 0, state.attempts
+    yield from (c.Answer(focus - 1, "no"), c.CannotPresent(focus - 1), c.GiveOccupation(focus, ""))
+    yield from (c.GiveDate(focus, Interval(2015, 2, 29)), c.AddEvidence(()), c.WithdrawEvidence(0))
+    yield from (c.AddEvidence((LifeEvent("pets"),)), c.CorrectEvidence(1, LifeEvent("pets")))
+    yield from (c.DeclineDomain("pets"), c.ChangeWindow(evolve(_WINDOW, minutes=0)))
+    yield from (c.Claim("rival", 0, _START), c.Expire(token, _EARLY), c.Release(token - 1))
+    yield from (c.Fail(token, "error", "Too late.", _LATE), c.ReportProbes(token - 1, (), _EARLY))
+    yield c.ReportScores(token - 1, Scores("1", (), (), ()), _EARLY)
+    if not state.stopped:
+        yield c.Continue()
+
+
+def _while(is_early: Callable[[State], bool], offer: Offer) -> Offer:
+    return lambda state: offer(state) if is_early(state) else iter(())
+
+
+def _is_calm(state: State) -> bool:
+    """Whether none of the `_upsets` has come. Each leaves a mark on the state."""
+    inference = state.inference_state
+    is_first_scoring = not inference or inference.revision == len(inference.answered_probes) + 1
+    return is_first_scoring and not (state.stale or state.declined_domains)
+
+
+def _is_first_try(state: State) -> bool:
+    return state.attempts <= 1 + state.consecutive_failures // 2
+
+
+_DEFAULT: Final = Policy()
+_TERSE: Final = Policy(
+    domains=("career",),
+    holdout=None,
+    order=("probes",),
+    to_adopt=Quorum(1, 1),
+    to_confirm=Quorum(2, 1),
+    confirm_range_minutes=3,
+    elimination_gap=1,
+    max_failures=2,
+)
+_COLLECTING: Final = evolve(
+    _TERSE, domains=("health", "career", "relocation"), holdout="health", order=_DEFAULT.order[2:]
+)
+_REFRESHING: Final = evolve(_TERSE, order=("probes", "refresh", "targeted"), max_moving_answers=2)
+_WORLDS: Final[dict[Policy, tuple[Offer, ...]]] = {
+    _COLLECTING: (_plain_answers, _evasions, _engine("")),
+    # Answers, then one change of mind, and adoption.
+    evolve(_TERSE, elimination_gap=3): (
+        *(_plain_answers, _engine("abc"), _while(_is_calm, _upsets), _stop, _adoptions),
+    ),
+    _REFRESHING: (
+        _plain_answers,
+        _while(lambda s: bool(s.evidence), _evasions),
+        _engine("a"),
+        _refresh_trouble,
+    ),
+    # A failing engine.
+    evolve(_TERSE, order=()): (
+        *(_plain_answers, _engine(""), _scoring_trouble, _while(_is_first_try, _second_tries)),
+        *(_stop, _breaks, _adoptions, _mistakes),
+    ),
+    # Everything that can interrupt a refresh.
+    evolve(_TERSE, order=("probes", "refresh"), max_answers=1): (
+        *(_plain_answers, _engine(""), _while(_is_calm, _upsets), _stop, _breaks),
+        *(_adoptions, _mistakes),
+    ),
+    _DEFAULT: (
+        *(_plain_answers, _evasions, _engine("abc"), _refresh_trouble, _scoring_trouble),
+        *(_second_tries, _upsets, _stop, _breaks, _going_back, _adoptions, _mistakes),
+    ),
+}
+_OPENINGS: Final[tuple[Command, ...]] = (
+    *(c.Open(_WINDOW, _PLACE, _WINDOW.time_of(2), policy) for policy in _WORLDS),
+    c.Open(evolve(_WINDOW, minutes=1_441), _PLACE),
+    c.Open(_WINDOW, Place(90_000_001, 0)),
+    c.Open(_WINDOW, _PLACE, LocalTime(Date(1900, 2, 29), 0, 0)),
+    c.Open(_WINDOW, _PLACE, None, Policy(order=("holdout", "domains"))),
+    c.Open(_WINDOW, _PLACE, None, Policy(domains=("pets",))),
+    c.Adopt(0, 0, ""),
+)
+
+
+def _commands(state: State) -> Iterator[Command]:
+    if state.phase == "unopened":
+        yield from _OPENINGS
+        return
+    for offer in _WORLDS.get(state.policy) or _WORLDS[_DEFAULT]:
+        yield from offer(state)
+
+
+MODEL: Final = Model[State, Command](
+    _commands,
+    bounds=(
+        Bound("the default policy", 1, lambda s: bool(s.birth) and s.policy == _DEFAULT),
+        # No sound machine gets this far in a small world.
+        Bound("attempts", 12, lambda state: state.attempts),
+        Bound("focuses", 12, lambda state: state.focus.id if state.focus else 0),
+    ),
+)

@@ -1,0 +1,391 @@
+"""A person who may say anything, against the pure machine and against the driver on each store.
+
+Besides the machine's own invariants, both are compared with a record kept here: what the person
+really answered, and which calls the engine really received.
+"""
+
+import sys
+from collections import Counter
+from concurrent.futures import Future
+from contextlib import ExitStack
+from fractions import Fraction
+from random import Random
+
+import pytest
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from statekeel import check
+from statekeel import rectification as r
+from statekeel.core import Accepted, Rejected, Trial, Violation
+from statekeel.drivers.rectification import Rectifying
+from statekeel.host import connect
+from statekeel.host.urls import open_store
+from tests.rectification.cases import PLACE, THREE, events, probe, scores, window
+from tests.samples import STORES, Clock
+from tests.stateful.killing import Killed, Mortal
+from tests.stateful.rectification_incidents import INCIDENTS, OTHER_FAULTS
+
+TIMEOUT_MS, LEASE_MS = 100, 5_100
+REPLIES = ["yes", "no"] * 3 + ["unsure", "declined", "unpresentable"]
+FATES = ["works"] * 8 + ["repeats", "raises", "nonsense", "hangs", "dies"]
+DOMAINS = [*r.Policy().domains, "other"]
+
+
+class Person(RuleBasedStateMachine):
+    """A subclass gives `state`, `execute` and `engine_goes_on`."""
+
+    def __init__(self, seen):
+        super().__init__()
+        self.seen, self.version, self.chance = seen, 1, Random(0)
+        self.answers, self.scored_window, self.refreshes, self.declined = [], None, set(), set()
+
+    def send(self, command):
+        before = self.state
+        if isinstance(outcome := self.execute(command), Rejected):
+            return outcome
+        if isinstance(command, r.Answer) and before.focus.probe:
+            self.answers.append((before.focus.probe, command.choice))
+        if isinstance(command, r.DeclineDomain):
+            self.declined.add(command.domain)
+        return outcome
+
+    def likelihoods(self):
+        """Bayes, by the book, and 0 for a minute that has fallen three answers behind."""
+        odds = [Fraction(1)] * self.scored_window.minutes
+        for asked, choice in self.answers:
+            if choice in ("yes", "no"):
+                right = [(expected == "1") == (choice == "yes") for expected in asked.yes]
+                odds = [p * Fraction(4 if ok else 1, 5) for p, ok in zip(odds, right, strict=True)]
+                odds = [p if p * 4**3 > max(odds) else 0 for p in odds]
+        return odds
+
+    def engine(self, request, work, fate):
+        """Every call that the engine receives is checked here."""
+        size, chance = request.window.minutes, self.chance
+        assert all(event.when and event.domain != "health" for event in request.events)
+        if work == "refreshing":
+            self.note_scoring()
+            key = (request.window, self.state.inference_state.candidate_set_id, len(self.answers))
+            assert key not in self.refreshes, "the engine was asked for one refresh twice"
+            assert request.minutes == tuple(m for m, p in enumerate(self.likelihoods()) if p)
+            self.refreshes.add(key)
+            self.seen["narrowed refresh"] += len(request.minutes) < size
+        self.seen[f"{work} {fate}"] += 1
+        if fate == "raises":
+            return OSError("It broke.")
+        if fate == "nonsense":
+            return scores(size=size + 1) if work == "scoring" else [probe("a", {0}, size + 1)]
+        keys = request.answered_keys if fate == "repeats" else chance.sample("abcdefghijkl", 3)
+        cuts = {key: range(chance.choice([1, size // 2, size // 2, size])) for key in keys}
+        probes = [probe(key, yes, size, chance.choice(DOMAINS)) for key, yes in cuts.items()]
+        probes.append(probe("frameless", {0}, size, frame=None))
+        priors = [chance.randint(10, 40) for _ in range(size)]
+        return scores(probes, size, str(self.version), priors) if work == "scoring" else probes
+
+    def note_scoring(self):
+        if (inference := self.state.inference_state) and inference.window != self.scored_window:
+            self.answers, self.scored_window = [], inference.window
+
+    def reply(self, reply):
+        focus = self.state.focus
+        if reply == "unpresentable":
+            return self.send(r.CannotPresent(focus.id))
+        if reply != "yes" or focus.probe:
+            return self.send(r.Answer(focus.id, reply))
+        if focus.collect_kind == "anchor":
+            return self.send(r.GiveDate(focus.id, r.Interval(2015, 6)))
+        if focus.domain == "occupation":
+            return self.send(r.GiveOccupation(focus.id, "Teacher"))
+        return self.send(r.AddEvidence(events(focus.domain) if focus.domain else THREE, focus.id))
+
+    def one_move(self, reply, fate):
+        if self.state.phase == "asking":
+            assert not isinstance(self.reply(reply), Rejected)
+        elif self.state.work:
+            self.engine_goes_on(fate)
+        self.the_case_agrees_with_the_record()
+
+    @initialize(
+        size=st.sampled_from([6, 1, 2, 3, 9]), seed=st.integers(0, 9_999), early=st.booleans()
+    )
+    def opens(self, size, seed, early):
+        self.chance = Random(seed)
+        self.send(r.Open(window(size), PLACE, None, r.Policy(max_failures=2)))
+        if not early:
+            self.reply("yes")
+
+    @rule(moves=st.sampled_from([8, 1, 2, 4, 16]))
+    def the_case_goes_on(self, moves):
+        for _ in range(moves):
+            self.one_move(self.chance.choice(REPLIES), self.chance.choice(FATES))
+
+    @rule(domain=st.sampled_from(DOMAINS), dated=st.booleans(), stops=st.booleans())
+    def volunteers(self, domain, dated, stops):
+        self.send(r.AddEvidence(events(domain) if dated else (r.LifeEvent(domain),)))
+        if stops:
+            self.send(r.Stop())
+
+    @rule(
+        command=st.sampled_from([r.Stop(), r.Continue(), r.Retry(), r.Resume(), r.Rescore()])
+        | st.builds(r.WithdrawEvidence, st.integers(1, 4))
+        | st.builds(r.CorrectEvidence, st.integers(1, 4), st.just(events("family")[0]))
+        | st.builds(r.DeclineDomain, st.sampled_from(DOMAINS))
+        | st.builds(r.ChangeWindow, st.sampled_from([window(4), window(6)])),
+        paused=st.booleans(),
+    )
+    def interrupts(self, command, paused):
+        for each in [r.Pause(), command, r.Resume()] if paused else [command]:
+            self.send(each)
+
+    @rule()
+    def the_engine_is_upgraded(self):
+        self.version += 1
+        self.send(r.Rescore())
+
+    @rule(age=st.integers(1, 3))
+    def answers_late(self, age):
+        assert isinstance(self.send(r.Answer(self.state.focus.id - age, "no")), Rejected)
+
+    @precondition(lambda self: self.state.transition)
+    @rule(minute=st.integers(0, 8), age=st.sampled_from([0, 0, 0, 1]), stops=st.booleans())
+    def adopts(self, minute, age, stops):
+        if stops:
+            self.send(r.Stop())
+        shown, latest = r.view(self.state), self.state.transition
+        outcome = self.send(r.Adopt(minute, latest.revision - age, latest.candidate_set_id))
+        odds = dict(enumerate(self.likelihoods()))
+        if age:
+            assert outcome.code == "candidate_state_inconsistent"
+        elif isinstance(shown, r.Delivery) and not shown.refusal and odds.get(minute):
+            assert self.state.adoption.time == self.scored_window.time_of(minute)
+            self.seen["adopted after answers"] += bool(self.answers)
+        else:
+            assert isinstance(outcome, Rejected)
+
+    @invariant()
+    def the_case_agrees_with_the_record(self):
+        self.note_scoring()
+        shown, inference = r.view(self.state), self.state.inference_state
+        self.seen[shown.kind] += 1
+        if isinstance(shown, r.Question):
+            assert shown.focus.domain not in self.declined
+            answered = {asked.semantic_key for asked, _ in self.answers}
+            assert not shown.focus.probe or shown.focus.probe.semantic_key not in answered
+            self.seen[str(shown.focus.collect_kind).partition(":")[0]] += 1
+        if isinstance(shown, r.Delivery):
+            pairs = zip(inference.candidates, self.likelihoods(), strict=True)
+            weights = [each.prior * odds for each, odds in pairs]
+            offered = [m for card in shown.cards for m in range(card.first, card.last + 1)]
+            assert offered == [m for m, weight in enumerate(weights) if weight]
+            for card in shown.cards:
+                exact = 100 * sum(weights[card.first : card.last + 1]) / sum(weights)
+                assert abs(card.share - exact) < 1
+
+    def teardown(self):
+        """With no Stop and no new probe, answers and engine outcomes alone must end the case."""
+        if sys.exception() is None and self.state.birth:
+            moves = 0
+            while r.view(self.state).kind not in ("card", "engine_unavailable"):
+                self.one_move("no", "repeats")
+                assert (moves := moves + 1) < 100
+            if self.state.delivered:
+                self.adopts(r.view(self.state).cards[-1].minute, 0, False)
+
+
+class Pure(Person):
+    def __init__(self, seen, machine):
+        super().__init__(seen)
+        self.trial = Trial.of(machine)
+
+    @property
+    def state(self):
+        return self.trial.state
+
+    def execute(self, command):
+        self.trial, outcome = self.trial.step(command)
+        return outcome
+
+    def engine_goes_on(self, fate):
+        assert isinstance(self.send(r.Claim("worker", LEASE_MS, 0)), Accepted)
+        token, work = self.state.attempts, self.state.work
+        answer = self.engine(r.request(self.state), work, fate)
+        if fate == "dies":
+            self.send(r.Expire(token, LEASE_MS))
+        elif fate in ("raises", "hangs"):
+            self.send(r.Fail(token, "error", "It broke.", 1))
+        elif work == "scoring":
+            self.send(r.ReportScores(token, answer, 1))
+        else:
+            self.send(r.ReportProbes(token, tuple(answer), 1))
+
+
+class Driven(Person):
+    """Rival workers are advanced by hand, so that every interleaving is repeatable."""
+
+    def __init__(self, seen, url):
+        super().__init__(seen)
+        self.url, self.clock, self.stack, self.fate = url, Clock(), ExitStack(), "works"
+        self.stores = [open_store(url, create=True)]
+        self.stores.append(self.stores[0] if url == "memory:" else open_store(url, create=False))
+        for store in self.stores:
+            self.stack.callback(store.close)
+        self.db = connect(self.stores[0], clock=self.clock)
+        self.cases, self.workers, self.pending, self.calls = Rectifying(self.db, self), [], [], 0
+
+    @property
+    def state(self):
+        return self.cases.state("case")
+
+    def execute(self, command):
+        return self.cases.send("case", command, wait=False)
+
+    def score(self, request):
+        return self.engine(request, "scoring", self.fate)
+
+    def refresh(self, request):
+        return self.engine(request, "refreshing", self.fate)
+
+    def start(self, work, cancelled):
+        self.calls += 1
+        self.pending.append((Future(), work()))
+        return self.pending[-1][0]
+
+    def advance(self, worker):
+        try:
+            while (wait_ms := worker[0].advance(self.start)) == 0:
+                self.note_scoring()
+        except Killed:
+            wait_ms = None
+            self.seen["killed"] += 1
+        if wait_ms is None:
+            self.workers.remove(worker)
+
+    def engine_goes_on(self, fate):
+        last, self.fate = self.fate, fate
+        if last == "dies":
+            self.workers.clear()
+        if last in ("dies", "hangs"):
+            self.pending.clear()
+        while self.pending:
+            self.the_engine_answers(0)
+        if self.state.attempt and (last == "hangs" or not self.workers):
+            self.clock.ms += TIMEOUT_MS if self.workers else LEASE_MS
+        for worker in list(self.workers):
+            self.advance(worker)
+        self.a_sweep_starts(fate, None)
+
+    @precondition(lambda self: len(self.workers) < 3)
+    @rule(fate=st.sampled_from(FATES), writes=st.sampled_from([None, None, 1, 2]))
+    def a_sweep_starts(self, fate, writes):
+        self.fate, store = fate, Mortal(self.stores[1], writes)
+        cases = Rectifying(connect(store, clock=self.clock), self, timeout_ms=TIMEOUT_MS)
+        self.workers.append((cases._work(cases._waiting()), store))
+        self.advance(self.workers[-1])
+
+    @precondition(lambda self: self.pending)
+    @rule(which=st.integers(0, 2))
+    def the_engine_answers(self, which):
+        future, answer = self.pending.pop(which % len(self.pending))
+        (future.set_exception if isinstance(answer, Exception) else future.set_result)(answer)
+
+    @precondition(lambda self: self.workers)
+    @rule(which=st.integers(0, 2), fate=st.sampled_from(["dies", "interrupted", "hangs", "stalls"]))
+    def one_worker(self, which, fate):
+        job, store = worker = self.workers[which % len(self.workers)]
+        if fate == "interrupted":
+            store.writes_left = None
+            job.abandon()
+        if fate in ("dies", "interrupted"):
+            self.workers.remove(worker)
+        else:
+            self.clock.ms += TIMEOUT_MS if fate == "hangs" else LEASE_MS
+            self.advance(worker)
+
+    def teardown(self):
+        with self.stack:
+            super().teardown()
+            if sys.exception() is None and self.state.birth:
+                assert [each.name for each in check.audit(r.MACHINE, self.db)] == [None]
+                assert self.calls <= self.state.attempts, "the engine was called with no claim"
+                for commit in self.db.repository(r.MACHINE).history("case"):
+                    for event in commit.events:
+                        if failure := getattr(event, "failure", None):
+                            self.seen[f"{type(event).__name__} {failure.kind}"] += 1
+
+
+REACHED = {
+    *("generic", "invite", "anchor", "targeted", "card", "collect_waiting", "engine_unavailable"),
+    *("narrowed refresh", "adopted after answers", "refreshing repeats", "scoring nonsense"),
+}
+
+
+def exercise(make, **options):
+    seen = Counter()
+    run_state_machine_as_test(
+        lambda: make(seen), settings=settings(stateful_step_count=20, **options)
+    )
+    return set(+seen)
+
+
+def test_the_pure_machine_keeps_every_invariant_and_agrees_with_the_record():
+    assert exercise(lambda seen: Pure(seen, r.MACHINE), max_examples=150) >= REACHED
+
+
+@pytest.mark.parametrize("kind", STORES)
+def test_so_does_the_driver_through_kills_and_rival_workers(new_url, kind):
+    seen = exercise(
+        lambda seen: Driven(seen, new_url(kind)), max_examples=80 if kind == "memory" else 30
+    )
+    kinds = ("error", "timeout", "invalid_output", "lease_lost")
+    failures = {f"{event} {kind}" for event in ("ScoringFailed", "RefreshEnded") for kind in kinds}
+    assert seen >= {
+        "killed",
+        "narrowed refresh",
+        "adopted after answers",
+        "RefreshEnded lease_lost",
+    }
+    assert kind != "memory" or seen >= REACHED | failures
+
+
+ONLY_FIND = {"max_examples": 1_000, "phases": [Phase.generate], "report_multiple_bugs": False}
+
+
+@pytest.mark.parametrize("incident", INCIDENTS)
+def test_a_planted_incident_is_caught_under_the_default_policy(incident):
+    machine, catcher = INCIDENTS[incident]
+    with pytest.raises((Violation, AssertionError), match=f"{catcher}|refresh twice"):
+        exercise(lambda seen: Pure(seen, machine), **ONLY_FIND)
+
+
+def test_the_record_of_calls_catches_a_refresh_that_is_made_again(new_url, monkeypatch):
+    # A host never checks that invariant, so only the engine's own record can tell.
+    machine, _ = INCIDENTS["7: an empty refresh isn't recorded, and is made again"]
+    monkeypatch.setattr(r, "MACHINE", machine)
+    with pytest.raises(AssertionError, match="one refresh twice"):
+        exercise(lambda seen: Driven(seen, new_url("memory")), **ONLY_FIND)
+
+
+@pytest.mark.parametrize("fault", [*INCIDENTS, *OTHER_FAULTS])
+def test_the_search_catches_a_planted_fault(fault):
+    machine, catcher = (INCIDENTS | OTHER_FAULTS)[fault]
+    assert check.explore(machine).failure.name == catcher
+
+
+def test_every_invariant_catches_some_planted_fault():
+    catchers = {catcher for _, catcher in (INCIDENTS | OTHER_FAULTS).values()}
+    assert catchers == {rule.name for rule in r.MACHINE.invariants}
+
+
+def test_the_search_is_complete_and_no_bound_hides_a_dead_end():
+    report = check.explore(r.MACHINE)
+    assert (report.ok, report.at_bound) == (True, 1)  # The one is the default policy's opening.
+    assert report.rows == {(p, row.command.__name__) for row in r.MACHINE.table for p in row.phases}
