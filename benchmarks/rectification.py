@@ -15,7 +15,7 @@ MINUTES, PROBES, CASES = 1_440, 200, 30
 
 
 class Noise:
-    """The worst case: all priors are in use, and each probe expects a random half of the minutes."""
+    """The worst case: all priors are in use, and a probe expects a random half of the minutes."""
 
     def __init__(self) -> None:
         self.chance = Random(0)

@@ -7,6 +7,7 @@ lifecycle and its arithmetic, and says nothing about real births.
 from dataclasses import dataclass
 from random import Random
 from statistics import fmean, median
+from uuid import uuid4
 
 from statekeel import rectification as r
 from statekeel.drivers.rectification import Rectifying
@@ -26,7 +27,11 @@ class Outcome:
     questions: int
 
 
-def simulate(minutes: int, wrong_percent: int, seed: int) -> Outcome:
+def service() -> Rectifying:
+    return Rectifying(connect("memory:", clock=lambda: _NOW_MS), ChartEngine())
+
+
+def simulate(cases: Rectifying, minutes: int, wrong_percent: int, seed: int) -> Outcome:
     chance = Random(seed)
     date = r.Date(chance.randint(1955, 1995), chance.randint(1, 12), chance.randint(1, 28))
     window = r.Window(r.LocalTime(date, chance.randrange(24), chance.randrange(60)), 0, minutes)
@@ -51,13 +56,12 @@ def simulate(minutes: int, wrong_percent: int, seed: int) -> Outcome:
         told.add(event := chance.choice(untold))
         return r.AddEvidence((event,), focus.id)
 
-    with connect("memory:", clock=lambda: _NOW_MS) as db:
-        cases, questions = Rectifying(db, ChartEngine()), 0
-        shown = cases.send("case", r.Open(window, place))
-        while isinstance(shown, r.Question):
-            shown, questions = cases.send("case", reply(shown.focus)), questions + 1
-        assert isinstance(shown, r.Delivery), shown
-        inference, span = cases.state("case").inference_state, shown.credible_range
+    name, questions = uuid4().hex, 0
+    shown = cases.send(name, r.Open(window, place))
+    while isinstance(shown, r.Question):
+        shown, questions = cases.send(name, reply(shown.focus)), questions + 1
+    assert isinstance(shown, r.Delivery), shown
+    inference, span = cases.state(name).inference_state, shown.credible_range
     return Outcome(
         span.first <= secret <= span.last,
         secret in inference.survivors(),
@@ -72,7 +76,8 @@ if __name__ == "__main__":
     print("|--:|--:|--:|--:|--:|--:|--:|")
     for minutes in (31, 240):
         for wrong in (0, 10, 20):
-            runs = [simulate(minutes, wrong, seed) for seed in range(PEOPLE)]
+            cases = service()
+            runs = [simulate(cases, minutes, wrong, seed) for seed in range(PEOPLE)]
             kept = (
                 f"{fmean(getattr(run, n) for run in runs):.1%}" for n in ("in_range", "survived")
             )

@@ -1,11 +1,10 @@
 from datetime import UTC, datetime
-from itertools import islice
 
 import pytest
 from astronomy import astronomy
 from attrs import evolve
 
-from benchmarks.simulation import simulate
+from benchmarks.simulation import service, simulate
 from statekeel import rectification as r
 from statekeel.drivers import InputError
 from statekeel.drivers.rectification import sky
@@ -54,11 +53,15 @@ def test_divisional_signs(longitude, signs):
 
 
 def test_periods_start_with_the_moon_s_lord_and_what_is_left_of_its_years():
-    periods = list(islice(sky.periods(0, 200 - 40 / 3 / 4), 90))  # Three quarters through Swati.
-    assert [each[1:] for each in periods[:2]] == [("Rahu", "Rahu"), ("Rahu", "Jupiter")]
-    assert periods[9][1:] == ("Jupiter", "Jupiter")
-    assert periods[8][0] / 365.25 == pytest.approx(18 / 4)
-    assert (periods[89][0] - periods[8][0]) / 365.25 == pytest.approx(120)
+    start = sky.cycle_start(0, 200 - 40 / 3 / 4)  # Three quarters through Swati, which is Rahu's.
+    expected = {
+        -13.49: ("Rahu", "Rahu"),
+        -13.5 + 18 * 18 / 120 + 0.01: ("Rahu", "Jupiter"),
+        4.49: ("Rahu", "Mars"),
+        4.51: ("Jupiter", "Jupiter"),
+        124.51: ("Jupiter", "Jupiter"),
+    }
+    assert {years: sky.lords_after(years * 365.25 - start) for years in expected} == expected
 
 
 @pytest.mark.parametrize("size", [1, 31, 1_440])
@@ -92,7 +95,8 @@ def test_polar_latitudes_are_refused(latitude):
 
 
 def test_the_simulation_is_seeded_and_an_honest_person_s_minute_is_never_lost():
-    runs = [simulate(31, 0, seed) for seed in range(8)]
+    cases = service()
+    runs = [simulate(cases, 31, 0, seed) for seed in range(8)]
     assert all(run.survived and run.in_range for run in runs)
     assert sum(run.width for run in runs) < 8 * 31 / 2
-    assert simulate(31, 20, 1) == simulate(31, 20, 1)
+    assert simulate(cases, 31, 20, 1) == simulate(cases, 31, 20, 1)

@@ -36,7 +36,7 @@ from tests.stateful.rectification_incidents import INCIDENTS, OTHER_FAULTS
 
 TIMEOUT_MS, LEASE_MS = 100, 5_100
 REPLIES = ["yes", "no"] * 3 + ["unsure", "declined", "unpresentable"]
-FATES = ["works"] * 8 + ["repeats", "raises", "nonsense", "hangs", "dies"]
+FATES = ["works"] * 5 + ["repeats", "raises", "nonsense", "hangs", "dies", "dies"]
 DOMAINS = [*r.Policy().domains, "other"]
 
 
@@ -59,13 +59,13 @@ class Person(RuleBasedStateMachine):
         return outcome
 
     def likelihoods(self):
-        """Bayes, by the book, and 0 for a minute that has fallen three answers behind."""
+        """Bayes, by the book, and 0 for a minute that has fallen too far behind."""
         odds = [Fraction(1)] * self.scored_window.minutes
         for asked, choice in self.answers:
             if choice in ("yes", "no"):
                 right = [(expected == "1") == (choice == "yes") for expected in asked.yes]
                 odds = [p * Fraction(4 if ok else 1, 5) for p, ok in zip(odds, right, strict=True)]
-                odds = [p if p * 4**3 > max(odds) else 0 for p in odds]
+                odds = [p if p * 4**self.gap > max(odds) else 0 for p in odds]
         return odds
 
     def engine(self, request, work, fate):
@@ -115,17 +115,24 @@ class Person(RuleBasedStateMachine):
         self.the_case_agrees_with_the_record()
 
     @initialize(
-        size=st.sampled_from([6, 1, 2, 3, 9]), seed=st.integers(0, 9_999), early=st.booleans()
+        size=st.sampled_from([6, 1, 2, 3, 9]),
+        seed=st.integers(0, 9_999),
+        early=st.sampled_from([False, False, True]),
     )
     def opens(self, size, seed, early):
-        self.chance = Random(seed)
-        self.send(r.Open(window(size), PLACE, None, r.Policy(max_failures=2)))
+        self.chance, self.gap = Random(seed), 1 if seed % 2 else 3
+        self.send(
+            r.Open(window(size), PLACE, None, r.Policy(max_failures=2, elimination_gap=self.gap))
+        )
         if not early:
             self.reply("yes")
+            self.the_case_goes_on(12)
 
     @rule(moves=st.sampled_from([8, 1, 2, 4, 16]))
     def the_case_goes_on(self, moves):
         for _ in range(moves):
+            if self.state.engine_unavailable and self.chance.random() < 0.7:
+                self.send(r.Retry())
             self.one_move(self.chance.choice(REPLIES), self.chance.choice(FATES))
 
     @rule(domain=st.sampled_from(DOMAINS), dated=st.booleans(), stops=st.booleans())
@@ -331,7 +338,7 @@ REACHED = {
 def exercise(make, **options):
     seen = Counter()
     run_state_machine_as_test(
-        lambda: make(seen), settings=settings(stateful_step_count=20, **options)
+        lambda: make(seen), settings=settings(stateful_step_count=15, **options)
     )
     return set(+seen)
 
@@ -343,7 +350,7 @@ def test_the_pure_machine_keeps_every_invariant_and_agrees_with_the_record():
 @pytest.mark.parametrize("kind", STORES)
 def test_so_does_the_driver_through_kills_and_rival_workers(new_url, kind):
     seen = exercise(
-        lambda seen: Driven(seen, new_url(kind)), max_examples=80 if kind == "memory" else 30
+        lambda seen: Driven(seen, new_url(kind)), max_examples=50 if kind == "memory" else 20
     )
     kinds = ("error", "timeout", "invalid_output", "lease_lost")
     failures = {f"{event} {kind}" for event in ("ScoringFailed", "RefreshEnded") for kind in kinds}

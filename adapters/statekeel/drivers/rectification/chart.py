@@ -3,11 +3,10 @@
 Its one idea: an event is likelier while the lord of the running period rules its domain's house.
 """
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from itertools import islice
+from functools import lru_cache
 from statistics import fmean
 from typing import Final
 
@@ -24,7 +23,7 @@ _VERSION: Final = "chart-1"
 _MAX_LATITUDE: Final = 66  # Within the polar circles the ascendant jumps, and may not exist.
 _PROBES: Final = 12
 _AGES: Final = range(16, 91)
-_SUB_PERIODS: Final = 2 * 9 * 9  # Two whole cycles, which is more than any life.
+_CHARTS_KEPT: Final = 4 * 1_440  # A case is scored again after each new event.
 
 # Each domain's divisional chart, and its house there and in the birth chart.
 _HOUSES: Final = {
@@ -52,11 +51,10 @@ class Chart:
             for division in (1, *(division for division, _ in _HOUSES.values()))
         }
         self.signature = (sky.nakshatra(self.moon), *self._signs.values())
-        self._periods = list(islice(sky.periods(day, self.moon), _SUB_PERIODS))
+        self._cycle_start = sky.cycle_start(day, self.moon)
 
     def lords_on(self, day: float) -> tuple[str, str]:
-        index = bisect_right(self._periods, (day,))
-        return self._periods[min(index, _SUB_PERIODS - 1)][1:]
+        return sky.lords_after(day - self._cycle_start)
 
     def ruler(self, domain: str, division: int | None = None) -> str:
         own, house = _HOUSES[domain]
@@ -69,8 +67,11 @@ class Chart:
 class ChartEngine:
     """A small, real engine, on the Lahiri ayanamsa and the Vimshottari periods."""
 
+    def __init__(self) -> None:
+        self._chart = lru_cache(_CHARTS_KEPT)(Chart)
+
     def score(self, request: r.Request) -> r.Scores:
-        charts = _charts(request)
+        charts = self._charts(request)
         events = [
             (e.domain, _middle(e.when)) for e in request.events if e.when and e.domain in _HOUSES
         ]
@@ -83,7 +84,11 @@ class ChartEngine:
         )
 
     def refresh(self, request: r.Request) -> Sequence[r.Probe]:
-        return _probes(request, _charts(request))
+        return _probes(request, self._charts(request))
+
+    def _charts(self, request: r.Request) -> dict[int, Chart]:
+        check_place(request.place)
+        return {m: self._chart(request.window, request.place, m) for m in request.minutes}
 
 
 def check_place(place: r.Place) -> None:
@@ -92,11 +97,6 @@ def check_place(place: r.Place) -> None:
             f"the reference engine works only within {_MAX_LATITUDE}° of the equator: "
             "nearer a pole, the ascendant isn't well defined"
         )
-
-
-def _charts(request: r.Request) -> dict[int, Chart]:
-    check_place(request.place)
-    return {minute: Chart(request.window, request.place, minute) for minute in request.minutes}
 
 
 def _prior(chart: Chart, events: Sequence[tuple[str, float]]) -> int:

@@ -1,8 +1,9 @@
 """The little of a Vedic birth chart that the reference engine needs. Signs count from 0, Aries."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from itertools import cycle, islice
+from itertools import accumulate
 from math import atan2, cos, degrees, radians, sin, tan
 from typing import Final
 
@@ -23,6 +24,14 @@ _PERIOD_YEARS: Final = (
     *(("Rahu", 18), ("Jupiter", 16), ("Saturn", 19), ("Mercury", 17)),
 )
 _CYCLE_YEARS: Final = 120
+# Each period has all nine lords in turn, from its own, in the proportions of the cycle.
+_SUB_PERIODS: Final = [
+    (lord, sub_lord, years * sub_years / _CYCLE_YEARS)
+    for index, (lord, years) in enumerate(_PERIOD_YEARS)
+    for sub_lord, sub_years in _PERIOD_YEARS[index:] + _PERIOD_YEARS[:index]
+]
+_SUB_LORDS: Final = [(lord, sub_lord) for lord, sub_lord, _ in _SUB_PERIODS]
+_SUB_STARTS: Final = list(accumulate((years for _, _, years in _SUB_PERIODS[:-1]), initial=0.0))
 
 
 def day_of(moment: datetime) -> float:
@@ -51,14 +60,16 @@ def nakshatra(moon: float) -> int:
     return int(moon / _NAKSHATRA)
 
 
-def periods(birth_day: float, moon: float) -> Iterator[tuple[float, str, str]]:
-    """Each Vimshottari sub-period's last day, its period's lord and its own, without end."""
-    first = nakshatra(moon) % 9
-    day = birth_day - moon % _NAKSHATRA / _NAKSHATRA * _PERIOD_YEARS[first][1] * _DAYS_A_YEAR
-    for index, (lord, years) in islice(cycle(enumerate(_PERIOD_YEARS)), first, None):
-        for sub_lord, sub_years in _PERIOD_YEARS[index:] + _PERIOD_YEARS[:index]:
-            day += years * sub_years / _CYCLE_YEARS * _DAYS_A_YEAR
-            yield day, lord, sub_lord
+def cycle_start(birth_day: float, moon: float) -> float:
+    """The day on which a Vimshottari cycle began. The Moon says how far into it the birth is."""
+    index, passed = nakshatra(moon) % 9, moon % _NAKSHATRA / _NAKSHATRA
+    years = sum(years for _, years in _PERIOD_YEARS[:index]) + passed * _PERIOD_YEARS[index][1]
+    return birth_day - years * _DAYS_A_YEAR
+
+
+def lords_after(days: float) -> tuple[str, str]:
+    """The lords of the period and the sub-period, so long after a cycle began."""
+    return _SUB_LORDS[bisect_right(_SUB_STARTS, days / _DAYS_A_YEAR % _CYCLE_YEARS) - 1]
 
 
 def _thirtieth(sign: int, degree: int) -> int:
