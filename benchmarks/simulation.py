@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from statekeel import rectification as r
 from statekeel.drivers.rectification import Rectifying
-from statekeel.drivers.rectification.chart import Chart, ChartEngine
+from statekeel.drivers.rectification.chart import Chart, ChartEngine, middle_day
 from statekeel.host import connect
 
 PEOPLE = 200
@@ -45,12 +45,14 @@ def simulate(cases: Rectifying, minutes: int, wrong_percent: int, seed: int) -> 
         if focus.probe:
             domain, year = focus.probe.semantic_key.split(":")
             is_wrong = chance.randrange(100) < wrong_percent
-            says_yes = chart.expects(domain, r.Interval(int(year))) != is_wrong
+            says_yes = chart.expects(domain, middle_day(r.Interval(int(year)))) != is_wrong
             return r.Answer(focus.id, "yes" if says_yes else "no")
         if focus.domain == "occupation":
             return r.GiveOccupation(focus.id, "Teacher")
         domain = focus.domain or "career"
-        lived = [r.LifeEvent(domain, year) for year in years if chart.expects(domain, year)]
+        lived = [
+            r.LifeEvent(domain, year) for year in years if chart.expects(domain, middle_day(year))
+        ]
         if not (untold := [event for event in lived if event not in told]):
             return r.Answer(focus.id, "no")
         told.add(event := chance.choice(untold))

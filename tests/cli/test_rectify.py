@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-OPENING = ["3 April 1990", "8:30", "Asia/Shanghai", "31.23, 121.47"]
+OPENING = ["3 April 1990", "8:30", "Asia/Shanghai", "31.23, 121.47", "yes"]
 EVENTS = "career June 2015; 搬家 2018年6月, family 2019"
 ENGINE = """
 from statekeel import rectification as r
@@ -51,11 +51,30 @@ def test_a_conversation_can_be_left_and_resumed_and_ends_in_adoption(project):
 
 
 def test_what_is_ambiguous_is_asked_again(project):
-    said = ["03/04/1990", "1990", "2990-01-01", OPENING[0], "late night", "?", "after", "CST", "+8"]
-    out = talk(project, *said, "78, 15", OPENING[3], "2015", "career 1985", "career 2999", "job")
+    said = [
+        "03/04/1990",
+        "1990",
+        "2990-01-01",
+        OPENING[0],
+        "late night",
+        "?",
+        "after midnight",
+        "CST",
+        "+8",
+    ]
+    out = talk(project, *said, "78, 15", *OPENING[3:], "2015", "career 1985", "career 2999", "job")
     for cause in (
-        *("3 April or 4 March", "Give the day", "2990-01-01 is in the future", "before or after"),
-        *("Write a zone", "within 66° of the equator", "1990-04-02 23:00 to 1990-04-03 03:59"),
+        *(
+            "3 April or 4 March",
+            "Give the day",
+            "2990-01-01 is in the future",
+            "Say before midnight",
+        ),
+        *(
+            "Write a zone",
+            "within 66° of the equator",
+            "1990-04-03 00:00 to 1990-04-03 03:59 +08:00 (UTC), 31.23°N 121.47°E",
+        ),
         *("Name a domain", "1985 is before the birth", "2999 is in the future", "When was that?"),
     ):
         assert cause in out
@@ -75,6 +94,51 @@ def test_evidence_and_the_window_can_be_changed_at_any_point(project):
     )
     assert kept["birth"]["window"]["minutes"] == 41
     assert "Range 04:00-07:59" in talk(project, "block Early Morning")
+
+
+@pytest.mark.parametrize("first", ["after midnight", "whole night", "00:05", "unknown"])
+def test_a_block_is_on_the_date_of_birth_whatever_the_window_was(project, first):
+    said = [OPENING[0], first, *OPENING[2:], "widen 400", "block late night", "block morning"]
+    out = talk(project, *said, words=["--engine", "chart"])
+    assert "whole night (整夜), which runs on into 1990-04-04" in out
+    assert "The window is now 1990-04-03 08:00 to 1990-04-03 11:59 +08:00." in out
+
+
+def test_the_opening_is_read_back_and_can_be_refused(project):
+    wrong = ["1 April 1990", "unknown", "New York", "San Juan", "18.4, -66.1", "no"]
+    out = talk(project, *wrong, *OPENING)
+    assert "could mean -05:00 or -04:00" in out  # The clocks changed on that day.
+    assert "(America/Argentina/San_Juan), 18.4°N 66.1°W" in out
+    assert state(project)["birth"]["window"]["utc_offset_minutes"] == 480
+
+
+def test_natural_replies_are_not_misread(project):
+    said = [
+        "no",
+        "yes, 2012-06-03, 2013-06-03",
+        "有，2014年",
+        "?",
+        "x" * 9_000,
+        "I'd rather not say.",
+    ]
+    out = talk(project, *OPENING, *said, "Stop.")
+    kept = state(project)
+    assert [each["when"]["year"] for each in kept["evidence"]] == [2012, 2013, 2014]
+    assert (kept["inference_state"]["answered_probes"], kept["stopped"]) == ([], True)
+    assert (len(kept["declined_domains"]), "at most 4,000 characters" in out) == (1, True)
+
+
+def test_a_whole_case_in_chinese(project):
+    said = [
+        "1990年4月3日",
+        "早上8点半",
+        "北京时间",
+        "31.23，121.47",
+        "对",
+        "2015年换工作；搬家2018年、家庭2019年",
+    ]
+    out = talk(project, *said, "没", "停止", "1", words=["--language", "zh"])
+    assert ("你的出生日期" in out, state(project)["phase"]) == (True, "adopted")
 
 
 def test_a_card_that_cannot_be_adopted_says_why(project):
@@ -102,7 +166,11 @@ def test_an_unavailable_engine_exits_75_and_the_next_run_retries(project):
     project.write("mine.py", ENGINE)
     talk(project, *OPENING, EVENTS, words=["--engine", "mine:Broken"], code=75)
     assert "OSError: It is down." in project.err
-    assert r"Red\x1b[31m?" in talk(project, words=["--engine", "mine:Engine"])
+    out = talk(project, words=["--engine", "mine:Engine"])
+    assert r"Red\x1b[31m?" in out
+    assert "To go on: statekeel rectify ada --engine mine:Engine" in out
+    talk(project, code=2)
+    assert "scored by another engine" in project.err
 
 
 @pytest.mark.parametrize(
@@ -123,7 +191,7 @@ def test_a_missing_extra_says_what_to_install(project):
 def test_ctrl_c_ends_quietly_and_keeps_the_case(project):
     talk(project, *OPENING)
     process = project.start("rectify", "ada")
-    while "Domains:" not in process.stdout.readline():
+    while "Type help" not in process.stdout.readline():
         pass
     process.send_signal(signal.SIGINT)
     assert (process.wait(30), process.stderr.read()) == (130, "")

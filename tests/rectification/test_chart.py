@@ -8,7 +8,7 @@ from benchmarks.simulation import service, simulate
 from statekeel import rectification as r
 from statekeel.drivers import InputError
 from statekeel.drivers.rectification import sky
-from statekeel.drivers.rectification.chart import Chart, ChartEngine
+from statekeel.drivers.rectification.chart import Chart, ChartEngine, middle_day
 from statekeel.rectification.scores import scores_problem
 from tests.rectification.cases import Case, window
 
@@ -77,7 +77,9 @@ def test_scores_are_valid_and_probes_are_about_the_past(size):
         assert 2006 <= int(year) <= 2025
         charts = {m: Chart(window(size), request().place, m) for m in range(0, size, 7)}
         for minute, chart in charts.items():
-            assert chart.expects(domain, r.Interval(int(year))) == (probe.yes[minute] == "1")
+            assert chart.expects(domain, middle_day(r.Interval(int(year)))) == (
+                probe.yes[minute] == "1"
+            )
 
 
 def test_a_refresh_leaves_out_what_is_answered_and_speaks_the_case_s_language():

@@ -75,6 +75,8 @@ def test_times():
     assert [dates.parse_clock(text) for text in written] == [
         *((8, 30), (8, 30), (20, 30), (0, 0), (12, 5), (15, 15), (8, 0), (0, 0), (8, 30)),
     ]
+    spoken = ["早上8点半", "8点5分", "中午12点", "下午两点"]
+    assert [*map(dates.parse_clock, spoken)] == [(8, 30), (8, 5), (12, 0), (14, 0)]
     for text in ("24:00", "8:60", "13 pm", "晚上12点", "晚上1点", "8:3", "soon"):
         with pytest.raises(InputError):
             dates.parse_clock(text)
@@ -93,7 +95,7 @@ def at(*parts):
     ],
 )
 def test_zones_by_offset_or_by_name_at_the_time_of_birth(text, minutes):
-    assert dates.parse_offset(text, at(1990, 7, 1, 12, 0)) == minutes
+    assert dates.parse_zone(text, at(1990, 7, 1, 12, 0))[1] == minutes
 
 
 @pytest.mark.parametrize(
@@ -108,13 +110,13 @@ def test_zones_by_offset_or_by_name_at_the_time_of_birth(text, minutes):
 )
 def test_an_ambiguous_zone_is_asked_again(text, when, cause):
     with pytest.raises(InputError, match=cause):
-        dates.parse_offset(text, at(*when))
+        dates.parse_zone(text, at(*when))
 
 
 def test_places():
     written = ["40.7, -74", "40.7N 74.0W", "40.7°n,74°w", "+40.7 -74"]
     assert {dates.parse_place(text) for text in written} == {r.Place(40_700_000, -74_000_000)}
-    for text in ("121.47, 31.23", "-40N 74W", "Paris"):
+    for text in ("121.47, 31.23", "-40N 74W", "31,23", "Paris"):
         with pytest.raises(InputError):
             dates.parse_place(text)
 
@@ -131,4 +133,4 @@ def test_any_text_gives_a_value_or_our_own_error(text):
     with suppress(InputError):
         assert dates.parse_place(text).exists()
     with suppress(InputError):
-        assert abs(dates.parse_offset(text, at(1990, 1, 1, 0, 0))) <= 16 * 60
+        assert abs(dates.parse_zone(text, at(1990, 1, 1, 0, 0))[1]) <= 16 * 60

@@ -148,7 +148,7 @@ def test_a_late_or_repeated_answer_is_rejected():
 
 @pytest.mark.parametrize(
     "change",
-    [r.AddEvidence(THREE), r.CorrectEvidence(1, THREE[1]), r.ChangeWindow(window(7))],
+    [r.AddEvidence(THREE), r.CorrectEvidence(1, THREE[2]), r.ChangeWindow(window(7))],
     ids=lambda command: type(command).__name__,
 )
 def test_a_change_outdates_the_work_in_hand(change):
@@ -163,6 +163,24 @@ def test_a_refresh_that_is_overtaken_stays_spent_even_on_a_return_to_its_window(
     case.score(scores(size=7)).refresh().send(r.ChangeWindow(window())).score(scores())
     assert [each.result for each in case.inference.refresh_attempts] == ["failed", "no_new_probes"]
     assert (case.state.phase, case.inference.revision) == ("asking", 3)
+
+
+def test_rescoring_keeps_the_probes_of_a_refresh_that_cannot_be_made_again():
+    case = Case().tell().score(scores()).refresh(probe("a", {0, 1, 2}), probe("b", {0}))
+    assert case.send(r.Rescore()).score(scores()).focus.probe.semantic_key == "a"
+    assert case.answer("no").send(r.Rescore()).score(scores()).state.phase == "refreshing"
+
+
+def test_a_case_holds_at_most_a_thousand_probes():
+    def useless(letter):
+        return [probe(f"{letter}{n}", ()) for n in range(1_000)]
+
+    case = Case().tell().score(scores(useless("a"))).refresh(*useless("b"))
+    assert len(case.send(r.Rescore()).score(scores(useless("c"))).inference.probes) == 1_000
+
+
+def test_an_event_that_is_told_twice_counts_once():
+    assert Case().tell((*THREE[:2], THREE[1])).focus.topic == "invite:relocation"
 
 
 def test_there_is_no_refresh_when_the_survivors_signatures_are_equal():

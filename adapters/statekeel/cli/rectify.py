@@ -18,13 +18,12 @@ from statekeel.cli.options import json_option, store_option
 @click.option(
     "--engine",
     metavar="NAME",
-    default="chart",
     help="The engine, as module:attribute. Default: chart, the reference engine.",
 )
 @store_option
 @json_option
 def rectify(
-    case: str, language: Literal["en", "zh"], engine: str, store: str | None, as_json: bool
+    case: str, language: Literal["en", "zh"], engine: str | None, store: str | None, as_json: bool
 ) -> int:
     """Narrow a birth time by conversation, and adopt one.
 

@@ -4,6 +4,7 @@ from typing import Final
 
 from statekeel import rectification as r
 from statekeel.cli.output import say
+from statekeel.drivers.rectification.dates import offset_text
 from statekeel.rectification.cards import cards, shares, weigh
 from statekeel.rectification.queries import span_text
 
@@ -22,6 +23,11 @@ def rows(inference: r.Inference) -> list[r.Card]:
         r.Card(group[0].first, group[-1].last, max(group, key=weight.__getitem__).minute, share)
         for group, share in zip(groups, totals, strict=True)
     ]
+
+
+def window_text(window: r.Window) -> str:
+    last = window.time_of(window.minutes - 1)
+    return f"{window.start} to {last} {offset_text(window.utc_offset_minutes)}"
 
 
 def draw(inference: r.Inference, *, numbered: bool) -> None:

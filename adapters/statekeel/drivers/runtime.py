@@ -80,7 +80,7 @@ class _Runtime:
     def drive(self, job: Job) -> None:
         try:
             while not self._stopped and (wait_ms := job.advance(self._start)) is not None:
-                self._wake.wait(wait_ms / 1000)
+                self._wake.wait(min(wait_ms / 1000, threading.TIMEOUT_MAX))
                 self._wake.clear()
         finally:
             try:

@@ -11,7 +11,7 @@ from typing import Literal
 
 from attrs import evolve, frozen
 
-from statekeel.rectification.scores import Probe, Scores
+from statekeel.rectification.scores import MAX_PROBES, Probe, Scores
 from statekeel.rectification.window import Place, Window
 
 Choice = Literal["yes", "no", "unsure", "declined"]
@@ -78,6 +78,11 @@ class Inference:
     refresh_attempts: tuple[RefreshAttempt, ...]
     """Of every window, since a person may return to an earlier one."""
 
+    def is_refreshed(self) -> bool:
+        """Whether the refresh for this set and this count of answers is spent."""
+        now = (self.candidate_set_id, len(self.answered_probes))
+        return any((a.candidate_set_id, a.answer_count) == now for a in self.refresh_attempts)
+
     def survivors(self) -> tuple[int, ...]:
         return tuple(minute for minute, weight in enumerate(self.posterior) if weight)
 
@@ -112,7 +117,9 @@ def rescored(
         tuple(d for d in same.dropped_probes if d.reason == "unpresentable") if same else (),
         old.refresh_attempts if old else (),
     )
-    return with_probes(fresh, scores.probes)
+    # If this count's one refresh is spent, its probes can't be had again.
+    kept = same.probes if same and fresh.is_refreshed() else ()
+    return with_probes(fresh, (*kept, *scores.probes))
 
 
 def answered(inference: Inference, answer: AnsweredProbe, gap: int) -> Inference:
@@ -129,22 +136,17 @@ def answered(inference: Inference, answer: AnsweredProbe, gap: int) -> Inference
 
 
 def with_probes(inference: Inference, offered: Sequence[Probe]) -> Inference:
-    """Each offered probe replaces its key's, unless that was answered or couldn't be presented."""
+    """With these in place of its own, but for any that was answered or couldn't be presented."""
     spent = {answer.semantic_key for answer in inference.answered_probes}
     spent |= {d.semantic_key for d in inference.dropped_probes if d.reason == "unpresentable"}
-    new = {probe.semantic_key: probe for probe in offered if probe.semantic_key not in spent}
-    frameless = (key for key, probe in new.items() if not probe.is_framed)
-    return evolve(
-        inference,
-        probes=(
-            *(probe for probe in inference.probes if probe.semantic_key not in new),
-            *(probe for probe in new.values() if probe.is_framed),
-        ),
-        dropped_probes=(
-            *(dropped for dropped in inference.dropped_probes if dropped.semantic_key not in new),
-            *(DroppedProbe(key, "frameless_distinguish") for key in frameless),
-        ),
+    by_key = {probe.semantic_key: probe for probe in offered if probe.semantic_key not in spent}
+    new = list(by_key.values())[:MAX_PROBES]
+    frameless = (probe.semantic_key for probe in new if not probe.is_framed)
+    dropped = (
+        *(each for each in inference.dropped_probes if each.semantic_key not in by_key),
+        *(DroppedProbe(key, "frameless_distinguish") for key in frameless),
     )
+    return evolve(inference, probes=tuple(p for p in new if p.is_framed), dropped_probes=dropped)
 
 
 def most_even(inference: Inference, probes: Sequence[Probe]) -> Probe | None:

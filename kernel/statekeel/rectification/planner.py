@@ -62,8 +62,7 @@ def _probes(state: State) -> Plan | None:
 
 def _refresh(state: State) -> Plan | None:
     inference = inference_of(state)
-    request = (inference.candidate_set_id, len(inference.answered_probes))
-    if any((a.candidate_set_id, a.answer_count) == request for a in inference.refresh_attempts):
+    if inference.is_refreshed():
         return None
     signatures = {inference.candidates[minute].signature for minute in inference.survivors()}
     return WorkRequested("refreshing") if len(signatures) > 1 and _has_answers_left(state) else None

@@ -107,7 +107,9 @@ class State:
         return self.consecutive_failures >= self.policy.max_failures
 
     def scored_events(self) -> list[LifeEvent]:
-        return [e for e in self.evidence if e and e.when and e.domain != self.policy.holdout]
+        """An event that was told twice is here once."""
+        distinct = dict.fromkeys(self.evidence)
+        return [e for e in distinct if e and e.when and e.domain != self.policy.holdout]
 
     def has(self, quorum: Quorum) -> bool:
         events = self.scored_events()

@@ -19,7 +19,7 @@ from statekeel.store.inputs import InputError
 with needing_extra("chart", "the reference engine"):
     from statekeel.drivers.rectification import sky
 
-_VERSION: Final = "chart-1"
+VERSION: Final = "chart-1"
 _MAX_LATITUDE: Final = 66  # Within the polar circles the ascendant jumps, and may not exist.
 _PROBES: Final = 12
 _AGES: Final = range(16, 91)
@@ -53,15 +53,11 @@ class Chart:
         self.signature = (sky.nakshatra(self.moon), *self._signs.values())
         self._cycle_start = sky.cycle_start(day, self.moon)
 
-    def lords_on(self, day: float) -> tuple[str, str]:
-        return sky.lords_after(day - self._cycle_start)
-
-    def ruler(self, domain: str, division: int | None = None) -> str:
+    def expects(self, domain: str, day: float, division: int | None = None) -> bool:
+        """Whether a lord of that day rules the domain's house, by default in its own division."""
         own, house = _HOUSES[domain]
-        return sky.LORD_OF_SIGN[(self._signs[division or own] + house - 1) % 12]
-
-    def expects(self, domain: str, when: r.Interval) -> bool:
-        return self.ruler(domain) in self.lords_on(_middle(when))
+        ruler = sky.LORD_OF_SIGN[(self._signs[division or own] + house - 1) % 12]
+        return ruler in sky.lords_after(day - self._cycle_start)
 
 
 class ChartEngine:
@@ -73,10 +69,10 @@ class ChartEngine:
     def score(self, request: r.Request) -> r.Scores:
         charts = self._charts(request)
         events = [
-            (e.domain, _middle(e.when)) for e in request.events if e.when and e.domain in _HOUSES
+            (e.domain, middle_day(e.when)) for e in request.events if e.when and e.domain in _HOUSES
         ]
         return r.Scores(
-            _VERSION,
+            VERSION,
             tuple(_prior(chart, events) for chart in charts.values()),
             ("moon", "ascendant", *_HOUSES),
             tuple(chart.signature for chart in charts.values()),
@@ -101,9 +97,7 @@ def check_place(place: r.Place) -> None:
 
 def _prior(chart: Chart, events: Sequence[tuple[str, float]]) -> int:
     fits = [
-        chart.ruler(domain, division) in chart.lords_on(day)
-        for domain, day in events
-        for division in (1, None)
+        chart.expects(domain, day, division) for domain, day in events for division in (1, None)
     ]
     return MIN_PRIOR + round((MAX_PRIOR - MIN_PRIOR) * fmean(fits or [0]))
 
@@ -135,21 +129,16 @@ def _splits(
         *request.answered_keys,
         *(f"{e.domain}:{e.when.year}" for e in request.events if e.when),
     }
-    rulers = {
-        domain: {minute: chart.ruler(domain) for minute, chart in charts.items()}
-        for domain in _HOUSES
-        if domain not in request.barred_domains
-    }
+    domains = [domain for domain in _HOUSES if domain not in request.barred_domains]
     years = (request.window.start.date.year + age for age in reversed(_AGES))
     for year in (year for year in years if year < this_year):
-        day = _middle(r.Interval(year))
-        lords = {minute: chart.lords_on(day) for minute, chart in charts.items()}
-        for domain, ruler in rulers.items():
-            yes = frozenset(minute for minute in charts if ruler[minute] in lords[minute])
+        day = middle_day(r.Interval(year))
+        for domain in domains:
+            yes = frozenset(m for m, chart in charts.items() if chart.expects(domain, day))
             if 0 < len(yes) < len(charts) and f"{domain}:{year}" not in known:
                 yield domain, year, yes
 
 
-def _middle(when: r.Interval) -> float:
+def middle_day(when: r.Interval) -> float:
     ends = (datetime(d.year, d.month, d.day, 12, tzinfo=UTC) for d in (when.first, when.last))
     return fmean(map(sky.day_of, ends))

@@ -13,7 +13,7 @@ _MONTHS: Final = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_DIGITS: Final = str.maketrans("〇零一二三四五六七八九", "00123456789")
+_DIGITS: Final = str.maketrans("〇零一二两三四五六七八九", "001223456789")
 # The hours that each word makes plain, and what it adds to them.
 _HALVES: Final = {
     "a": (range(1, 13), 0),
@@ -21,9 +21,11 @@ _HALVES: Final = {
     "凌晨": (range(7), 0),
     "早上": (range(1, 12), 0),
     "上午": (range(1, 12), 0),
+    "中午": (range(12, 13), 12),
     "下午": (range(1, 13), 12),
     "晚上": (range(5, 12), 12),
 }
+_CHINA: Final = ("beijing", "北京", "北京时间", "上海")
 _NOT_A_DATE: Final = "write a date such as 2015, 2015-06, June 2015, 2015 Q2 or 2015-06-30"
 
 
@@ -79,9 +81,9 @@ def _with_digits(text: str) -> str:
 
 def parse_clock(text: str) -> tuple[int, int]:
     found = re.fullmatch(
-        r"(上午|早上|凌晨|下午|晚上)? ?([0-9]{1,2}?)"
+        r"(上午|早上|凌晨|中午|下午|晚上)? ?([0-9]{1,2}?)"
         r"(?:[:.点时]?([0-5][0-9])分?|[点时])? ?(?:([ap])\.?m\.?)?",
-        _with_digits(plain(text)),
+        re.sub(r"点(\d)分", r"点0\1", _with_digits(plain(text)).replace("点半", "点30")),
     )
     if not found or int(found[2]) > 23:
         raise InputError("write a time such as 08:30 or 8:30 pm")
@@ -94,51 +96,62 @@ def parse_clock(text: str) -> tuple[int, int]:
     return hour % 12 + added, minute
 
 
-def parse_offset(text: str, at: LocalTime) -> int:
-    """The minutes ahead of UTC that an offset means, or that a named zone had at a local time."""
+def parse_zone(text: str, *times: LocalTime) -> tuple[str, int]:
+    """A zone's full name, and the minutes by which it was ahead of UTC at those local times."""
     text = plain(text)
     if text in ("utc", "gmt", "z", "0"):
-        return 0
+        return "UTC", 0
     if found := re.fullmatch(r"(?:utc|gmt)? ?([+-]) ?([0-9]{1,2}?)(?::?([0-5][0-9]))?", text):
         minutes = int(found[2]) * 60 + int(found[3] or 0)
         if minutes > 16 * 60:
             raise InputError("a UTC offset is at most 16 hours")
-        return -minutes if found[1] == "-" else minutes
+        return "UTC", -minutes if found[1] == "-" else minutes
     # Not the abbreviations: CST and IST each mean several zones, and EST ignores summer time.
-    wanted = text.replace(" ", "_")
-    zones = [
-        ZoneInfo(name)
+    wanted = "asia/shanghai" if text in _CHINA else text.replace(" ", "_")
+    names = sorted(
+        name
         for name in available_timezones()
         if "/" in name and wanted in (name.lower(), name.lower().rpartition("/")[2])
-    ]
-    if not zones:
+    )
+    if not names:
         raise InputError(
             "write a zone such as Asia/Shanghai or New York, or an offset such as +08:00"
         )
-    date = at.date
-    offsets = {
-        datetime(
-            date.year, date.month, date.day, at.hour, at.minute, fold=fold, tzinfo=zone
-        ).utcoffset()
-        or timedelta()
-        for zone in zones
-        for fold in (0, 1)
-    }
-    first, *others = sorted({round(offset / timedelta(minutes=1)) for offset in offsets})
+    first, *others = sorted(
+        {_offset(name, at, fold) for name in names for at in times for fold in (0, 1)}
+    )
     if others:
         either = " or ".join(map(offset_text, (first, *others)))
-        raise InputError(f"at {at} that could mean {either}; give the offset")
-    return first
+        raise InputError(f"around that time it could mean {either}; give the offset")
+    return names[0], first
+
+
+def _offset(zone: str, at: LocalTime, fold: int) -> int:
+    moment = datetime(
+        at.date.year,
+        at.date.month,
+        at.date.day,
+        at.hour,
+        at.minute,
+        fold=fold,
+        tzinfo=ZoneInfo(zone),
+    )
+    return round((moment.utcoffset() or timedelta()) / timedelta(minutes=1))
 
 
 def offset_text(minutes: int) -> str:
     return f"{'-' if minutes < 0 else '+'}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}"
 
 
+def place_text(place: Place) -> str:
+    angles = ((place.latitude_microdegrees, "NS"), (place.longitude_microdegrees, "EW"))
+    return " ".join(f"{abs(angle) / 1e6:g}°{sides[angle < 0]}" for angle, sides in angles)
+
+
 def parse_place(text: str) -> Place:
     angle = r"(?:([+-]?[0-9]{{1,3}}(?:\.[0-9]+)?)°?|([0-9]{{1,3}}(?:\.[0-9]+)?)°? ?([{}]))"
     found = re.fullmatch(f"{angle.format('ns')}(?: ?, ?| ){angle.format('ew')}", plain(text))
-    if not found:
+    if not found or re.fullmatch(r"\d+,\d+", plain(text)):  # That may be one decimal number.
         raise InputError("write a latitude and a longitude, such as 31.23, 121.47 or 40.7N 74.0W")
     latitude, longitude = (
         float(signed or size) * (-1 if side in ("s", "w") else 1)

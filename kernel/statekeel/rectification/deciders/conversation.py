@@ -10,7 +10,7 @@ from statekeel.rectification import commands as c
 from statekeel.rectification import events as e
 from statekeel.rectification.deciders.following import and_next, drop_work, set_aside
 from statekeel.rectification.events import Event
-from statekeel.rectification.evidence import MAX_EVIDENCE, MAX_TEXT, LifeEvent
+from statekeel.rectification.evidence import MAX_EVIDENCE, MAX_TEXT, LifeEvent, is_blank
 from statekeel.rectification.focus import Closure, Focus
 from statekeel.rectification.inference import AnsweredProbe, Choice
 from statekeel.rectification.policy import OCCUPATION, Policy
@@ -93,7 +93,7 @@ def give_occupation(state: State, command: c.GiveOccupation) -> Decision[Event]:
         return _STALE_FOCUS
     if focus.topic != f"invite:{OCCUPATION}":
         return _WRONG_ANSWER
-    if not 1 <= len(command.occupation) <= MAX_TEXT:
+    if is_blank(command.occupation) or len(command.occupation) > MAX_TEXT:
         return Rejected("invalid_evidence", f"an occupation has 1 to {MAX_TEXT:,} characters")
     closed = e.FocusClosed(focus.id, "resolved")
     return _changing(state, closed, e.OccupationGiven(command.occupation))
