@@ -1,0 +1,41 @@
+"""Weigh an agent's memories by what happens to them. Start reading at `machine`."""
+
+from statekeel.evidence.attribution import WINDOW_MS, attribute, named_in
+from statekeel.evidence.commands import Command, Observe, Record, Succeed, Turn, command_id
+from statekeel.evidence.detection import count_phrases, is_correction
+from statekeel.evidence.events import Event, Noted, Observed, Opened, Succeeded
+from statekeel.evidence.machine import MACHINE
+from statekeel.evidence.pieces import KINDS, Cause, Evidence
+from statekeel.evidence.state import State
+from statekeel.evidence.tally import Tally, aggregate, ranked, reweight
+from statekeel.evidence.tally_machine import TALLY, Counted
+
+__all__ = [
+    "KINDS",
+    "MACHINE",
+    "TALLY",
+    "WINDOW_MS",
+    "Cause",
+    "Command",
+    "Counted",
+    "Event",
+    "Evidence",
+    "Noted",
+    "Observe",
+    "Observed",
+    "Opened",
+    "Record",
+    "State",
+    "Succeed",
+    "Succeeded",
+    "Tally",
+    "Turn",
+    "aggregate",
+    "attribute",
+    "command_id",
+    "count_phrases",
+    "is_correction",
+    "named_in",
+    "ranked",
+    "reweight",
+]

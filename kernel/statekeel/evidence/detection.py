@@ -1,0 +1,72 @@
+"""Whether a message tells the agent that it was wrong. Precision comes first.
+
+Code and quotations are set aside, and the rest is cut into clauses. A phrase of correction counts
+only where the user *asserts* it: not in a question, a supposition, an instruction or a report of
+other people's words, not negated, and not of the user's own mistake.
+
+Every pattern here and in `phrases` looks a bounded way from where it starts, or can't start again
+within what it has scanned. So the time is linear in the text.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+from unicodedata import normalize
+
+from statekeel.evidence.attribution import MEMORY_ID
+from statekeel.evidence.phrases import SPELLINGS, grammar
+
+# Normalising is quadratic in a run of combining marks, so it is done in short stretches.
+_STRETCH: Final = r"(?s).{1,128}[\u3099\u309a\uff9e\uff9f]?"
+_MENTIONED: Final = r"""(?mx)
+    ```(?s:.*?)(?:```|\Z) | ~~~(?s:.*?)(?:~~~|\Z) | `[^`\n]*` | https?://[!-~]+
+    | ^(?:[ ]{0,3}>|[ ]{4}|\t|\$[ ]).* | (?<!\S)(?://|\#[ ]).*
+    | "[^"\n]*" | (?<![a-z0-9])'(?:[^'\n]|(?<=[a-z])'(?=[a-z]))*+'(?![a-z0-9])
+    | “[^“”]*” | 「[^「」]*」 | 『[^『』]*』 | 《[^《》]*》 | «[^«»]*»
+"""
+_CLAUSE: Final = r"((?:[^,;:.!?。、\n—~()]|[.:](?=[a-z0-9]))++)([,;:.!?。、\n—~()]*)"
+# Dashes and conjunctions part clauses too, and so do spaces in scripts with none between words.
+_PAUSE: Final = r" [-\u2013]{1,2} | (?=but |because )|(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])"
+
+
+def is_correction(text: str) -> bool:
+    return count_phrases(text) > 0
+
+
+def count_phrases(text: str) -> int:
+    """How many of the clauses of `text` assert a correction."""
+    rules, count, previous = grammar(), 0, ""
+    for clause in _asserted(text):
+        count += bool(
+            clause
+            and (
+                rules.denial.fullmatch(clause)
+                or rules.contrast.match(f"{previous},{clause}")
+                or (rules.verdict.search(clause) and not rules.excuse.search(clause))
+            )
+        )
+        previous = clause
+    return count
+
+
+def _asserted(text: str) -> Iterator[str]:
+    """Each clause without its opening fillers, or "" for one that the user doesn't assert."""
+    rules, framed = grammar(), False
+    for match in re.finditer(_CLAUSE, _plain(text)):
+        if not (clause := match[1].strip(" *")):
+            continue
+        end = match[2]
+        clause = rules.filler.sub("", clause, 1) or clause
+        asked = ("?" in end or rules.question.search(clause)) and not rules.reproach.search(clause)
+        framed = framed or bool(rules.frame.search(clause))
+        yield "" if asked or framed else clause
+        # A supposition or a report governs the rest of its sentence.
+        framed = framed and not re.search(r"[.!?;。\n]", end)
+
+
+def _plain(text: str) -> str:
+    """One spelling of `text`, with a stand-in noun for whatever it only mentions."""
+    text = "".join([normalize("NFKC", stretch) for stretch in re.findall(_STRETCH, text)])
+    text = MEMORY_ID.sub("that", text).casefold().translate(SPELLINGS)
+    text = re.sub(_MENTIONED, "§", text)
+    return re.sub(_PAUSE, ",", re.sub(r"[^\S\n]+", " ", text))

@@ -1,0 +1,57 @@
+"""A small world for the checkers: two memories, two workspaces, and the edges of the window."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from statekeel.core import Bound, Model
+from statekeel.evidence.attribution import WINDOW_MS
+from statekeel.evidence.commands import Command, Observe, Record, Succeed, Turn
+from statekeel.evidence.state import KEEP_MS, State
+
+_A, _B = "mem_" + "a" * 32, "mem_" + "b" * 32
+_START, _EDGE, _PAST_EDGE, _NEXT_HOUR = 0, WINDOW_MS, WINDOW_MS + 1, KEEP_MS + 1
+_FIRST, _SECOND, _THIRD = (Turn("s", "w", id_) for id_ in "123")
+
+_ALWAYS: Final = (
+    Record(_FIRST, "read", _A, _START),
+    Record(_FIRST, "cite", _B, _START),
+    Record(_FIRST, "read", _A, _NEXT_HOUR),
+    Observe(_SECOND, 1, _EDGE),
+    Observe(_THIRD, 2, _PAST_EDGE, dated_ms=_EDGE),
+    Observe(_THIRD, 1, _PAST_EDGE),
+    Succeed(_THIRD, _EDGE),
+    Observe(_FIRST, 0, _START),
+    Record(_FIRST, "read", "", _START),
+    Record(_FIRST, "read", _A, _START, dated_ms=-1),
+    Observe(_FIRST, -1, _START),
+    Observe(_FIRST, 0, _START, named=("the user's words",)),
+    Succeed(_FIRST, _START, window_ms=KEEP_MS + 1),
+)
+# Every order of these as well would take minutes to search, so they take turns.
+_BY_TURNS: Final = (
+    (
+        Record(Turn("s", "elsewhere", "1"), "cite", _B, _START),
+        Record(_SECOND, "cite", _A, _START, dated_ms=_PAST_EDGE),
+        Observe(_SECOND, 1, _EDGE, named=(_B, _B)),
+    ),
+    (
+        Record(_SECOND, "seen", _B, _EDGE),
+        Observe(_FIRST, 0, _EDGE, named=(_B, _A), dated_ms=_START),
+        Observe(_SECOND, 1, _EDGE, named=(_A, _B)),
+    ),
+    (
+        Record(_SECOND, "reuse", _A, _EDGE),
+        Observe(_SECOND, 1, _EDGE, unknown=1),
+        Observe(_SECOND, 1, _EDGE, named=(_A,), window_ms=0),
+    ),
+)
+
+
+def _commands(state: State) -> Iterator[Command]:
+    yield from _ALWAYS
+    yield from _BY_TURNS[state.pieces % len(_BY_TURNS)]
+    if state.phase == "open":
+        yield Record(Turn("another", "w", "1"), "read", _B, _START)
+
+
+MODEL: Final = Model[State, Command](_commands, (Bound("pieces", 4, lambda state: state.pieces),))

@@ -1,0 +1,130 @@
+"""What all of a memory's evidence comes to, and the importance that follows from it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Final, Literal, Protocol
+
+from attrs import Factory, define, frozen
+
+from statekeel.evidence.pieces import KINDS, Kind
+
+ONE: Final = 1_000_000
+"""Importance is exact, in millionths."""
+NEUTRAL: Final = ONE // 2
+SESSIONS_COUNTED: Final = 3
+USES_COUNTED: Final = 4
+
+
+@frozen
+class Tally:
+    """Six counts and three ids, however long the history. `a + b` merges two disjoint logs.
+
+    importance = 0.5 + 0.3 * (0.5 * sessions/3 + 0.5 * uses/4) - 0.5 * correction/total
+    """
+
+    seen: int = 0
+    read: int = 0
+    cite: int = 0
+    reuse: int = 0
+    success: int = 0
+    correction: int = 0
+    sessions: tuple[str, ...] = ()
+    """The smallest three, so that which are kept doesn't depend on the order they came in.
+
+    A correction's session is left out, or a correction could raise the importance.
+    """
+    phase: Literal["counting"] = "counting"
+
+    @property
+    def counts(self) -> dict[Kind, int]:
+        return {kind: getattr(self, kind) for kind in KINDS}
+
+    @property
+    def total(self) -> int:
+        return self.seen + self.read + self.cite + self.reuse + self.success + self.correction
+
+    @property
+    def uses(self) -> int:
+        return min(self.success + self.reuse, USES_COUNTED)
+
+    @property
+    def for_sessions(self) -> int:
+        return 50_000 * len(self.sessions)
+
+    @property
+    def for_uses(self) -> int:
+        return 37_500 * self.uses
+
+    @property
+    def for_corrections(self) -> int:
+        """It is subtracted, so its halves round down for those of the importance to round up."""
+        return self.correction and (ONE * self.correction + self.total - 1) // (2 * self.total)
+
+    @property
+    def importance(self) -> int:
+        """In millionths, from 0 to 800,000."""
+        return NEUTRAL + self.for_sessions + self.for_uses - self.for_corrections
+
+    def __add__(self, other: "Tally") -> "Tally":
+        counts = {kind: count + getattr(other, kind) for kind, count in self.counts.items()}
+        return _tally(counts, {*self.sessions, *other.sessions})
+
+
+class Piece(Protocol):
+    """As much of an `Evidence` as a tally needs."""
+
+    @property
+    def kind(self) -> Kind: ...
+    @property
+    def id(self) -> str: ...
+    @property
+    def memory(self) -> str: ...
+    @property
+    def session(self) -> str: ...
+
+
+def with_session(sessions: tuple[str, ...], kind: Kind, session: str) -> tuple[str, ...]:
+    """A tally's sessions, after a piece of `kind` in `session`."""
+    full = len(sessions) == SESSIONS_COUNTED
+    if (full and session > sessions[-1]) or session in sessions or kind == "correction":
+        return sessions
+    return _smallest((*sessions, session))
+
+
+def aggregate(log: Iterable[Piece]) -> dict[str, Tally]:
+    """Each memory's tally. Of pieces that share an id, the first counts."""
+    ids: set[str] = set()
+    found: dict[str, _Sums] = {}
+    for piece in log:
+        if piece.id not in ids:
+            ids.add(piece.id)
+            sums = found.get(piece.memory) or found.setdefault(piece.memory, _Sums())
+            sums.counts[piece.kind] += 1
+            sums.sessions = with_session(sums.sessions, piece.kind, piece.session)
+    return {memory: _tally(sums.counts, sums.sessions) for memory, sums in found.items()}
+
+
+def ranked(tallies: Mapping[str, Tally]) -> list[tuple[str, Tally]]:
+    """The most important first. Equals are in the code point order of their ids."""
+    return sorted(tallies.items(), key=lambda each: (-each[1].importance, each[0]))
+
+
+def reweight(similarity: float, importance: int) -> float:
+    """`similarity`, times 0.5 + 0.5 * importance."""
+    return similarity * (ONE + importance) / (2 * ONE)
+
+
+@define
+class _Sums:
+    """A tally under way. Building a frozen one for every piece would take most of the time."""
+
+    counts: dict[Kind, int] = Factory(lambda: dict.fromkeys(KINDS, 0))
+    sessions: tuple[str, ...] = ()
+
+
+def _tally(counts: Mapping[Kind, int], sessions: Iterable[str]) -> Tally:
+    seen, read, cite, reuse, success, correction = (counts[kind] for kind in KINDS)
+    return Tally(seen, read, cite, reuse, success, correction, _smallest(sessions))
+
+
+def _smallest(sessions: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(sessions)[:SESSIONS_COUNTED])
