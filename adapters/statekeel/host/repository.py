@@ -82,6 +82,10 @@ class Repository(Generic[S, C, E]):
         for head in islice(heads, limit):
             yield head.stream, renamed.get(head.phase, head.phase)
 
+    def states(self) -> Iterator[tuple[str, S]]:
+        for name, _ in self.streams():
+            yield name, self.get(name)
+
     def attachment(self, stream: str, key: str) -> bytes | None:
         check_name(stream, "a stream's name")
         check_name(key, "an attachment's key")

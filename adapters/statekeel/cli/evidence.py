@@ -1,0 +1,71 @@
+"""The options and help of the `evidence` commands."""
+
+import click
+
+from statekeel.cli.options import json_option, store_option
+
+_days = click.option(
+    "--days", metavar="N", type=click.IntRange(1), help="Count only the last N days."
+)
+
+
+@click.group()
+def evidence() -> None:
+    """Rank an agent's memories by the evidence about them."""
+
+
+@evidence.command("import")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@store_option
+@json_option
+def import_logs(files: tuple[str, ...], store: str | None, as_json: bool) -> None:
+    """Store dsh-auto-memory's JSON Lines logs (- is standard input).
+
+    Unusable lines are skipped and reported. Importing again changes nothing.
+
+    \b
+    Example:
+      statekeel evidence import events/*.jsonl
+    """
+    from statekeel.cli import evidence_reports
+
+    evidence_reports.import_logs(files, store, as_json)
+
+
+@evidence.command()
+@click.argument("files", metavar="[FILE...]", nargs=-1)
+@click.option("--top", metavar="N", type=click.IntRange(1), help="Only the first N.")
+@_days
+@store_option
+@json_option
+def rank(
+    files: tuple[str, ...], top: int | None, days: int | None, store: str | None, as_json: bool
+) -> None:
+    """List memories by importance: those in the store, or in the logs, which aren't stored.
+
+    \b
+    Example:
+      statekeel evidence rank --top 10
+    """
+    from statekeel.cli import evidence_reports
+
+    if files and store is not None:
+        raise click.UsageError("rank either logs or a store, and not both")
+    evidence_reports.rank(files, top, days, store, as_json)
+
+
+@evidence.command()
+@click.argument("memory")
+@_days
+@store_option
+@json_option
+def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> None:
+    """Show the terms of a memory's importance, and what each correction was attributed to.
+
+    \b
+    Example:
+      statekeel evidence explain mem_0123456789abcdef0123456789abcdef
+    """
+    from statekeel.cli import evidence_reports
+
+    evidence_reports.explain(memory, days, store, as_json)

@@ -1,0 +1,127 @@
+"""The evidence driver's front door."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from inspect import iscoroutinefunction
+from itertools import chain, islice
+from typing import Final, TypeVar
+
+from attrs import frozen
+
+from statekeel import evidence
+from statekeel.drivers.evidence.messages import Detector
+from statekeel.drivers.evidence.session import Session, Setup, count, memory_ids
+from statekeel.drivers.evidence.threads import on_a_thread
+from statekeel.evidence import WINDOW_MS, Evidence, Tally
+from statekeel.evidence.state import KEEP_MS
+from statekeel.evidence.tally import ONE
+from statekeel.host import Batch, Database
+from statekeel.store.inputs import InputError
+
+T = TypeVar("T")
+
+# A commit costs more for each stream that it touches, so much is sorted by memory before any is
+# written. The commits themselves stay short, since live turns wait for them.
+_SORTED_AT_ONCE: Final = 250_000
+_COMMITTED_AT_ONCE: Final = 4_000
+
+
+@frozen
+class Added:
+    new: int
+    repeated: int
+
+
+class Memories:
+    """The evidence about an agent's memories, kept in `db`. Threads and processes may share it.
+
+    `known` says whether an id in a message is a memory's. By default, it is if it has evidence.
+    """
+
+    def __init__(
+        self,
+        db: Database,
+        *,
+        detector: Detector = evidence.count_phrases,
+        known: Callable[[str], bool] | None = None,
+        window_ms: int = WINDOW_MS,
+    ) -> None:
+        if not isinstance(db, Database):
+            raise InputError("Memories takes the synchronous host: of an async one, db.blocking")
+        if type(window_ms) is not int or not 0 <= window_ms <= KEEP_MS:
+            raise InputError(f"window_ms is a whole number from 0 to {KEEP_MS:,}")
+        for hook in (detector, known or bool):
+            if not callable(hook) or iscoroutinefunction(hook):
+                raise InputError("detector and known are plain functions, and can't be async")
+        self._db, self._setup = db, Setup(db, detector, known, window_ms)
+        self._tallies = db.repository(evidence.TALLY)
+
+    def session(self, session: str, *, workspace: str = "") -> Session:
+        return Session(self._setup, session, workspace)
+
+    def importance(self, memories: Iterable[str]) -> dict[str, float]:
+        """From 0 to 0.8, and 0.5 for a memory with no evidence."""
+        return {memory: each.importance / ONE for memory, each in self.tallies(memories).items()}
+
+    def rerank(self, hits: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
+        """Each memory and its reweighted similarity, best first. Equals keep their order."""
+        hits = list(hits)
+        tallies = self.tallies([memory for memory, _ in hits])
+        scored = [(m, evidence.reweight(score, tallies[m].importance)) for m, score in hits]
+        return sorted(scored, key=lambda hit: hit[1], reverse=True)
+
+    def tallies(
+        self, memories: Iterable[str] | None = None, *, since_ms: int | None = None
+    ) -> dict[str, Tally]:
+        """The tallies of `memories`, or of all that have evidence.
+
+        With `since_ms`, only evidence dated then or later counts, and the histories are read.
+        """
+        if memories is not None:
+            return {memory: self._tally(memory, since_ms) for memory in memory_ids(memories)}
+        if since_ms is None:
+            return dict(self._tallies.states())
+        found = ((memory, self._tally(memory, since_ms)) for memory, _ in self._tallies.streams())
+        return {memory: tally for memory, tally in found if tally.total}
+
+    def history(self, memory: str, *, since_ms: int | None = None) -> Iterator[Evidence]:
+        """A memory's evidence, in the order that it was recorded."""
+        for commit in self._tallies.history(memory):
+            if since_ms is None or commit.command.at_ms >= since_ms:
+                yield commit.command
+
+    def add(self, log: Iterable[Evidence]) -> Added:
+        """Store ready-made evidence, in several commits. Repeat it after a failure, which raises."""
+        ids: set[str] = set()
+        offered = new = 0
+        for part in _chunks(log, _SORTED_AT_ONCE):
+            offered += len(part)
+            by_memory = defaultdict[str, list[Evidence]](list)
+            for piece in part:
+                if piece.id not in ids:
+                    ids.add(piece.id)
+                    by_memory[piece.memory].append(piece)
+            for pieces in _chunks(chain.from_iterable(by_memory.values()), _COMMITTED_AT_ONCE):
+                new += self._db.atomically(partial(_count_all, pieces))
+        return Added(new, offered - new)
+
+    importance_async = on_a_thread(importance)
+    rerank_async = on_a_thread(rerank)
+    tallies_async = on_a_thread(tallies)
+    add_async = on_a_thread(add)
+
+    def _tally(self, memory: str, since_ms: int | None) -> Tally:
+        if since_ms is None:
+            return self._tallies.get(memory)
+        return evidence.aggregate(self.history(memory, since_ms=since_ms)).get(memory, Tally())
+
+
+def _count_all(pieces: Sequence[Evidence], batch: Batch) -> int:
+    return sum([count(batch, piece) for piece in pieces])
+
+
+def _chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    while chunk := list(islice(rest, size)):
+        yield chunk
