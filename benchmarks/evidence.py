@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import accumulate, count
@@ -97,12 +97,25 @@ def logs(folder: Path, events: int) -> None:
     log, url, results = folder / "log.jsonl", f"sqlite:///{folder}/state.db", {}
     write_log(log, events)
     # First, because a child's peak starts from its parent's.
-    print(f"\nPeak memory of `evidence rank FILE` on {events:,} events: {statekeel('rank', log)} MB")
+    print(
+        f"\nPeak memory of `evidence rank FILE` on {events:,} events: {statekeel('rank', log)} MB"
+    )
 
     def parse() -> None:
         with log.open() as file:
             for line in file:
                 json.loads(line)
+
+    def parse_and_count() -> None:
+        ids, counts, sessions = set(), defaultdict(Counter), defaultdict(set)
+        with log.open() as file:
+            for line in map(json.loads, file):
+                if line["evidenceId"] not in ids:
+                    ids.add(line["evidenceId"])
+                    counts[line["memoryId"]][line["kind"]] += 1
+                    if line["kind"] != "correction" and len(sessions[line["memoryId"]]) < 3:
+                        sessions[line["memoryId"]].add(line["event"]["sessionRef"])
+        results["peer"] = {memory: (counts[memory], len(sessions[memory])) for memory in counts}
 
     def rank_log() -> None:
         results["log"] = evidence.ranked(evidence.aggregate(Logs([log]).lines()))
@@ -120,7 +133,8 @@ def logs(folder: Path, events: int) -> None:
     compare(
         f"{events:,} events",
         {
-            "json.loads, and nothing more": parse,
+            "json.loads, and counting": parse_and_count,
+            "json.loads alone": parse,
             "rank the log": rank_log,
             "rank the log, command line": partial(statekeel, "rank", log),
             "import": partial(store, afresh=True),
@@ -129,9 +143,8 @@ def logs(folder: Path, events: int) -> None:
             "import again": partial(store, afresh=False),
         },
     )
-    with log.open() as file:
-        expected = Counter(json.loads(line)["memoryId"] for line in file)
-    assert {memory: tally.total for memory, tally in results["log"]} == expected
+    ours = {memory: (Counter(t.counts), len(t.sessions)) for memory, t in results["log"]}
+    assert ours == results["peer"]
 
 
 def growth(folder: Path) -> None:

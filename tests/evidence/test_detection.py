@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,8 +19,10 @@ CORRECTIONS = {
     "a contrast": ["It's Tuesday, not Monday.", "不是周一,是周二", "月曜じゃなくて、火曜です"],
     "a reproach": ["你怎么又记错了?", "That's wrong, isn't it?"],
     "after a supposition's sentence": ["If in doubt, ask. That is outdated."],
+    "with a plea for advice": ["That's wrong. How do I really do it?", "你说错了,到底怎么配"],
+    "before other words": ["不对 abc", "不是 main", "不对😡", f"{ID} wrong", "actually no it's 8"],
     "of a quotation": ['"Port 80" is wrong', "`make all` 已经废弃了"],
-    "of an id": [f"{ID} is wrong", f"{ID}不对", f"{ID} 错了"],
+    "of an id": [f"{ID} is wrong", f"{ID}不对", f"{ID} 错了", f"{ID} and {ID} are wrong"],
     "in other widths and cases": ["\uff37\uff32\uff2f\uff2e\uff27", "That\u2019s NOT right"],
     "with pauses for commas": ["不对 端口是 80", "wrong - it is 80", "**Wrong**", "\ufeff不对\r\n"],
 }
@@ -37,6 +42,7 @@ OTHERS = {
     "a report": ["My boss says it is wrong.", "同事说这个不对"],
     "an instruction": ["Flag entries that are outdated.", "帮我看看哪个写错了"],
     "one's own mistake": ["I was wrong.", "我搞错了", "私の勘違いです"],
+    "a plea for advice": ["The total is wrong. How do I debug it?", "结果不对,怎么排查"],
     "nothing": ["", " \n", ",,,", ID],
 }
 
@@ -70,3 +76,13 @@ def test_an_id_is_mem_and_exactly_32_lower_case_hex_digits():
     other = "mem_" + "f" * 32
     assert named_in(f"看{other}和 ({ID}), memory:{other}") == (other, ID)
     assert named_in(f"{ID}0 {ID[:-1]} {ID.upper()} x{ID} {ID}_2 {ID}A") == ()
+
+
+def test_precision_and_recall_on_the_labelled_messages():
+    # The manual quotes these. They are a fair measure only of rules that weren't fitted to them.
+    lines = Path(__file__).with_name("messages.jsonl").read_text(encoding="utf-8").splitlines()
+    rows = [json.loads(line) for line in lines]
+    found = [row["correction"] for row in rows if is_correction(row["text"])]
+    assert len(rows) == 2 * sum(row["correction"] for row in rows) >= 200
+    assert sum(found) / len(found) >= 0.8
+    assert sum(found) / (len(rows) / 2) >= 0.6

@@ -66,7 +66,9 @@ def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> 
     with open_database(store_url(store)) as db:
         memories = Memories(db)
         if not memories.tallies([memory])[memory].total:
-            raise InputError(f"there is no evidence about {memory!r}; see `statekeel evidence rank`")
+            raise InputError(
+                f"there is no evidence about {memory!r}; see `statekeel evidence rank`"
+            )
         # One reading gives both, so that they agree even while a host is writing.
         history = noting_corrections(memories.history(memory, since_ms=_since_ms(days)))
         tally = aggregate(history).get(memory, Tally())
@@ -78,7 +80,9 @@ def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> 
         return
     say(f"{memory}: {', '.join(f'{kind} {count}' for kind, count in tally.counts.items())}")
     rows = [(name, _decimal(value, "+"), formula) for name, value, formula in terms]
-    say_table(("term", "value", "from"), [*rows, ("importance", f" {_decimal(tally.importance)}", "")])
+    say_table(
+        ("term", "value", "from"), [*rows, ("importance", f" {_decimal(tally.importance)}", "")]
+    )
     if corrections:
         say("")
         say_table(
@@ -134,7 +138,9 @@ def _attribution(correction: Evidence) -> str:
         return "not recorded (imported)"
     if cause.at_ms is None:
         return "its id in the message"
-    return f"a {cause.by} {(correction.at_ms - cause.at_ms) / 1000:g} s before ({cause.evidence_id})"
+    return (
+        f"a {cause.by} {(correction.at_ms - cause.at_ms) / 1000:g} s before ({cause.evidence_id})"
+    )
 
 
 def _decimal(millionths: int, sign: str = "") -> str:

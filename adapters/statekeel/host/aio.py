@@ -116,6 +116,15 @@ class Repository(Generic[S, C, E]):
     ) -> AsyncIterator[tuple[str, str]]:
         return self._iterate(self._blocking.streams(phase, after=after, limit=limit))
 
+    def states(self) -> AsyncIterator[tuple[str, S]]:
+        return self._iterate(self._blocking.states())
+
+    async def spent(self, stream: str, command_id: str) -> bool:
+        return await self._call(lambda: self._blocking.spent(stream, command_id))
+
+    async def save_snapshot(self, stream: str) -> None:
+        await self._call(lambda: self._blocking.save_snapshot(stream))
+
     async def attachment(self, stream: str, key: str) -> bytes | None:
         return await self._call(lambda: self._blocking.attachment(stream, key))
 

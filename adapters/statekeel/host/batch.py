@@ -1,7 +1,6 @@
 """Deciding commands, to be committed together."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from typing import Final, Generic, Protocol, cast
 
 import attrs
@@ -154,8 +153,10 @@ class Batch:
             if id_ in draft.by_id:
                 return _repeat(draft, command, draft.by_id[id_])
         if not self._careful:
-            with suppress(Exception):
+            try:  # noqa: SIM105 (`suppress` would cost a twentieth of a command in a batch)
                 outcome = step(machine, draft.state, command)
+            except Exception:
+                pass
         if isinstance(outcome, Accepted) and outcome.events:
             self._has_bets = True
         else:

@@ -20,6 +20,7 @@ from statekeel.store.interface import (
     MAX_VALUE_BYTES,
     NO_LIFE,
     PAGE,
+    Head,
     Record,
     Snapshot,
     Store,
@@ -58,10 +59,10 @@ class Loader(Generic[S, C, E]):
         loader.saves_snapshots = False
         return loader
 
-    def load(self, stream: str, until: int | None = None) -> View[S]:
+    def load(self, stream: str, until: int | None = None, start: View[S] | None = None) -> View[S]:
         """The stream as it is now, or as it was at version `until`."""
         check_name(stream, "a stream's name")
-        view, replayed = self.cache.get(stream, self.blank), 0
+        view, replayed = start or self.cache.get(stream, self.blank), 0
         if until is not None and until < view.version:
             view = self.blank
         limit = SNAPSHOT_EVERY // 2
@@ -86,6 +87,15 @@ class Loader(Generic[S, C, E]):
             self.remember(stream, view, snapshot=replayed > SNAPSHOT_EVERY)
         return view
 
+    def at(self, head: Head) -> View[S]:
+        """The stream at `head` or later. A head shows, with no read, whether a view is current."""
+        view = self.cache.get(head.stream)
+        if not (view and view.life == head.life):
+            view = self._snapshot(head.stream, head.life)
+        if view and view.version == head.version:
+            return view
+        return self.load(head.stream, start=view)
+
     def remember(self, stream: str, view: View[S], *, snapshot: bool) -> None:
         self.cache.pop(stream, None)
         if view.version:
@@ -93,7 +103,7 @@ class Loader(Generic[S, C, E]):
         if len(self.cache) > self._cache_size:
             with suppress(KeyError):
                 self.cache.popitem(last=False)
-        if snapshot and self.saves_snapshots:
+        if snapshot and view.version and self.saves_snapshots:
             self._save_snapshot(stream, view)
 
     def commit(self, stream: str, record: Record) -> Commit[C, E]:

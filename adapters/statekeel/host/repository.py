@@ -83,8 +83,21 @@ class Repository(Generic[S, C, E]):
             yield head.stream, renamed.get(head.phase, head.phase)
 
     def states(self) -> Iterator[tuple[str, S]]:
-        for name, _ in self.streams():
-            yield name, self.get(name)
+        """Each stream's name and state, in code point order. It is quicker than `get` for each."""
+        for head in all_heads(self._store, self._machine.name):
+            view = self._loader.at(head)
+            if view.version:  # Or else it has just been erased.
+                yield head.stream, view.state
+
+    def spent(self, stream: str, command_id: str) -> bool:
+        """Whether the stream has a commit under that id."""
+        check_name(stream, "a stream's name")
+        check_name(command_id, "a command id")
+        return self._store.find(self._machine.name, stream, command_id) is not None
+
+    def save_snapshot(self, stream: str) -> None:
+        """Save one now, so that a stream that was written in bulk loads with nothing to replay."""
+        self._loader.remember(stream, self._loader.load(stream), snapshot=True)
 
     def attachment(self, stream: str, key: str) -> bytes | None:
         check_name(stream, "a stream's name")

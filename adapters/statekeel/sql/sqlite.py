@@ -129,7 +129,7 @@ class SqliteStore:
         REPLACE INTO snapshots SELECT life, ?3, ?5, ?6, ?7 FROM streams WHERE {_NAMED} AND life = ?4
         """
         values = (machine, stream, snapshot_checksum(seed(machine, stream), snapshot), *snapshot)
-        self._file.write(lambda connection: connection.execute(query, values))
+        self._file.write(lambda connection: connection.execute(query, values), sync=False)
 
     def erase(self, machine: str, stream: str) -> bool:
         def delete(connection: apsw.Connection) -> bool:

@@ -76,9 +76,11 @@ class SqliteFile:
         finally:
             self._lock.release()
 
-    def write(self, change: Callable[[apsw.Connection], T]) -> T:
-        """Run `change` as one durable transaction."""
+    def write(self, change: Callable[[apsw.Connection], T], *, sync: bool = True) -> T:
+        """Run `change` as one transaction. Without `sync`, a power cut may undo it, and no more."""
         with self as connection:
+            if not sync:  # After any error the connection is dropped, and this setting with it.
+                connection.execute("PRAGMA synchronous = NORMAL")
             # A transaction that starts by reading can't always go on to write.
             connection.execute("BEGIN IMMEDIATE")
             result = change(connection)
@@ -86,6 +88,8 @@ class SqliteFile:
                 connection.execute("COMMIT")
             except apsw.IOError as error:
                 raise UnknownOutcome(f"{self.path}: the commit is in doubt: {error}") from error
+            if not sync:
+                connection.execute(f"PRAGMA synchronous = {_SETTINGS['synchronous']}")
             return result
 
     def close(self) -> None:

@@ -2,7 +2,8 @@
 
 Code and quotations are set aside, and the rest is cut into clauses. A phrase of correction counts
 only where the user *asserts* it: not in a question, a supposition, an instruction or a report of
-other people's words, not negated, and not of the user's own mistake.
+other people's words, not negated, and not of the user's own mistake. Someone who asks for advice is
+describing a trouble of their own, so there a verdict must also point at what the agent said.
 
 Every pattern here and in `phrases` looks a bounded way from where it starts, or can't start again
 within what it has scanned. So the time is linear in the text.
@@ -25,8 +26,11 @@ _MENTIONED: Final = r"""(?mx)
     | “[^“”]*” | 「[^「」]*」 | 『[^『』]*』 | 《[^《》]*》 | «[^«»]*»
 """
 _CLAUSE: Final = r"((?:[^,;:.!?。、\n—~()]|[.:](?=[a-z0-9]))++)([,;:.!?。、\n—~()]*)"
-# Dashes and conjunctions part clauses too, and so do spaces in scripts with none between words.
-_PAUSE: Final = r" [-\u2013]{1,2} | (?=but |because )|(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])"
+# Dashes, conjunctions and emoji part clauses too, as do spaces in scripts that need none.
+_PAUSE: Final = r"""(?x)
+    [ ][-\u2013]{1,2}[ ] | [ ](?=but[ ]|because[ ]) | [\u2600-\u27bf\U0001f300-\U0001faff]
+    | (?<=[\u3040-\u9fff])[ ](?=[\u3040-\u9fff]) | (?<=不对|错了)[ ]
+"""
 
 
 def is_correction(text: str) -> bool:
@@ -35,24 +39,26 @@ def is_correction(text: str) -> bool:
 
 def count_phrases(text: str) -> int:
     """How many of the clauses of `text` assert a correction."""
-    rules, count, previous = grammar(), 0, ""
-    for clause in _asserted(text):
-        count += bool(
-            clause
-            and (
-                rules.denial.fullmatch(clause)
-                or rules.contrast.match(f"{previous},{clause}")
-                or (rules.verdict.search(clause) and not rules.excuse.search(clause))
-            )
-        )
-        previous = clause
-    return count
+    rules, text = grammar(), _plain(text)
+    seeks_advice = rules.advice.search(text)
+
+    def corrects(previous: str, clause: str) -> bool:
+        if rules.denial.fullmatch(clause.strip("§ ")) or rules.contrast.match(
+            f"{previous},{clause}"
+        ):
+            return True
+        if not rules.verdict.search(clause) or rules.excuse.search(clause):
+            return False
+        return not seeks_advice or bool(rules.pointer.search(clause))
+
+    clauses = ["", *_asserted(text)]
+    return sum(corrects(clauses[n - 1], clause) for n, clause in enumerate(clauses) if clause)
 
 
 def _asserted(text: str) -> Iterator[str]:
     """Each clause without its opening fillers, or "" for one that the user doesn't assert."""
     rules, framed = grammar(), False
-    for match in re.finditer(_CLAUSE, _plain(text)):
+    for match in re.finditer(_CLAUSE, text):
         if not (clause := match[1].strip(" *")):
             continue
         end = match[2]
@@ -67,6 +73,6 @@ def _asserted(text: str) -> Iterator[str]:
 def _plain(text: str) -> str:
     """One spelling of `text`, with a stand-in noun for whatever it only mentions."""
     text = "".join([normalize("NFKC", stretch) for stretch in re.findall(_STRETCH, text)])
-    text = MEMORY_ID.sub("that", text).casefold().translate(SPELLINGS)
+    text = MEMORY_ID.sub("§", text).casefold().translate(SPELLINGS)
     text = re.sub(_MENTIONED, "§", text)
     return re.sub(_PAUSE, ",", re.sub(r"[^\S\n]+", " ", text))

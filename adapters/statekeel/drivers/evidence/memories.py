@@ -25,6 +25,7 @@ T = TypeVar("T")
 # written. The commits themselves stay short, since live turns wait for them.
 _SORTED_AT_ONCE: Final = 250_000
 _COMMITTED_AT_ONCE: Final = 4_000
+_WORTH_A_SNAPSHOT: Final = 8
 
 
 @frozen
@@ -92,7 +93,7 @@ class Memories:
                 yield commit.command
 
     def add(self, log: Iterable[Evidence]) -> Added:
-        """Store ready-made evidence, in several commits. Repeat it after a failure, which raises."""
+        """Store ready-made evidence, in several commits. If it raises, it is safe to repeat."""
         ids: set[str] = set()
         offered = new = 0
         for part in _chunks(log, _SORTED_AT_ONCE):
@@ -102,14 +103,27 @@ class Memories:
                 if piece.id not in ids:
                     ids.add(piece.id)
                     by_memory[piece.memory].append(piece)
-            for pieces in _chunks(chain.from_iterable(by_memory.values()), _COMMITTED_AT_ONCE):
-                new += self._db.atomically(partial(_count_all, pieces))
+            new += self._store(by_memory)
         return Added(new, offered - new)
 
     importance_async = on_a_thread(importance)
     rerank_async = on_a_thread(rerank)
     tallies_async = on_a_thread(tallies)
     add_async = on_a_thread(add)
+
+    def _store(self, by_memory: dict[str, list[Evidence]]) -> int:
+        spent = self._tallies.spent
+        for memory, pieces in by_memory.items():
+            # A commit catches repeats by itself, but slowly, and a log that has grown since it was
+            # last imported begins with them.
+            if spent(memory, pieces[0].id):
+                pieces[:] = [piece for piece in pieces if not spent(memory, piece.id)]
+        chunks = _chunks(chain.from_iterable(by_memory.values()), _COMMITTED_AT_ONCE)
+        new = sum(self._db.atomically(partial(_count_all, chunk)) for chunk in chunks)
+        for memory, pieces in by_memory.items():
+            if len(pieces) >= _WORTH_A_SNAPSHOT:
+                self._tallies.save_snapshot(memory)
+        return new
 
     def _tally(self, memory: str, since_ms: int | None) -> Tally:
         if since_ms is None:
