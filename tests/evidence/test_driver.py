@@ -213,7 +213,8 @@ def test_if_the_store_fails_nothing_is_recorded_and_that_is_logged(new_url, capl
         ({"turn": 7}, "a turn's id must be a plain str"),
         ({"read": B}, "in a list"),
         ({"cited": [B, ""]}, "a memory's id must take 1 to"),
-        ({"at_ms": 1.5}, "dated_ms"),
+        ({"at_ms": 1.5}, "at_ms is whole milliseconds"),
+        ({"read": None}, "not iterable"),
         ({"at_ms": -1}, "before 1970"),
     ],
 )

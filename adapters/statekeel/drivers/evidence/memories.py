@@ -10,8 +10,9 @@ from typing import Final, TypeVar
 from attrs import frozen
 
 from statekeel import evidence
+from statekeel.drivers.evidence.landing import Setup, count
 from statekeel.drivers.evidence.messages import Detector
-from statekeel.drivers.evidence.session import Session, Setup, count, memory_ids
+from statekeel.drivers.evidence.session import Session, memory_ids
 from statekeel.drivers.evidence.threads import on_a_thread
 from statekeel.evidence import WINDOW_MS, Evidence, Tally
 from statekeel.evidence.state import KEEP_MS

@@ -1,26 +1,23 @@
-"""One chat session's turns, each committed to the session and to its memories' tallies at once."""
+"""What a host calls for one chat session."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
-from typing import Final, Literal
+from collections.abc import Iterable
+from typing import Final, Literal, TypeAlias
 
-from attrs import Factory, define, frozen
+from attrs import frozen
 
-from statekeel import evidence
-from statekeel.core import Rejected
-from statekeel.drivers.evidence.messages import Detector, Heard, hear
+from statekeel.drivers.evidence.landing import Landing, Setup
+from statekeel.drivers.evidence.messages import Heard, hear
 from statekeel.drivers.evidence.threads import on_a_thread
 from statekeel.drivers.text import printable
-from statekeel.evidence import Command, Evidence, Noted, Observe, Record, Succeed, Turn
-from statekeel.host import Batch, Database
-from statekeel.store import StoreError, UnknownOutcome
+from statekeel.evidence import Command, Evidence, Record, Succeed, Turn
+from statekeel.host import Batch
+from statekeel.store import UnknownOutcome
 from statekeel.store.inputs import InputError
 from statekeel.store.interface import check_name
 
-MAX_NAMES: Final = 1_000
-"""How many of a message's ids are looked up. The rest pass for unknown."""
+_Uses: TypeAlias = dict[Literal["seen", "read", "cite", "reuse"], Iterable[str]]
 
-_REPEATS: Final = ("command_id_reused", "already_corrected")
 _logger: Final = logging.getLogger("statekeel")
 
 
@@ -38,14 +35,6 @@ class Receipt:
     def corrected(self) -> str | None:
         """The memory that was blamed."""
         return next((each.memory for each in self.evidence if each.kind == "correction"), None)
-
-
-@frozen
-class Setup:
-    db: Database
-    detector: Detector
-    known: Callable[[str], bool] | None
-    window_ms: int
 
 
 class Session:
@@ -98,16 +87,21 @@ class Session:
         self,
         turn_id: str,
         dated_ms: int | None,
-        uses: "_Uses",
+        uses: _Uses,
         *,
         message: Heard | str | None = None,
         success: bool = False,
     ) -> Receipt:
+        """It is never given the text, so whatever goes wrong here is safe to tell."""
         setup = self._setup
         try:
             turn, now_ms = Turn(self._session, self._workspace, turn_id), setup.db.now_ms()
             check_name(turn.session, "a session's id")
             check_name(turn.id, "a turn's id")
+            if turn.workspace != "":
+                check_name(turn.workspace, "a workspace's id")
+            if dated_ms is not None and type(dated_ms) is not int:
+                raise InputError(f"at_ms is whole milliseconds, not a {type(dated_ms).__name__}")
             commands: list[Command] = [
                 Record(turn, kind, memory, now_ms, dated_ms)
                 for kind, memories in uses.items()
@@ -117,7 +111,7 @@ class Session:
                 commands.append(Succeed(turn, now_ms, dated_ms, setup.window_ms))
 
             def work(batch: Batch) -> Receipt:
-                landing = _Landing(batch, setup)
+                landing = Landing(batch, setup)
                 for command in commands:
                     landing.count(landing.decide(command))
                 if isinstance(message, Heard):
@@ -131,17 +125,13 @@ class Session:
             outcome = "may not have been" if isinstance(error, UnknownOutcome) else "wasn't"
             # A store's message can have a stream's name in it, which is not for logs.
             _logger.warning("evidence: a turn %s recorded: %s", outcome, type(error).__name__)
-            ours = isinstance(error, StoreError | InputError)
-            return Receipt(False, problem=str(error) if ours else type(error).__name__)
+            return Receipt(False, problem=f"{type(error).__name__}: {error}")
         if receipt.problem:
             _logger.warning("evidence: a message was left out of its turn: %s", receipt.problem)
         elif isinstance(message, Heard) and message.phrases:
             blamed = printable((receipt.corrected or "nothing")[:12])
             _logger.info("evidence: %d phrases of correction blamed %s", message.phrases, blamed)
         return receipt
-
-
-_Uses = dict[Literal["seen", "read", "cite", "reuse"], Iterable[str]]
 
 
 def memory_ids(memories: Iterable[str]) -> list[str]:
@@ -151,59 +141,3 @@ def memory_ids(memories: Iterable[str]) -> list[str]:
     for memory in ids:
         check_name(memory, "a memory's id")
     return ids
-
-
-@define
-class _Landing:
-    """One try at committing a turn."""
-
-    batch: Batch
-    setup: Setup
-    added: list[Evidence] = Factory(list)
-
-    def observe(self, turn: Turn, heard: Heard, now_ms: int, dated_ms: int | None) -> str | None:
-        """A problem here spends no id, so the same turn can be observed again later."""
-        try:
-            named = tuple(filter(self.setup.known or self._has_evidence, heard.names[:MAX_NAMES]))
-            unknown, window_ms = len(heard.names) - len(named), self.setup.window_ms
-            given = self.decide(
-                Observe(turn, heard.phrases, now_ms, named, unknown, dated_ms, window_ms)
-            )
-        except (StoreError, InputError):
-            raise
-        except Exception as error:
-            return f"attribution raised {type(error).__name__}"
-        self.count(given)
-        return None
-
-    def decide(self, command: Command) -> list[Evidence]:
-        outcome = self.batch.execute(
-            evidence.MACHINE, command.turn.session, command, command_id=evidence.command_id(command)
-        )
-        if isinstance(outcome, Rejected):
-            if outcome.code in _REPEATS:
-                return []
-            raise InputError(outcome.message)
-        if outcome.repeated:
-            return []
-        given = [event.evidence for event in outcome.events if isinstance(event, Noted)]
-        if isinstance(command, Record) or (isinstance(command, Observe) and command.named):
-            return given
-        # The window may remember a memory that has since been erased, and mustn't bring it back.
-        return [each for each in given if self._has_evidence(each.memory)]
-
-    def count(self, given: Sequence[Evidence]) -> None:
-        self.added += [each for each in given if count(self.batch, each)]
-
-    def _has_evidence(self, memory: str) -> bool:
-        return self.batch.get(evidence.TALLY, memory).total > 0
-
-
-def count(batch: Batch, piece: Evidence) -> bool:
-    """Add `piece` to its memory's tally, and tell whether its id was new there."""
-    outcome = batch.execute(evidence.TALLY, piece.memory, piece, command_id=piece.id)
-    if not isinstance(outcome, Rejected):
-        return not outcome.repeated
-    if outcome.code in _REPEATS:
-        return False
-    raise InputError(outcome.message)
