@@ -37,9 +37,10 @@ def test_a_stream_with_a_current_snapshot_is_not_read(url, open_again, monkeypat
 def test_commits_are_synced_again_after_a_snapshot(tmp_path):
     with connect(store := SqliteStore(str(tmp_path / "state.db"))) as db:
         db.repository(grade.MACHINE).execute("a", grade.SetCap(5))
-        db.repository(grade.MACHINE).save_snapshot("a")
-        with store._file as connection:
-            assert connection.pragma("synchronous") == 2  # FULL
+        for _ in range(3):
+            db.repository(grade.MACHINE).save_snapshot("a")
+            with store._file as connection:
+                assert connection.pragma("synchronous") == 2  # FULL
 
 
 def test_an_id_is_spent_in_its_own_stream(url):

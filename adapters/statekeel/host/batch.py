@@ -153,7 +153,7 @@ class Batch:
             if id_ in draft.by_id:
                 return _repeat(draft, command, draft.by_id[id_])
         if not self._careful:
-            try:  # noqa: SIM105 (`suppress` would cost a twentieth of a command in a batch)
+            try:  # noqa: SIM105 (`suppress` is three more calls for every command)
                 outcome = step(machine, draft.state, command)
             except Exception:
                 pass

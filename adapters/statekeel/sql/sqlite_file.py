@@ -80,7 +80,7 @@ class SqliteFile:
         """Run `change` as one transaction. Without `sync`, a power cut may undo it, and no more."""
         with self as connection:
             if not sync:  # After any error the connection is dropped, and this setting with it.
-                connection.execute("PRAGMA synchronous = NORMAL")
+                connection.pragma("synchronous", "NORMAL")
             # A transaction that starts by reading can't always go on to write.
             connection.execute("BEGIN IMMEDIATE")
             result = change(connection)
@@ -89,7 +89,7 @@ class SqliteFile:
             except apsw.IOError as error:
                 raise UnknownOutcome(f"{self.path}: the commit is in doubt: {error}") from error
             if not sync:
-                connection.execute(f"PRAGMA synchronous = {_SETTINGS['synchronous']}")
+                connection.pragma("synchronous", _SETTINGS["synchronous"])
             return result
 
     def close(self) -> None:

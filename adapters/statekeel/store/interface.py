@@ -170,7 +170,7 @@ def check_name(name: str, what: str) -> None:
     if type(name) is not str:  # A subclass, such as an enum, may print as other text than it holds.
         raise InvalidValue(f"{what} must be a plain str, not {type(name).__name__}")
     try:
-        size = len(name) if name.isascii() else len(name.encode())
+        size = len(name.encode())
     except UnicodeEncodeError:
         raise InvalidValue(f"{what} must be valid Unicode text, not {name!r:.80}") from None
     if not 0 < size <= MAX_NAME_BYTES:

@@ -24,19 +24,11 @@ class _Copier(dict[type, Callable[..., object]]):
     """Copies a value by its type. A type with no entry, such as `int`, is its own copy."""
 
     def __init__(self) -> None:
-        self[tuple] = self._copy_tuple
+        self[tuple] = lambda values: tuple(map(self.convert, values))
 
     def convert(self, value: object) -> object:
         copy = self.get(type(value))
         return value if copy is None else copy(value)
-
-    # This and `add` spell `convert` out, since a call for every field is a fifth of an encoding.
-    def _copy_tuple(self, values: tuple[object, ...]) -> object:
-        copies = []
-        for value in values:
-            copy = self.get(type(value))
-            copies.append(value if copy is None else copy(value))
-        return tuple(copies)
 
     def add(
         self,
@@ -48,8 +40,7 @@ class _Copier(dict[type, Callable[..., object]]):
         def copy(value: object) -> object:
             fields = list(read(value))
             for index in nested:
-                if inner := self.get(type(fields[index])):
-                    fields[index] = inner(fields[index])
+                fields[index] = self.convert(fields[index])
             return build(*fields)
 
         self[kind] = copy if nested else lambda value: build(*read(value))

@@ -43,9 +43,8 @@ def count_phrases(text: str) -> int:
     seeks_advice = rules.advice.search(text)
 
     def corrects(previous: str, clause: str) -> bool:
-        if rules.denial.fullmatch(clause.strip("§ ")) or rules.contrast.match(
-            f"{previous},{clause}"
-        ):
+        bare, pair = clause.strip("§ "), f"{previous},{clause}"
+        if rules.denial.fullmatch(bare) or rules.contrast.match(pair):
             return True
         if not rules.verdict.search(clause) or rules.excuse.search(clause):
             return False
@@ -71,7 +70,7 @@ def _asserted(text: str) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    """One spelling of `text`, with a stand-in noun for whatever it only mentions."""
+    """One spelling of `text`, with § in place of whatever it only mentions."""
     text = "".join([normalize("NFKC", stretch) for stretch in re.findall(_STRETCH, text)])
     text = MEMORY_ID.sub("§", text).casefold().translate(SPELLINGS)
     text = re.sub(_MENTIONED, "§", text)

@@ -1,7 +1,8 @@
 """The words that `detection` looks for, in English, Chinese and Japanese.
 
 They are verbose regular expressions, in which `_` stands for a space. Text reaches them in NFKC
-and lower case, a clause at a time. Messages mix languages, so all three apply to every clause.
+and lower case, a clause at a time, with § for each quotation, piece of code and memory id. Messages
+mix languages, so all three apply to every clause.
 """
 
 import re
