@@ -16,6 +16,7 @@ from statekeel.host.urls import local_path
 BUILT_IN: Final = {
     "grade": "statekeel.grade:MACHINE",
     "rectification": "statekeel.rectification:MACHINE",
+    "evidence": "statekeel.evidence:MACHINE",
 }
 
 

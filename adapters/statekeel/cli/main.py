@@ -12,6 +12,7 @@ from typing import NoReturn
 import click
 
 from statekeel.cli.checks import audit, diagram, explore, fuzz, replay
+from statekeel.cli.evidence import evidence
 from statekeel.cli.grade import grade
 from statekeel.cli.options import BAD_INPUT, FAILED, INTERRUPTED, TRY_LATER
 from statekeel.cli.rectify import rectify
@@ -23,6 +24,7 @@ from statekeel.cli.streams import apply, history, list_streams, show
     commands=[
         grade,
         rectify,
+        evidence,
         apply,
         show,
         history,
