@@ -14,6 +14,7 @@ import click
 from statekeel.cli.checks import audit, diagram, explore, fuzz, replay
 from statekeel.cli.grade import grade
 from statekeel.cli.options import BAD_INPUT, FAILED, INTERRUPTED, TRY_LATER
+from statekeel.cli.ports import conform, serve, spec
 from statekeel.cli.store import store_group
 from statekeel.cli.streams import apply, history, list_streams, show
 
@@ -31,6 +32,9 @@ from statekeel.cli.streams import apply, history, list_streams, show
         replay,
         audit,
         diagram,
+        spec,
+        serve,
+        conform,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
