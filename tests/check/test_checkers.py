@@ -98,7 +98,7 @@ def test_a_machine_with_nothing_to_try_cannot_pass():
 @pytest.mark.parametrize("machine", [DEAD_END, CYCLE, LAWLESS["no_ZeroDivisionError"]])
 def test_a_trace_fails_until_the_machine_is_mended(machine, tmp_path):
     failure = check.explore(machine).failure
-    path = tmp_path / save(machine, failure)
+    path = tmp_path / save(machine, failure.commands, failure.name)
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n\r\n"))
     with pytest.raises(check.Failure, match=failure.name):
         check.replay(machine, path)
@@ -204,7 +204,8 @@ def test_a_property_that_raises_is_a_failure_with_a_story(part):
 
 def test_replaying_a_goal_that_now_runs_away_ends(monkeypatch):
     monkeypatch.setattr("statekeel.check.goals._MAX_NEW_STATES", 99)
-    path = save(DEAD_END, check.explore(DEAD_END).failure)
+    failure = check.explore(DEAD_END).failure
+    path = save(DEAD_END, failure.commands, failure.name)
     never = evolve(machines.gets_to_five, reached=lambda state: False)
     with pytest.raises(check.Failure, match="no end within 99 states"):
         check.replay(counter(goals=[never], model=Model(lambda state: [Add(1)])), path)

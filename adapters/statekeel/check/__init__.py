@@ -7,6 +7,8 @@ from statekeel.check.auditing import audit
 from statekeel.check.contract import StoreContract
 from statekeel.check.diagrams import diagram
 from statekeel.check.failures import Failure
+from statekeel.check.porting.conforming import conform
+from statekeel.check.porting.exporting import spec
 from statekeel.check.reports import Report
 from statekeel.check.searching import explore
 from statekeel.check.traces import replay
@@ -21,10 +23,12 @@ __all__ = [
     "Report",
     "StoreContract",
     "audit",
+    "conform",
     "diagram",
     "explore",
     "fuzz",
     "replay",
+    "spec",
     "state_machine",
 ]
 

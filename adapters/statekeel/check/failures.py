@@ -22,7 +22,7 @@ class Failure(AssertionError):
         self.name, self.statement = name, statement
         self.commands: tuple[object, ...] = tuple(commands)
         # Most failures are candidates that shrinking throws away, so the story waits until asked.
-        self._steps = partial(_steps, machine, tuple(commands))
+        self._steps = partial(story, machine, tuple(commands))
 
     def __str__(self) -> str:
         return "\n".join([f"{self.name}: {self.statement}", *self._steps()])
@@ -53,7 +53,8 @@ def _compact(value: object) -> str:
     return repr(value)
 
 
-def _steps(machine: Machine[S, C, E], commands: Sequence[C]) -> Iterator[str]:
+def story(machine: Machine[S, C, E], commands: Sequence[C]) -> Iterator[str]:
+    """Each command, numbered, with what it changed."""
     state = machine.initial
     for number, command in enumerate(commands, 1):
         yield f"{number:>3}. {brief(command)}"

@@ -126,7 +126,7 @@ def _telling(subject: Subject[S, C, E], shrunk: dict[str, Failure]) -> Iterator[
         if failure.name not in shrunk:
             short = shrunk[failure.name] = shrink(subject.bench, subject.sent, failure)
             with suppress(OSError):
-                if path := save(subject.bench.machine, short):
+                if path := save(subject.bench.machine, short.commands, short.name):
                     short.add_note(f"The trace is in {path}")
         raise shrunk[failure.name].with_traceback(None) from failure.__cause__
 

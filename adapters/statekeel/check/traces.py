@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final, Literal, cast
 
 import msgspec
 
-from statekeel.check.failures import Failure
 from statekeel.check.goals import Progress
 from statekeel.check.laws import LAWS
 from statekeel.check.subject import Bench
@@ -28,16 +27,22 @@ class _Header(msgspec.Struct, forbid_unknown_fields=True):
     broke: str | None = None
 
 
-def save(machine: Machine[S, C, E], failure: Failure, path: str | None = None) -> str | None:
-    """Write the trace, by default under `FOLDER`. None if JSON can't hold its commands."""
+def save(
+    machine: Machine[S, C, E],
+    commands: Iterable[object],
+    broke: str | None,
+    path: str | None = None,
+) -> str | None:
+    """Write a trace, by default under `FOLDER`. None if JSON can't hold its commands."""
     json = cast("Json[object]", Codec(machine).command)
     try:
-        lines = [msgspec.json.encode(_Header(1, machine.name, failure.name))]
-        lines += map(json.encode, failure.commands)
+        lines = [msgspec.json.encode(_Header(1, machine.name, broke))]
+        lines += map(json.encode, commands)
     except InvalidValue:
         return None
     if path is None:
-        path = os.path.join(FOLDER, re.sub(r"[^\w.-]", "_", f"{machine.name}-{failure.name}.jsonl"))
+        name = re.sub(r"[^\w.-]", "_", f"{machine.name}-{broke or 'port'}.jsonl")
+        path = os.path.join(FOLDER, name)
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     with open(path, "wb") as file:
         file.write(b"\n".join(lines) + b"\n")
@@ -48,7 +53,7 @@ def replay(
     machine: Machine[S, C, E], path: str | os.PathLike[str], *, store: str | None = None
 ) -> int:
     """Run a trace again, and return its length. Raises `Failure` if it still breaks a rule."""
-    header, commands = _read(machine, os.fspath(path))
+    header, commands = read(machine, os.fspath(path))
     known = {rule.name for rule in (*machine.invariants, *machine.goals)} | _GENERAL
     if (
         header.broke
@@ -76,7 +81,7 @@ def machine_of(path: str) -> str:
     return _header(path, numbered_lines(read_file(path, _MAX_MIB))).machine
 
 
-def _read(machine: Machine[S, C, E], path: str) -> tuple[_Header, list[C]]:
+def read(machine: Machine[S, C, E], path: str) -> tuple[_Header, list[C]]:
     lines = numbered_lines(read_file(path, _MAX_MIB))
     header, json, commands = _header(path, lines), Codec(machine).command, []
     if header.machine != machine.name:

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Sequence
 
 from statekeel.check import Failure, Report
 from statekeel.check.traces import machine_of, save
@@ -31,6 +32,28 @@ def tell_story(failure: Failure) -> None:
         say(line)
 
 
+def tell_failure(failure: Failure, as_json: bool) -> int:
+    if as_json:
+        say_json({"ok": False, "failure": failure_fields(failure)})
+    else:
+        tell_story(failure)
+        say("FAILED: the machine itself is at fault")
+    return FAILED
+
+
+def save_trace(
+    machine: Machine[Phased, object, object],
+    commands: Sequence[object],
+    broke: str | None,
+    path: str | None,
+) -> str | None:
+    try:
+        return save(machine, commands, broke, path) if commands else None
+    except OSError as error:
+        warn(f"the trace wasn't saved: {error}")
+        return None
+
+
 def tell(
     machine: Machine[Phased, object, object],
     spelled: str,
@@ -42,11 +65,7 @@ def tell(
     failure = report.failure
     if failure and not as_json:
         tell_story(failure)
-    try:
-        path = save(machine, failure, path) if failure and failure.commands else None
-    except OSError as error:
-        warn(f"the trace wasn't saved: {error}")
-        path = None
+    path = save_trace(machine, failure.commands, failure.name, path) if failure else None
     rows = [(phase, kind.__name__) for phase, cells in machine.cells.items() for kind in cells]
     missed_rows = [row for row in rows if row not in report.rows]
     missed = [each.name for each in machine.witnesses if each.name not in report.witnesses]

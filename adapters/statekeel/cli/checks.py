@@ -1,15 +1,18 @@
 """Checking any machine."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, TypeVar
 
 import click
 
 from statekeel.cli.options import FAILED, json_option, store_option
 
+F = TypeVar("F", bound=Callable[..., object])
+
 _named_store = click.option(
     "--store", metavar="URL", help="Also send everything through this store."
 )
-_trace = click.option(
+trace_option = click.option(
     "--trace", metavar="FILE", help="Save a failure here, not in .statekeel/traces."
 )
 
@@ -20,20 +23,35 @@ def _seconds(text: str) -> float:
     return seconds
 
 
+def _new_seed() -> int:
+    import secrets
+
+    return secrets.randbelow(10**9)
+
+
+def seconds_option(default: float) -> Callable[[F], F]:
+    return click.option("--seconds", metavar="N", type=_seconds, default=default, show_default=True)
+
+
+seed_option = click.option(
+    "--seed", metavar="N", type=int, default=_new_seed, help="Default: a new one, which is printed."
+)
+
+
 @click.command()
 @click.argument("machine")
-@click.option("--seconds", metavar="N", type=_seconds, default=10.0, show_default=True)
-@click.option("--seed", metavar="N", type=int, help="Default: a new one, which is printed.")
+@seconds_option(10.0)
+@seed_option
 @click.option(
     "--jobs", "-j", metavar="N", type=click.IntRange(1, 256), default=1, help="Use N cores."
 )
 @_named_store
-@_trace
+@trace_option
 @json_option
 def fuzz(
     machine: str,
     seconds: float,
-    seed: int | None,
+    seed: int,
     jobs: int,
     store: str | None,
     trace: str | None,
@@ -45,13 +63,11 @@ def fuzz(
     Example:
       statekeel fuzz grade --seconds 60 --jobs 4
     """
-    import secrets
-
     from statekeel import check
     from statekeel.cli.check_view import check_trace_path, tell
     from statekeel.cli.lookup import find_machine, open_database
 
-    definition, seed = find_machine(machine), secrets.randbelow(10**9) if seed is None else seed
+    definition = find_machine(machine)
     check_trace_path(trace)
     if store is not None:
         open_database(store, create=True).close()
@@ -62,8 +78,8 @@ def fuzz(
 @click.command()
 @click.argument("machine")
 @click.option("--max-states", metavar="N", type=click.IntRange(1), default=10**6, show_default=True)
-@click.option("--seconds", metavar="N", type=_seconds, default=600.0, show_default=True)
-@_trace
+@seconds_option(600.0)
+@trace_option
 @json_option
 def explore(machine: str, max_states: int, seconds: float, trace: str | None, as_json: bool) -> int:
     """Search every state within the model's bounds, for a shortest failure.

@@ -69,7 +69,10 @@ class Grade:
 
 
 def assess(viewpoints: Sequence[Viewpoint], rubric: Rubric) -> Grade | Rejected:
-    """The grade that `viewpoints` earn, or why they aren't a valid grade."""
+    """The grade that `viewpoints` earn, or why they aren't a valid grade.
+
+    An `invalid_grade` message is stored as a failure's reason, so ports must word it alike.
+    """
     if problem := rubric.problem():
         return Rejected("invalid_rubric", problem)
     levels = {viewpoint.id: viewpoint.level for viewpoint in viewpoints}
@@ -78,7 +81,7 @@ def assess(viewpoints: Sequence[Viewpoint], rubric: Rubric) -> Grade | Rejected:
         return Rejected("invalid_grade", problem)
     for viewpoint in viewpoints:
         if problem := _viewpoint_problem(viewpoint):
-            return Rejected("invalid_grade", f"viewpoint {viewpoint.id!r}: {problem}")
+            return Rejected("invalid_grade", f"viewpoint '{viewpoint.id}': {problem}")
 
     scores = tuple(
         _divide(25 * sum(levels[each] for each in category.viewpoints), len(category.viewpoints))
@@ -120,11 +123,11 @@ def _coverage_problem(given: Sequence[Viewpoint], categories: Sequence[Category]
     if not ids:
         return "there is no viewpoint"
     if (twice := repeated(ids)) is not None:
-        return f"viewpoint {twice!r} is given twice"
+        return f"viewpoint '{twice}' is given twice"
     if extra := set(ids) - set(wanted):
-        return f"viewpoint {min(extra)!r} is not in the rubric"
+        return f"viewpoint '{min(extra)}' is not in the rubric"
     if absent := set(wanted) - set(ids):
-        return f"viewpoint {min(absent)!r} is missing"
+        return f"viewpoint '{min(absent)}' is missing"
     return None
 
 

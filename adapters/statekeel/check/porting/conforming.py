@@ -1,0 +1,230 @@
+"""Whether a port gives the kernel's replies."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import islice, zip_longest
+from typing import Final, Generic, Literal
+
+import msgspec
+from attrs import frozen
+
+from statekeel.check.failures import brief, story
+from statekeel.check.porting.fuzzing import Breeder
+from statekeel.check.porting.process import Broken, Port, excerpt
+from statekeel.check.porting.protocol import Case
+from statekeel.check.porting.reducing import Reducer
+from statekeel.check.porting.vectors import Vectors
+from statekeel.core.machine import C, E, Machine, S
+
+_BATCH: Final = 32
+_SHRINK_SECONDS: Final = 10.0
+_SHOWN: Final = 8
+_ABSENT: Final = object()
+
+_sorted_json: Final = msgspec.json.Encoder(order="sorted").encode
+
+
+@frozen
+class Difference:
+    """What each side has at one place in a reply, as JSON; none if it has nothing there."""
+
+    field: str
+    kernel: str | None
+    port: str | None
+
+
+@frozen
+class Mismatch:
+    """How a port went wrong, at the last of `commands`. It prints as a story."""
+
+    kind: Literal["difference", "crash", "hang", "rubbish"]
+    cause: str
+    stderr: str
+    commands: tuple[object, ...] = ()
+    steps: tuple[str, ...] = ()
+    request: str | None = None
+    """The one line that shows it, if sent to the port alone."""
+    differences: tuple[Difference, ...] = ()
+
+    def __str__(self) -> str:
+        lines = [f"{self.kind}: {self.cause}", *self.steps]
+        for each in self.differences[:_SHOWN]:
+            lines += [each.field, f"  kernel: {_cut(each.kernel)}", f"  port:   {_cut(each.port)}"]
+        if len(self.differences) > _SHOWN:
+            lines.append(f"and {len(self.differences) - _SHOWN} more fields")
+        if self.stderr.strip():
+            lines.append("the port's standard error:")
+            lines += [f"  {line}" for line in self.stderr.strip("\r\n").expandtabs().splitlines()]
+        return "\n".join(lines)
+
+
+@frozen
+class Conformance:
+    vector_steps: int
+    fuzzed_steps: int
+    skipped: int
+    """Commands that weren't sent, because the machine itself fails on them."""
+    missed: list[str]
+    """The rows and witnesses that no vector reaches."""
+    mismatch: Mismatch | None
+
+    @property
+    def ok(self) -> bool:
+        return self.mismatch is None
+
+
+def conform(
+    machine: Machine[S, C, E],
+    command: Sequence[str],
+    *,
+    seconds: float = 10.0,
+    seed: int = 0,
+    steps: int | None = None,
+    timeout: float = 10.0,
+    traces: Iterable[str | os.PathLike[str]] = (),
+) -> Conformance:
+    """Start a port, run the vectors, and fuzz it for `seconds` or `steps`. A mismatch is shrunk.
+
+    Each reply may take `timeout` seconds. Each of `traces` is run as a vector too.
+    """
+    vectors = Vectors(machine, traces)
+    breeder = Breeder(vectors, seed)
+    with closing(_Judge(machine, command, timeout)) as judge:
+        # The first goes alone: a port that replies only when its buffer fills is no use.
+        cases = list(vectors)
+        found = judge.first_fault(cases[:1]) or judge.first_fault(cases[1:])
+        vector_steps = judge.agreed
+        found = found or judge.first_fault(islice(_bred(breeder, seconds), steps))
+        fuzzed_steps = judge.agreed - vector_steps
+        mismatch = _shrunk(judge, Reducer(vectors), *found) if found else judge.finish()
+    return Conformance(vector_steps, fuzzed_steps, breeder.skipped, vectors.missed, mismatch)
+
+
+class _Judge(Generic[S, C, E]):
+    def __init__(self, machine: Machine[S, C, E], command: Sequence[str], timeout: float) -> None:
+        self._machine, self._command, self._timeout = machine, command, timeout
+        self._port: Port | None = None
+        self.agreed = 0
+
+    def first_fault(self, cases: Iterable[Case[S, C, E]]) -> tuple[Case[S, C, E], Mismatch] | None:
+        port = self._port = self._port or Port(self._command, self._timeout)
+        cases, sent = iter(cases), list[Case[S, C, E]]()
+        while True:
+            # The port works on one batch while the next is made.
+            batch = list(islice(cases, _BATCH))
+            if batch:
+                port.send(b"".join(case.request for case in batch))
+            for index, case in enumerate(sent):
+                if mismatch := self._compare(port, case):
+                    self._settle(port, mismatch, len(sent) - index - 1 + len(batch))
+                    return case, mismatch
+                self.agreed += 1
+            if not (sent := batch):
+                return None
+
+    def finish(self) -> Mismatch | None:
+        assert self._port
+        try:
+            self._port.finish()
+        except Broken as broken:
+            return Mismatch(broken.kind, broken.cause, self._port.stderr)
+        return None
+
+    def close(self) -> None:
+        if self._port:
+            self._port.close()
+        self._port = None
+
+    def _settle(self, port: Port, mismatch: Mismatch, unanswered: int) -> None:
+        """Leave the port ready for a new request, or else gone."""
+        if mismatch.kind != "difference" or unanswered > _BATCH:
+            return self.close()
+        try:
+            for _ in range(unanswered):
+                port.receive()
+        except Broken:
+            self.close()
+        return None
+
+    def _compare(self, port: Port, case: Case[S, C, E]) -> Mismatch | None:
+        differences: tuple[Difference, ...] = ()
+        kind: Literal["difference", "crash", "hang", "rubbish"] = "difference"
+        try:
+            differences = _compare(case.reply, port.receive())
+            if not differences:
+                return None
+            cause = f"the port's reply to step {case.depth} isn't the kernel's"
+        except Broken as broken:
+            kind, cause = broken.kind, broken.cause
+        commands = [each.command for each in case.trace()]
+        steps = (*story(self._machine, commands[:-1]), f"{case.depth:>3}. {brief(case.command)}")
+        request = case.request.decode().rstrip("\n")
+        return Mismatch(kind, cause, port.stderr, tuple(commands), steps, request, differences)
+
+
+def _bred(breeder: Breeder[S, C, E], seconds: float) -> Iterator[Case[S, C, E]]:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        yield from breeder.brood()
+
+
+def _shrunk(
+    judge: _Judge[S, C, E], reducer: Reducer[S, C, E], case: Case[S, C, E], mismatch: Mismatch
+) -> Mismatch:
+    deadline = time.monotonic() + _SHRINK_SECONDS
+
+    def in_time(cases: Iterable[Case[S, C, E]]) -> Iterator[Case[S, C, E]]:
+        for each in cases:
+            if time.monotonic() > deadline:
+                return
+            yield each
+
+    # Each try at a hang would cost a whole time-out.
+    while mismatch.kind != "hang" and time.monotonic() < deadline:
+        found = judge.first_fault(in_time(reducer.candidates(case)))
+        if not found or found[1].kind == "hang":
+            break
+        case, mismatch = found
+    return mismatch
+
+
+def _compare(expected: bytes, line: bytes) -> tuple[Difference, ...]:
+    if line == expected:
+        return ()
+    try:
+        reply = msgspec.json.decode(line, type=dict[str, object])
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise Broken("rubbish", f"the port printed {excerpt(line)!r}: {error}") from None
+    if "rejected" in reply:
+        reply.pop("message", None)
+    return tuple(_differences(msgspec.json.decode(expected), reply, ""))
+
+
+def _differences(ours: object, theirs: object, path: str) -> Iterator[Difference]:
+    # By their JSON, since to Python 1, 1.0 and true are equal.
+    kernel, port = (None if each is _ABSENT else _sorted_json(each) for each in (ours, theirs))
+    if kernel == port:
+        return
+    if isinstance(ours, dict) and isinstance(theirs, dict) and _tag(ours) == _tag(theirs):
+        for key in ours | theirs:
+            inner = f"{path}.{key}" if path else key
+            yield from _differences(ours.get(key, _ABSENT), theirs.get(key, _ABSENT), inner)
+    elif isinstance(ours, list) and isinstance(theirs, list):
+        for index, pair in enumerate(zip_longest(ours, theirs, fillvalue=_ABSENT)):
+            yield from _differences(pair[0], pair[1], f"{path}[{index}]")
+    else:
+        yield Difference(path or "reply", _text(ours), _text(theirs))
+
+
+def _tag(record: dict[str, object]) -> object:
+    return record.get("type")
+
+
+def _text(value: object) -> str | None:
+    return None if value is _ABSENT else msgspec.json.encode(value).decode()
+
+
+def _cut(json: str | None) -> str:
+    return "(nothing)" if json is None else json[:200] + "..." * (len(json) > 200)

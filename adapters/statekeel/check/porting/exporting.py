@@ -1,0 +1,68 @@
+"""The files that say what a machine is, to someone who doesn't read Python."""
+
+import os
+from collections.abc import Iterable
+from typing import Final
+
+import msgspec
+from attrs import frozen
+
+from statekeel.check.porting.shapes import Shapes, json_schema, shapes_of
+from statekeel.check.porting.vectors import Vectors
+from statekeel.core import SAME, Rejected
+from statekeel.core.machine import C, E, Machine, S
+
+VERSION: Final = 1
+"""Of the encoding, the protocol and these files. A machine's rules have its own `revision`."""
+
+FILES: Final = (
+    "machine.json",
+    *(f"{name}.schema.json" for name in Shapes._fields),
+    "vectors.jsonl",
+)
+
+
+@frozen
+class Spec:
+    files: dict[str, bytes]
+    vectors: int
+    steps: int
+    missed: list[str]
+    """The rows and witnesses that no vector reaches."""
+
+
+def spec(machine: Machine[S, C, E], *, traces: Iterable[str | os.PathLike[str]] = ()) -> Spec:
+    """A machine's definition, schemas and vectors. Each of `traces` becomes a vector too."""
+    vectors = Vectors(machine, traces)
+    roots = shapes_of(machine)._asdict().items()
+    schemas = (_pretty(json_schema(f"{machine.name} {name}", root)) for name, root in roots)
+    contents = (_pretty(_definition(machine, vectors)), *schemas, b"".join(vectors.lines()))
+    files = dict(zip(FILES, contents, strict=True))
+    return Spec(files, len(vectors.cases), len([*vectors]), vectors.missed)
+
+
+def _definition(machine: Machine[S, C, E], vectors: Vectors[S, C, E]) -> dict[str, object]:
+    codes = {case.outcome.code for case in vectors if isinstance(case.outcome, Rejected)}
+    return {
+        "spec": VERSION,
+        "machine": machine.name,
+        "revision": machine.revision,
+        "phases": machine.phases,
+        "initial": vectors.reference.codec.state.embed(machine.initial),
+        "table": [
+            {
+                "phases": row.phases,
+                "command": row.command.__name__,
+                "to": [None if phase == SAME else phase for phase in row.to],
+            }
+            for row in machine.table
+        ],
+        "rejections": sorted(codes),
+        "invariants": {rule.name: rule.statement for rule in machine.invariants},
+        "goals": {rule.name: rule.statement for rule in machine.goals},
+        "witnesses": {rule.name: rule.statement for rule in machine.witnesses},
+    }
+
+
+def _pretty(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"

@@ -1,0 +1,162 @@
+"""A port's process: talking to it without ever blocking, and leaving nothing of it behind."""
+
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from typing import Final, Literal
+
+from attrs import define
+
+from statekeel.check.porting.protocol import MAX_LINE_BYTES
+from statekeel.store.inputs import InputError
+
+_POLL_SECONDS: Final = 0.05
+_GRACE_SECONDS: Final = 0.5
+_STDERR_KEPT: Final = 4096
+# It leads the port's process group, and waits on a pipe that closes even if we are killed.
+_WATCHDOG: Final = ("/bin/sh", "-c", 'trap "" TERM; read _; kill -s KILL 0')
+
+
+@define
+class Broken(Exception):
+    """The port didn't keep to the protocol."""
+
+    kind: Literal["crash", "hang", "rubbish"]
+    cause: str
+
+
+class Port:
+    """A running port, which must be closed."""
+
+    def __init__(self, command: Sequence[str], timeout: float) -> None:
+        self._timeout, self._lines = timeout, deque[bytes]()
+        self._unsent, self._unread, self._errors = bytearray(), bytearray(), bytearray()
+        pipe, null = subprocess.PIPE, subprocess.DEVNULL
+        with ExitStack() as stack:
+            watchdog = subprocess.Popen(
+                _WATCHDOG, stdin=pipe, stdout=null, stderr=null, process_group=0
+            )
+            self._group = stack.enter_context(watchdog).pid
+            try:
+                process = subprocess.Popen(
+                    command, stdin=pipe, stdout=pipe, stderr=pipe, process_group=self._group
+                )
+            except OSError as error:
+                raise InputError(f"can't start {command[0]!r}: {error.strerror}") from None
+            self._process = stack.enter_context(process)
+            stack.callback(self._stop)
+            assert process.stdin
+            assert process.stdout
+            assert process.stderr
+            self._input, self._output = process.stdin, process.stdout
+            os.set_blocking(self._input.fileno(), False)
+            self._selector = stack.enter_context(selectors.DefaultSelector())
+            self._selector.register(process.stdout, selectors.EVENT_READ, self._unread)
+            self._selector.register(process.stderr, selectors.EVENT_READ, self._errors)
+            self.close = stack.pop_all().close
+
+    @property
+    def stderr(self) -> str:
+        """The end of what the port has written there."""
+        self._exchange(0)
+        return self._errors.decode(errors="replace")
+
+    def send(self, requests: bytes) -> None:
+        if not self._unsent:
+            self._selector.register(self._input, selectors.EVENT_WRITE)
+        self._unsent += requests
+        self._write()
+
+    def receive(self) -> bytes:
+        """The next line that isn't blank."""
+        if line := self._next_line():
+            return line
+        raise Broken("crash", f"the port {self._ending()} without replying")
+
+    def finish(self) -> None:
+        """End the port's input, at which it must exit with nothing more to say."""
+        if self._unsent:
+            raise Broken("rubbish", "the port replied to requests that it hadn't read")
+        self._input.close()
+        if line := self._next_line():
+            raise Broken("rubbish", f"the port printed more lines than replies: {excerpt(line)}")
+        if self._process.returncode:
+            raise Broken("crash", f"the port {self._ending()} at the end of its input")
+
+    def _next_line(self) -> bytes | None:
+        """None if the port has exited."""
+        deadline = time.monotonic() + self._timeout
+        while not self._lines:
+            # Its children may hold the pipes open, so the end of the output would be no guide.
+            has_exited = self._process.poll() is not None
+            is_open = self._output in self._selector.get_map()
+            self._exchange(0 if has_exited else _POLL_SECONDS if is_open else 0.002)
+            if self._lines:
+                break
+            if len(self._unread) > MAX_LINE_BYTES:
+                raise Broken(
+                    "rubbish", f"the port printed a line of over {MAX_LINE_BYTES >> 20} MiB"
+                )
+            if has_exited and self._is_quiet():
+                rest = bytes(self._unread).strip()
+                self._unread.clear()
+                return rest or None
+            if time.monotonic() > deadline:
+                raise Broken("hang", self._silence())
+        return self._lines.popleft()
+
+    def _exchange(self, patience: float) -> None:
+        for key, _ in self._selector.select(patience):
+            if key.data is None:
+                self._write()
+            elif piece := os.read(key.fd, 1 << 16):
+                key.data.extend(piece)
+                if key.data is self._unread and b"\n" in piece:
+                    *lines, self._unread[:] = bytes(self._unread).split(b"\n")
+                    self._lines.extend(filter(bytes.strip, lines))
+            else:
+                self._selector.unregister(key.fileobj)
+        del self._errors[:-_STDERR_KEPT]
+
+    def _write(self) -> None:
+        try:
+            del self._unsent[: os.write(self._input.fileno(), self._unsent)]
+        except BlockingIOError:
+            return
+        except BrokenPipeError:  # Its exit, or its silence, will tell more.
+            self._unsent.clear()
+        if not self._unsent:
+            self._selector.unregister(self._input)
+
+    def _is_quiet(self) -> bool:
+        return all(key.data is None for key, _ in self._selector.select(0))
+
+    def _silence(self) -> str:
+        if self._input.closed:
+            return f"the port was still running {self._timeout:g} s after its input ended"
+        hint = "does it end each reply with a newline, and flush it?"
+        return f"the port gave no reply in {self._timeout:g} s; {hint}"
+
+    def _ending(self) -> str:
+        code = self._process.returncode
+        return f"was killed by signal {-code}" if code < 0 else f"exited with {code}"
+
+    def _stop(self) -> None:
+        try:
+            with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
+                # First gently, so that a wrapper such as `docker run` can pass it on.
+                os.killpg(self._group, signal.SIGTERM)
+                self._process.wait(_GRACE_SECONDS)
+        finally:
+            with suppress(ProcessLookupError, PermissionError):  # Nothing is left of the group.
+                os.killpg(self._group, signal.SIGKILL)
+            self._process.kill()  # It may have made a group of its own, as `timeout` does.
+
+
+def excerpt(line: bytes) -> str:
+    return line[:200].decode(errors="replace").strip() + "..." * (len(line) > 200)

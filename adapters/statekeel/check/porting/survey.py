@@ -1,0 +1,138 @@
+"""A quick survey of a model, which finds its rare steps without visiting every state.
+
+A breadth-first search drowns in the ways to combine what it has already seen. This one always goes
+on from the most unusual state that it knows: the one with a value that the fewest states before it
+had, in that place and phase. Nothing in it depends on chance, the clock or hash order.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from functools import cache, lru_cache
+from typing import Final, Generic
+
+import attrs
+from attrs import Factory, define
+
+from statekeel.check.failures import Failure, diagnose
+from statekeel.check.reports import model_of
+from statekeel.core import Accepted, Rejected, step
+from statekeel.core.machine import C, E, Machine, S
+
+# A definition doesn't list its rejection codes, so the survey can't know when it has them all. It
+# stops once this many states in a row have shown nothing new.
+_PATIENCE: Final = 1_000
+_MAX_STATES: Final = 50_000
+
+
+@define(eq=False)
+class Place(Generic[S, C]):
+    state: S
+    exits: "dict[Place[S, C], C]" = Factory(dict)
+    sights: "dict[str, tuple[C, Place[S, C]]]" = Factory(dict)
+    """For each thing that one command can show here, the command and where it leads."""
+
+
+class Survey(Generic[S, C, E]):
+    def __init__(self, machine: Machine[S, C, E]) -> None:
+        self.machine, self._model = machine, model_of(machine)
+        self.start = Place[S, C](machine.initial)
+        self.sights: set[str] = set()
+        self._places = {machine.initial: self.start}
+        self._queue = [(0, 0, 0, self.start)]
+        self._seen = Counter[Hashable]()
+        expected, last_news = set(promised(machine)), 0
+        for count in range(_MAX_STATES):
+            if not self._queue or (count > last_news + _PATIENCE and expected <= self.sights):
+                break
+            _, depth, _, place = heapq.heappop(self._queue)
+            self._visit(place, depth)
+            if not self.sights.issuperset(place.sights):
+                self.sights.update(place.sights)
+                last_news = count
+
+    def roads(self, start: Place[S, C]) -> Iterator[tuple[Place[S, C], tuple[C, ...]]]:
+        """Each place that `start` leads to, nearest first, with the commands that lead there."""
+        found: list[tuple[Place[S, C], tuple[C, ...]]] = [(start, ())]
+        known = {start}
+        for place, road in found:
+            yield place, road
+            for target, command in place.exits.items():
+                if target not in known:
+                    known.add(target)
+                    found.append((target, (*road, command)))
+
+    def _visit(self, place: Place[S, C], depth: int) -> None:
+        machine, state, trying = self.machine, place.state, list[C]()
+        try:
+            for command in list(self._model.commands(state)):
+                trying = [command]
+                outcome, target = step(machine, state, command), place
+                if isinstance(outcome, Accepted) and outcome.events:
+                    target = self._place(outcome.state, depth + 1)
+                    place.exits.setdefault(target, command)
+                for sight in sights_of(machine, state, command, outcome):
+                    if sight not in place.sights:
+                        place.sights[sight] = (command, target)
+        except Exception as error:
+            road = next(road for each, road in self.roads(self.start) if each is place)
+            raise Failure(machine, *diagnose(error), [*road, *trying]) from error
+
+    def _place(self, state: S, depth: int) -> Place[S, C]:
+        place = self._places.setdefault(state, new := Place[S, C](state))
+        if place is new and not self._model.at_bound(state):
+            facts: set[Hashable] = set()
+            _gather(state, state.phase, facts)
+            rarest = min(map(self._seen.__getitem__, facts))
+            self._seen.update(facts)
+            heapq.heappush(self._queue, (rarest, depth, len(self._places), place))
+        return place
+
+
+@lru_cache(8)
+def survey(machine: Machine[S, C, E]) -> Survey[S, C, E]:
+    return Survey(machine)
+
+
+def promised(machine: Machine[S, C, E]) -> list[str]:
+    """The sights that the definition says there are."""
+    cells = machine.cells.items()
+    rows = [f"row {phase} {kind.__name__}" for phase, kinds in cells for kind in kinds]
+    return rows + [f"witness {witness.name}" for witness in machine.witnesses]
+
+
+def sights_of(
+    machine: Machine[S, C, E], state: S, command: C, outcome: Accepted[S, E] | Rejected
+) -> list[str]:
+    """What a step shows of the machine."""
+    kind = type(command).__name__
+    if type(command) not in machine.cells[state.phase]:
+        return ["rejection wrong_phase"]
+    row = f"row {state.phase} {kind}"
+    if isinstance(outcome, Rejected):
+        return [row, f"rejection {kind} {outcome.code}"]
+    sights = [row, f"move {state.phase} {kind} {outcome.state.phase}"]
+    if not outcome.events:
+        sights[1] = f"no-op {kind}"
+    sights += [f"event {type(event).__name__}" for event in outcome.events]
+    happened = (each for each in machine.witnesses if each.happens(state, command, outcome))
+    return sights + [f"witness {witness.name}" for witness in happened]
+
+
+def _gather(value: object, path: str, facts: set[Hashable]) -> None:
+    kind: type = type(value)
+    if isinstance(value, tuple):
+        facts.add((path, "length", len(value)))
+        for item in value:
+            _gather(item, path, facts)
+    elif fields := _fields(kind, path):
+        facts.add((path, kind.__name__))
+        for name, inner in fields:
+            _gather(getattr(value, name), inner, facts)
+    else:
+        facts.add((path, value))
+
+
+@cache
+def _fields(kind: type, path: str) -> list[tuple[str, str]]:
+    return [(f.name, f"{path}.{f.name}") for f in attrs.fields(kind)] if attrs.has(kind) else []

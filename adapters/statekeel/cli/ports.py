@@ -1,0 +1,120 @@
+"""Serving ports in other languages."""
+
+import click
+
+from statekeel.cli.checks import seconds_option, seed_option, trace_option
+from statekeel.cli.options import FAILED, json_option
+
+_vectors = click.option(
+    "--vector", "traces", metavar="TRACE", multiple=True, help="Take this trace as a vector too."
+)
+
+
+def _timeout(text: str) -> float:
+    if not (seconds := float(text)) > 0:  # NaN, too.
+        raise ValueError(f"{text} is not a time above 0")
+    return seconds
+
+
+@click.command()
+@click.argument("machine")
+@click.option("--out", metavar="DIR", required=True, help="The folder, which is made if need be.")
+@_vectors
+@json_option
+def spec(machine: str, out: str, traces: tuple[str, ...], as_json: bool) -> int:
+    """Write a machine's table, invariants, JSON Schemas and test vectors.
+
+    Exits 1 if the vectors miss a row or a witness, which means that the model does.
+
+    \b
+    Example:
+      statekeel spec grade --out spec/grade
+    """
+    from statekeel import check
+    from statekeel.cli.check_view import tell_failure
+    from statekeel.cli.lookup import find_machine
+    from statekeel.cli.ports_view import check_folder, write_spec
+
+    definition = find_machine(machine)
+    check_folder(out, definition.name)
+    try:
+        written = check.spec(definition, traces=traces)
+    except check.Failure as failure:
+        return tell_failure(failure, as_json)
+    write_spec(written, out, as_json)
+    return FAILED if written.missed else 0
+
+
+@click.command()
+@click.argument("machine")
+def serve(machine: str) -> None:
+    """Answer requests on standard input, one JSON object a line, with no store.
+
+    A request has a state (null at first) and a command. The reply has the events and the next
+    state, or else a rejection.
+
+    \b
+    Example:
+      echo '{"state": null, "command": {"type": "Reset"}}' | statekeel serve grade
+    """
+    import sys
+    from contextlib import redirect_stdout
+
+    from statekeel.check.porting import protocol
+    from statekeel.cli.lookup import find_machine
+
+    replies = sys.stdout.buffer
+    with redirect_stdout(sys.stderr):  # Or else a stray print in a machine would pass for a reply.
+        protocol.serve(find_machine(machine), sys.stdin.buffer, replies)
+
+
+@click.command()
+@click.argument("machine")
+@click.argument("command", metavar="-- COMMAND...", nargs=-1, required=True)
+@seconds_option(10.0)
+@seed_option
+@click.option(
+    "--timeout",
+    metavar="N",
+    type=_timeout,
+    default=10.0,
+    show_default=True,
+    help="Seconds to wait for a reply, start-up included.",
+)
+@_vectors
+@trace_option
+@json_option
+def conform(
+    machine: str,
+    command: tuple[str, ...],
+    seconds: float,
+    seed: int,
+    timeout: float,
+    traces: tuple[str, ...],
+    trace: str | None,
+    as_json: bool,
+) -> int:
+    """Run a port through the vectors, then fuzz it against the kernel.
+
+    COMMAND must answer as `statekeel serve` does. Exits 0 only if it conforms.
+
+    \b
+    Example:
+      statekeel conform grade -- node examples/grade-js/serve.mjs
+    """
+    from statekeel import check
+    from statekeel.cli.check_view import check_trace_path, save_trace, tell_failure
+    from statekeel.cli.lookup import find_machine
+    from statekeel.cli.ports_view import tell_conformance
+
+    definition = find_machine(machine)
+    check_trace_path(trace)
+    try:
+        result = check.conform(
+            definition, command, seconds=seconds, seed=seed, timeout=timeout, traces=traces
+        )
+    except check.Failure as failure:
+        return tell_failure(failure, as_json)
+    saved = save_trace(definition, result.mismatch.commands if result.mismatch else (), None, trace)
+    tell_conformance(result, machine, command, seed, saved, as_json)
+    return 0 if result.ok else FAILED

@@ -1,0 +1,101 @@
+"""How a spec is written out, and how a port's result looks."""
+
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+import msgspec
+from attrs import asdict
+
+from statekeel.check.porting.conforming import Conformance, Mismatch
+from statekeel.check.porting.exporting import FILES, Spec
+from statekeel.cli.output import say, say_json, warn
+from statekeel.drivers import InputError
+
+_REQUEST_SHOWN: Final = 2_000
+
+
+class _Definition(msgspec.Struct):
+    spec: int
+    machine: str
+
+
+def check_folder(folder: str, machine: str) -> None:
+    """Only an earlier spec of the same machine may be replaced."""
+    if not folder or Path(folder).is_file():
+        raise InputError(f"--out needs a folder, which {folder!r} is not")
+    with suppress(OSError, msgspec.MsgspecError, UnicodeError, RecursionError):
+        earlier = msgspec.json.decode(Path(folder, "machine.json").read_bytes(), type=_Definition)
+        if earlier.machine == machine:
+            return
+    for path in (Path(folder, name) for name in FILES):
+        if path.exists():
+            raise InputError(f"{path}: not replaced, since it isn't part of a spec of {machine}")
+
+
+def write_spec(spec: Spec, folder: str, as_json: bool) -> None:
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for name, content in spec.files.items():
+        Path(folder, name).write_bytes(content)
+    if as_json:
+        counts = {"vectors": spec.vectors, "steps": spec.steps}
+        say_json({"ok": not spec.missed, "files": [*spec.files], **counts, "missed": spec.missed})
+    else:
+        _warn_of(spec.missed)
+        say(f"{folder}: {spec.steps:,} steps in {spec.vectors} vectors")
+
+
+def tell_conformance(
+    result: Conformance,
+    machine: str,
+    command: Sequence[str],
+    seed: int,
+    trace: str | None,
+    as_json: bool,
+) -> None:
+    mismatch = result.mismatch
+    if as_json:
+        counts = asdict(result, recurse=False) | {"mismatch": mismatch and _fields(mismatch)}
+        return say_json({"ok": result.ok, "seed": seed, **counts, "trace": trace})
+    _warn_of(result.missed)
+    if result.skipped:
+        warn(f"{result.skipped:,} commands weren't tried, because {machine} itself fails on them")
+    for line in str(mismatch).split("\n") if mismatch else ():
+        say(line)
+    if mismatch and mismatch.request and len(mismatch.request) <= _REQUEST_SHOWN:
+        say(f"request: {mismatch.request}")
+    if trace:
+        words = ["statekeel", "conform", machine, "--vector", trace, "--", *command]
+        say(f"again: {shlex.join(words)}")
+    steps = f"{result.vector_steps:,} steps of vectors and {result.fuzzed_steps:,} fuzzed"
+    return say(f"ok: {steps}, seed {seed}" if result.ok else f"FAILED after {steps}, seed {seed}")
+
+
+def _fields(mismatch: Mismatch) -> dict[str, object]:
+    def raw(json: str | None) -> msgspec.Raw | None:
+        return None if json is None else msgspec.Raw(json)
+
+    return {
+        "kind": mismatch.kind,
+        "cause": mismatch.cause,
+        "length": len(mismatch.commands),
+        "request": raw(mismatch.request),
+        "differences": [
+            {"field": each.field}
+            | {
+                side: raw(json)
+                for side, json in (("kernel", each.kernel), ("port", each.port))
+                if json
+            }
+            for each in mismatch.differences
+        ],
+        "stderr": mismatch.stderr,
+        "story": str(mismatch),
+    }
+
+
+def _warn_of(missed: Sequence[str]) -> None:
+    if missed:
+        warn(f"no vector reaches these, so add to the model: {', '.join(missed)}")
