@@ -1,4 +1,4 @@
-// The grade machine, ported from docs/spec/grade.md. `step` is pure, and never alters its arguments.
+// The grade machine, ported from docs/spec/grade.md. `step` is a pure function.
 
 export const INITIAL = Object.freeze({
   phase: "ungraded",
@@ -58,7 +58,8 @@ function importProgress(state, command) {
   if (state.attempts !== 0 || state.stage_completed !== 0) return "already_started";
   const hasFailed = stage_failed !== null || consecutive_failures > 0;
   const isFinished = stage_completed === stage_total;
-  if (!within(stage_completed, 0, stage_total) || consecutive_failures < 0) return "invalid_progress";
+  if (!within(stage_completed, 0, stage_total)) return "invalid_progress";
+  if (consecutive_failures < 0) return "invalid_progress";
   if (stage_failed !== null && stage_failed !== stage_completed + 1) return "invalid_progress";
   if (hasFailed && isFinished) return "invalid_progress";
   const begun = begin(state, { source, pipeline, regrade: null });
@@ -73,8 +74,9 @@ function importProgress(state, command) {
 
 function claim(state, { round, run_id, began_ms, lease_ms, at_ms }) {
   const { failure } = state;
+  const failedSince = failure !== null && failure.kind !== "lease_lost" && failure.at_ms > began_ms;
   if (round !== state.round.number) return "stale_round";
-  if (failure && failure.kind !== "lease_lost" && failure.at_ms > began_ms) return "failed_during_run";
+  if (failedSince) return "failed_during_run";
   if (lease_ms < 1) return "invalid_lease";
   const lease = { holder: run_id, token: state.attempts + 1, expires_ms: expiry(at_ms, lease_ms) };
   return [{ type: "StageStarted", stage: nextStage(state), lease, at_ms }];
@@ -96,7 +98,8 @@ function report(state, command) {
   const { viewpoints, at_ms } = command;
   const all = { weight: 1, viewpoints: viewpoints.map(({ id }) => id) };
   const categories = rubric.categories.length > 0 ? rubric.categories : [all];
-  const reason = coverageFault(viewpoints, categories) ?? viewpoints.map(viewpointFault).find(Boolean);
+  const reason =
+    coverageFault(viewpoints, categories) ?? viewpoints.map(viewpointFault).find(Boolean);
   if (reason) return failed(state, { kind: "invalid_output", reason, at_ms });
   const stage = nextStage(state);
   const grade = gradeOf(viewpoints, categories, rubric.pass_score);
@@ -120,7 +123,8 @@ function expire(state, command) {
   const { run_id, at_ms } = command;
   const isHeld = !isExpired(lease, at_ms) && lease.holder !== run_id;
   const refusal = checkToken(lease, command) ?? (isHeld ? "lease_held" : null);
-  return refusal ?? failed(state, { kind: "lease_lost", reason: "the worker lost its lease", at_ms });
+  const reason = "the worker lost its lease";
+  return refusal ?? failed(state, { kind: "lease_lost", reason, at_ms });
 }
 
 function setCap(state, { max_failures }) {
@@ -295,7 +299,8 @@ const within = (number, low, high) => low <= number && number <= high;
 const sum = (numbers) => numbers.reduce((a, b) => a + b);
 const divide = (a, b) => Number((2n * a + b) / (2n * b));
 const repeated = (texts) => texts.find((text, index) => texts.includes(text, index + 1));
-const leastOutside = (texts, others) => texts.filter((t) => !others.includes(t)).sort(byCodePoint)[0];
+const leastOutside = (texts, others) =>
+  texts.filter((text) => !others.includes(text)).sort(byCodePoint)[0];
 
 function byCodePoint(a, b) {
   const [left, right] = [a, b].map((text) => Array.from(text, (each) => each.codePointAt(0)));

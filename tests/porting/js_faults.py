@@ -1,4 +1,4 @@
-"""One-line faults in the JavaScript port. Run as a module, it prints what `conform` makes of them."""
+"""One-line faults in the JavaScript port. As a program, it prints what `conform` makes of them."""
 
 import shutil
 import sys
@@ -81,7 +81,10 @@ if __name__ == "__main__":
                 began = time.perf_counter()
                 run = check.conform(grade.MACHINE, ["node", planted(folder, *fault)], seed=seed)
                 if run.mismatch:
-                    steps, seconds = run.vector_steps + run.fuzzed_steps, time.perf_counter() - began
+                    steps, seconds = (
+                        run.vector_steps + run.fuzzed_steps,
+                        time.perf_counter() - began,
+                    )
                     runs.append((steps, len(run.mismatch.commands), seconds))
         steps, length, seconds = map(max, zip(*runs, (0, 0, 0), strict=True))
         print(f"| {name} | {len(runs)} | {steps:,} | {length} | {seconds:.1f} s |", flush=True)

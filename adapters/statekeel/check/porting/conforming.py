@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
 from typing import Final, Generic, Literal
 
 import msgspec
@@ -96,7 +96,8 @@ def conform(
         cases = list(vectors)
         found = judge.first_fault(cases[:1]) or judge.first_fault(cases[1:])
         vector_steps = judge.agreed
-        found = found or judge.first_fault(islice(_bred(breeder, seconds), steps))
+        bred = _until(time.monotonic() + seconds, islice(breeder, steps))
+        found = found or judge.first_fault(bred)
         fuzzed_steps = judge.agreed - vector_steps
         mismatch = _shrunk(judge, Reducer(vectors), *found) if found else judge.finish()
     return Conformance(vector_steps, fuzzed_steps, breeder.skipped, vectors.missed, mismatch)
@@ -164,26 +165,17 @@ class _Judge(Generic[S, C, E]):
         return Mismatch(kind, cause, port.stderr, tuple(commands), steps, request, differences)
 
 
-def _bred(breeder: Breeder[S, C, E], seconds: float) -> Iterator[Case[S, C, E]]:
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        yield from breeder.brood()
+def _until(deadline: float, cases: Iterable[Case[S, C, E]]) -> Iterator[Case[S, C, E]]:
+    return takewhile(lambda _: time.monotonic() < deadline, cases)
 
 
 def _shrunk(
     judge: _Judge[S, C, E], reducer: Reducer[S, C, E], case: Case[S, C, E], mismatch: Mismatch
 ) -> Mismatch:
     deadline = time.monotonic() + _SHRINK_SECONDS
-
-    def in_time(cases: Iterable[Case[S, C, E]]) -> Iterator[Case[S, C, E]]:
-        for each in cases:
-            if time.monotonic() > deadline:
-                return
-            yield each
-
     # Each try at a hang would cost a whole time-out.
     while mismatch.kind != "hang" and time.monotonic() < deadline:
-        found = judge.first_fault(in_time(reducer.candidates(case)))
+        found = judge.first_fault(_until(deadline, reducer.candidates(case)))
         if not found or found[1].kind == "hang":
             break
         case, mismatch = found

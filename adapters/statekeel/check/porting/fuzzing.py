@@ -1,11 +1,13 @@
-"""An endless supply of cases, bred from the vectors.
+"""An endless supply of cases, bred from the vectors in two ways by turns.
 
-Most edits make a command invalid, and would test only the first guard. So cases are kept in a niche
-for each kind of outcome, and every niche breeds as often as another: a command that is still
-accepted after an edit is edited again, and drifts far from the model while staying valid.
+The *sweep* puts edge values in one field at a time, of every command, and plays the next few steps
+to see what comes of each. The *drift* edits at random. Most such edits make a command invalid, and
+would test only the first guard, so cases are kept in a niche for each kind of outcome and every
+niche breeds as often as another: a command can then move far from the model while staying valid.
 """
 
-from collections.abc import Hashable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from random import Random
 from typing import Final, Generic
@@ -21,6 +23,7 @@ from statekeel.core.machine import C, E, Machine, S
 from statekeel.store import InvalidValue
 
 _NICHE: Final = 24
+_SEQUEL: Final = 6
 _MAX_DEPTH: Final = 120
 _MAX_BYTES: Final = 16_384
 
@@ -30,69 +33,100 @@ class Breeder(Generic[S, C, E]):
         self._reference, self._machine = vectors.reference, vectors.reference.machine
         self._chance = Random(seed)
         self._varier = Varier(self._machine, self._chance)
-        self._founders = [case for case in vectors if case.moved] or list(vectors)
         self._niches: dict[Hashable, list[Case[S, C, E]]] = {}
-        self.skipped = 0
-        """Commands on which the machine itself failed, so that no reply is the right one."""
+        self._sequels = {case: list[list[Case[S, C, E]]]() for case in vectors}
         for case in vectors:
             self._keep(case)
+            trace = case.trace()[-_SEQUEL - 1 :] if case.moved else []
+            for index, earlier in enumerate(trace):
+                self._sequels[earlier].append(trace[index + 1 :])
+        self._founders = [case for case in vectors if case.moved] or list(vectors)
+        self.skipped = 0
+        """Commands on which the machine itself failed, so that no reply is the right one."""
 
-    def brood(self) -> Iterator[Case[S, C, E]]:
-        """Some cases. Each follows an earlier one of these, of another brood or of the vectors."""
-        chance = self._chance
-        if chance.random() < 0.4:
-            parent = chance.choice(self._founders)
-        else:
-            parent = chance.choice(chance.choice([*self._niches.values()]))
-        ways = (self._siblings, self._wander, self._renamed, self._repeated)
-        for case in chance.choices(ways, (60, 30, 7, 3))[0](parent):
-            self._keep(case)
-            yield case
+    def __iter__(self) -> Iterator[Case[S, C, E]]:
+        for turn in zip(self._sweep(), self._drift(), strict=False):
+            for case in turn:
+                self._keep(case)
+                yield case
+
+    def _sweep(self) -> Iterator[Case[S, C, E]]:
+        holders = defaultdict[tuple[type, str], list[Case[S, C, E]]](list)
+        for case in self._sequels:
+            for path in self._varier.fields(case.command_json):
+                holders[type(case.command), path].append(case)
+        while True:
+            yield self._chance.choice(self._founders)  # So that it never spins in vain.
+            for (_, path), cases in self._chance.sample([*holders.items()], len(holders)):
+                # A change tells most where many steps follow from it.
+                weights = [len(self._sequels[case]) + 0.01 for case in cases]
+                yield from self._vary(self._chance.choices(cases, weights)[0], path)
+
+    def _vary(self, parent: Case[S, C, E], path: str) -> Iterator[Case[S, C, E]]:
+        varier, sequels = self._varier, self._sequels[parent] or [[]]
+        for json in varier.edges(parent.command_json, path, _state_before(parent)):
+            yield from self._retold(parent, json, max(self._chance.choices(sequels, k=2), key=len))
+        yield from self._chain(parent.before, varier.series(parent.command_json, path))
+
+    def _drift(self) -> Iterator[Case[S, C, E]]:
+        chance, ways = self._chance, (self._siblings, self._wander, self._revised, self._renamed)
+        while True:
+            kin = (
+                self._founders if chance.random() < 0.3 else chance.choice([*self._niches.values()])
+            )
+            yield from chance.choices(ways, (45, 20, 30, 5))[0](chance.choice(kin))
 
     def _siblings(self, parent: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
         for _ in range(8):
-            if case := self._edited(parent.before, parent.command_json):
+            json = self._varier.edit(parent.command_json, _state_before(parent))
+            if case := self._decoded(parent.before, json):
                 yield case
                 parent = case if _niche(case) == _niche(parent) else parent
 
     def _wander(self, last: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
         chance, offered = self._chance, offers(self._machine, last.state)
         for _ in range(20):
-            command, case = chance.choice(offered or [last.command]), None
+            command = chance.choice(offered or [last.command])
             if chance.random() < 0.2:
-                donor = chance.choice(self._founders)
-                origin = self._reference.state_after(donor.before)
-                command = adapted(self._machine, donor.command, origin, last.state)
-            if chance.random() < 0.7:
-                case = self._case(last, command)
-            else:
-                with suppress(InvalidValue):
-                    case = self._edited(last, self._reference.codec.command.encode(command))
+                command = self._moved(chance.choice(self._founders), last)
+            case = self._case(last, command)
+            if case and chance.random() < 0.3:
+                case = self._decoded(last, self._varier.edit(case.command_json, last.state_json))
             if case:
                 yield case
                 if case.moved:
                     last, offered = case, offers(self._machine, case.state)
 
+    def _revised(self, parent: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
+        """The same last steps, after a change in an earlier one."""
+        first, *rest = parent.trace()[-self._chance.randint(2, 8) :]
+        json = self._varier.edit(first.command_json, parent.state_json)
+        return self._retold(first, json, rest)
+
     def _renamed(self, parent: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
-        case = None
-        for json in self._varier.rename([each.command_json for each in parent.trace()]):
-            if not (case := self._decoded(case, json)):
-                return
+        jsons = [case.command_json for case in parent.trace()]
+        return self._chain(None, self._varier.rename(jsons))
+
+    def _retold(
+        self, first: Case[S, C, E], json: bytes, rest: Iterable[Case[S, C, E]]
+    ) -> Iterator[Case[S, C, E]]:
+        """`json` in place of `first`, and then `rest` for as long as it goes on."""
+        case, later = self._decoded(first.before, json), iter(rest)
+        while case:
             yield case
+            old = next(later, None) if case.moved else None
+            case = old and self._case(case, self._moved(old, case))
 
-    def _repeated(self, parent: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
-        last = parent.before
-        for json in self._varier.series(parent.command_json):
-            if case := self._decoded(last, json):
-                yield case
-            if not (case and case.moved):
+    def _chain(self, last: Case[S, C, E] | None, jsons: Iterable[bytes]) -> Iterator[Case[S, C, E]]:
+        for json in jsons:
+            if last := self._decoded(last, json):
+                yield last
+            if not (last and last.moved):
                 return
-            last = case
 
-    def _edited(self, before: Case[S, C, E] | None, json: bytes) -> Case[S, C, E] | None:
-        return self._decoded(
-            before, self._varier.edit(json, before.state_json if before else b"{}")
-        )
+    def _moved(self, case: Case[S, C, E], after: Case[S, C, E]) -> C:
+        origin = self._reference.state_after(case.before)
+        return adapted(self._machine, case.command, origin, after.state)
 
     def _decoded(self, before: Case[S, C, E] | None, json: bytes) -> Case[S, C, E] | None:
         try:
@@ -119,6 +153,10 @@ class Breeder(Generic[S, C, E]):
             index = max(pair, key=lambda index: niche[index].depth)
             if case.depth <= niche[index].depth + 2:
                 niche[index] = case
+
+
+def _state_before(case: Case[S, C, E]) -> bytes:
+    return case.before.state_json if case.before else b"{}"
 
 
 def _niche(case: Case[S, C, E]) -> Hashable:

@@ -32,7 +32,6 @@ class Reducer(Generic[S, C, E]):
                     yield case
 
     def _cuts(self, trace: list[Case[S, C, E]]) -> Iterator[Case[S, C, E] | None]:
-        yield self._continue(None, [*(case for case in trace[:-1] if case.moved), trace[-1]])
         halves = {len(trace) >> shift for shift in range(1, 8)}
         for size in sorted((halves | {1, 2, 3, 4}) - {0}, reverse=True):
             for start in range(0, len(trace) - size, max(size // 2, 1)):

@@ -29,8 +29,8 @@ _MAX_STATES: Final = 50_000
 class Place(Generic[S, C]):
     state: S
     exits: "dict[Place[S, C], C]" = Factory(dict)
-    sights: "dict[str, tuple[C, Place[S, C]]]" = Factory(dict)
-    """For each thing that one command can show here, the command and where it leads."""
+    sights: dict[str, C] = Factory(dict)
+    """Each thing that one step can show here, and a command that does."""
 
 
 class Survey(Generic[S, C, E]):
@@ -67,13 +67,11 @@ class Survey(Generic[S, C, E]):
         try:
             for command in list(self._model.commands(state)):
                 trying = [command]
-                outcome, target = step(machine, state, command), place
+                outcome = step(machine, state, command)
                 if isinstance(outcome, Accepted) and outcome.events:
-                    target = self._place(outcome.state, depth + 1)
-                    place.exits.setdefault(target, command)
+                    place.exits.setdefault(self._place(outcome.state, depth + 1), command)
                 for sight in sights_of(machine, state, command, outcome):
-                    if sight not in place.sights:
-                        place.sights[sight] = (command, target)
+                    place.sights.setdefault(sight, command)
         except Exception as error:
             road = next(road for each, road in self.roads(self.start) if each is place)
             raise Failure(machine, *diagnose(error), [*road, *trying]) from error
@@ -111,9 +109,7 @@ def sights_of(
     row = f"row {state.phase} {kind}"
     if isinstance(outcome, Rejected):
         return [row, f"rejection {kind} {outcome.code}"]
-    sights = [row, f"move {state.phase} {kind} {outcome.state.phase}"]
-    if not outcome.events:
-        sights[1] = f"no-op {kind}"
+    sights = [row, f"move {kind} {outcome.state.phase}" if outcome.events else f"no-op {kind}"]
     sights += [f"event {type(event).__name__}" for event in outcome.events]
     happened = (each for each in machine.witnesses if each.happens(state, command, outcome))
     return sights + [f"witness {witness.name}" for witness in happened]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from random import Random
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import inspect as shape
@@ -13,6 +13,8 @@ from msgspec import inspect as shape
 from statekeel.check.porting.shapes import members, options, shapes_of
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.values import MAX_INT
+
+T = TypeVar("T")
 
 # Text that languages disagree on: what is blank, how long it is, and what an object has already.
 _ODD_TEXT: Final = (
@@ -22,7 +24,12 @@ _ODD_TEXT: Final = (
 # These sort differently by code point, by UTF-16 unit, by locale and as numbers.
 _ODD_ORDER: Final = ("\uff5e", "\U0001f600", "\uff5e", "\U0001f600", "Z", "a", "é", "10", "9", "_")
 _LARGE: Final = (2**31, 2**32, 1_800_000_000_000, 2**52, MAX_INT, -MAX_INT)
+_FILLERS: Final = "a\U0001f600"
 _MAX_TEXT: Final = 20_000
+_SERIES: Final = 70
+
+_decode: Final = msgspec.json.Decoder().decode
+_encode: Final = msgspec.json.Encoder().encode
 
 
 class Slot(NamedTuple):
@@ -30,7 +37,7 @@ class Slot(NamedTuple):
 
     holder: dict[str, object] | list[object]
     key: str | int
-    field: str
+    path: str
     kind: shape.Type
     value: object
 
@@ -47,49 +54,93 @@ class Varier:
     def __init__(self, machine: Machine[S, C, E], chance: Random) -> None:
         self._shapes, self._chance = shapes_of(machine), chance
         self._limits = _constants(type(machine.initial).__module__)
+        self._lengths = [limit for limit in self._limits if 0 < limit <= _MAX_TEXT]
         self._parts_of = lru_cache(64)(self._collect)
         self._parts: dict[object, list[object]] = {}
 
     def edit(self, command: bytes, state: bytes) -> bytes:
         """`command` with a few changes, which may borrow from it and from `state`."""
         self._parts = self._parts_of(state, command)
-        value = msgspec.json.decode(command)
+        value = _decode(command)
         for _ in range(self._chance.choice((1, 1, 1, 2, 3))):
             self._edit_within(value, self._shapes.command)
-        return msgspec.json.encode(value)
+        return _encode(value)
 
-    def series(self, command: bytes) -> Iterator[bytes]:
-        """`command` again and again, with a new value in one place, to fill what has a cap."""
-        value = msgspec.json.decode(command)
-        if places := [s for s in slots(value, self._shapes.command) if _is_free(s.kind)]:
-            slot, old = (slot := self._chance.choice(places)), slot.value
-            is_text = any(isinstance(kind, shape.StrType) for kind in members(slot.kind))
-            for number in range(1, 70):
-                if is_text:  # Of the same length, in case it is an id with a format.
-                    slot.put(f"{str(old or '')[:-2]}{number:02}")
-                else:
-                    slot.put(number + old if isinstance(old, int) else number)
-                yield msgspec.json.encode(value)
+    def fields(self, command: bytes) -> list[str]:
+        """The paths of the places in `command`. The items of a list share one."""
+        return list(dict.fromkeys(slot.path for slot in self._slots(_decode(command))))
+
+    def edges(self, command: bytes, path: str, state: bytes) -> Iterator[bytes]:
+        """`command` with each value at `path` that a guard is likely to turn on."""
+        self._parts = self._parts_of(state, command)
+        value = _decode(command)
+        slot = self._chance.choice([each for each in self._slots(value) if each.path == path])
+        for edge in [each for kind in members(slot.kind) for each in self._edges(slot.value, kind)]:
+            slot.put(edge)
+            yield _encode(value)
+
+    def series(self, command: bytes, path: str) -> Iterator[bytes]:
+        """`command` again and again, with a new value at `path`, to fill whatever has a cap."""
+        value = _decode(command)
+        slot = next(each for each in self._slots(value) if each.path == path)
+        old, is_text = slot.value, any(isinstance(k, shape.StrType) for k in members(slot.kind))
+        for number in range(1, _SERIES) if _is_free(slot.kind) else ():
+            if is_text:  # Of the same length, in case it is an id with a format.
+                slot.put(f"{str(old or '')[:-2]}{number:02}")
+            else:
+                slot.put(number + old if isinstance(old, int) else number)
+            yield _encode(value)
 
     def rename(self, commands: Sequence[bytes]) -> list[bytes]:
         """A trace with some field's texts replaced wherever they occur, so that it still fits."""
-        values = [msgspec.json.decode(command) for command in commands]
-        found = (slot for value in values for slot in slots(value, self._shapes.command))
+        values = [_decode(command) for command in commands]
+        found = (slot for value in values for slot in self._slots(value))
         texts = [slot for slot in found if isinstance(slot.value, str) and _is_free(slot.kind)]
-        field = self._chance.choice(texts).field if texts else None
+        path = self._chance.choice(texts).path if texts else None
         names = {
             slot.value: f"{self._chance.choice(_ODD_ORDER)}{slot.value}"
             for slot in texts
-            if slot.field == field
+            if slot.path == path
         }
         for slot in texts:
             slot.put(names.get(slot.value, slot.value))
-        return [msgspec.json.encode(value) for value in values]
+        return [_encode(value) for value in values]
+
+    def _slots(self, command: object) -> Iterator[Slot]:
+        return slots(command, self._shapes.command)
+
+    def _edges(self, old: object, kind: shape.Type) -> list[object]:
+        known = self._some(self._parts.get(_family(kind), ()))
+        match kind:
+            case shape.IntType():
+                bases = [
+                    n for n in (0, old, *known, *self._some(self._limits)) if isinstance(n, int)
+                ]
+                return [*dict.fromkeys(n + by for n in bases for by in (-1, 0, 1)), *_LARGE]
+            case shape.StrType():
+                lengths = (n + by for n in self._some(self._lengths, 4) for by in (0, 1))
+                long = (self._chance.choice(_FILLERS) * length for length in lengths)
+                return ["", " ", *self._some(_ODD_TEXT), *known, *long]
+            case shape.VarTupleType() if isinstance(old, list):
+                return [
+                    [],
+                    old[1:],
+                    old[:-1],
+                    old[::-1],
+                    old + old[:1],
+                    [*old, self._fresh(kind.item_type)],
+                ]
+            case shape.BoolType():
+                return [True, False]
+        return options(kind) or [self._fresh(kind)]
+
+    def _some(self, values: Sequence[T], count: int = 8) -> list[T]:
+        return self._chance.sample(values, min(len(values), count))
 
     def _collect(self, state: bytes, command: bytes) -> dict[object, list[object]]:
         parts = defaultdict[object, list[object]](list)
         for json, root in ((state, self._shapes.state), (command, self._shapes.command)):
-            for slot in slots(msgspec.json.decode(json), root):
+            for slot in slots(_decode(json), root):
                 parts[_family(_member(slot.kind, slot.value))].append(slot.value)
         return parts
 
@@ -143,8 +194,7 @@ class Varier:
     def _text(self, old: str) -> object:
         chance = self._chance
         if chance.random() < 0.05:
-            length = chance.choice([n for n in self._limits if 0 < n <= _MAX_TEXT])
-            return chance.choice("a\U0001f600") * (length + chance.randint(0, 1))
+            return chance.choice(_FILLERS) * (chance.choice(self._lengths) + chance.randint(0, 1))
         odd, first = chance.choice(_ODD_TEXT), chance.choice(_ODD_ORDER)
         known = chance.choice(self._parts.get(shape.StrType) or [old])
         return chance.choice((known, known, odd, odd, first, first + old, old + odd, old.upper()))
@@ -170,22 +220,24 @@ class Varier:
         return items
 
 
-def slots(value: object, kind: shape.Type, field: str = "") -> Iterator[Slot]:
+def slots(value: object, kind: shape.Type, path: str = "") -> Iterator[Slot]:
     """Every place within `value`."""
     kind = _member(kind, value)
     if isinstance(value, dict) and isinstance(kind, shape.StructType):
         given = (each for each in kind.fields if each.name in value)
-        inner = [Slot(value, f.name, f.name, f.type, value[f.name]) for f in given]
+        inner = [Slot(value, f.name, f"{path}.{f.name}", f.type, value[f.name]) for f in given]
     elif isinstance(value, list) and isinstance(kind, shape.VarTupleType):
-        inner = [Slot(value, i, field, kind.item_type, item) for i, item in enumerate(value)]
+        inner = [Slot(value, i, f"{path}[]", kind.item_type, item) for i, item in enumerate(value)]
     elif isinstance(value, list) and isinstance(kind, shape.TupleType):
-        inner = [Slot(value, i, field, each, value[i]) for i, each in enumerate(kind.item_types)]
+        inner = [
+            Slot(value, i, f"{path}[{i}]", each, value[i]) for i, each in enumerate(kind.item_types)
+        ]
     else:
         return
     for slot in inner:
         yield slot
         if isinstance(slot.value, dict | list):
-            yield from slots(slot.value, slot.kind, slot.field)
+            yield from slots(slot.value, slot.kind, slot.path)
 
 
 def _member(kind: shape.Type, value: object) -> shape.Type:
@@ -215,7 +267,7 @@ def _is_free(kind: shape.Type) -> bool:
 
 
 def _copy(value: object) -> object:
-    return msgspec.json.decode(msgspec.json.encode(value))
+    return _decode(_encode(value))
 
 
 def _constants(module: str) -> list[int]:

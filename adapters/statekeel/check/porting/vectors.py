@@ -31,7 +31,7 @@ class Vectors(Generic[S, C, E]):
         for path in (*kept, *map(Path, traces)):
             if path.stem in self.cases or path.stem.startswith("tour-"):
                 raise InputError(f"{path}: the name {path.stem!r} is taken; rename the file")
-            self._add(path.stem, read(machine, str(path))[1])
+            self._add(path.stem, ((command, True) for command in read(machine, str(path))[1]))
         for number, tour in enumerate(_tours(self.survey, set(self.reached)), 1):
             self._add(f"tour-{number}", tour)
         self.missed = [sight for sight in promised(machine) if sight not in self.reached]
@@ -41,38 +41,45 @@ class Vectors(Generic[S, C, E]):
 
     def lines(self) -> Iterator[bytes]:
         for name, cases in self.cases.items():
+            followed = {case.before for case in cases}
             for case in cases:
                 line = {
                     "vector": name,
                     "shows": [sight for sight, first in self.reached.items() if first is case],
+                    "advance": case in followed,
                     "command": msgspec.Raw(case.command_json),
                     "reply": msgspec.Raw(case.reply),
                 }
                 yield as_line(msgspec.json.encode(line))
 
-    def _add(self, name: str, commands: list[C]) -> None:
+    def _add(self, name: str, steps: Iterable[tuple[C, bool]]) -> None:
+        """Each step is a command, and whether the next goes on from its state."""
         reference, cases = self.reference, self.cases.setdefault(name, [])
-        try:
-            for case in reference.play(commands):
-                state = reference.state_after(case.before)
-                for sight in sights_of(reference.machine, state, case.command, case.outcome):
-                    self.reached.setdefault(sight, case)
-                cases.append(case)
-        except Exception as error:
-            failed = commands[: len(cases) + 1]
-            raise Failure(reference.machine, *diagnose(error), failed) from error
+        last: Case[S, C, E] | None = None
+        for command, advance in steps:
+            try:
+                case = reference.case(last, command)
+                shown = sights_of(
+                    reference.machine, reference.state_after(last), command, case.outcome
+                )
+            except Exception as error:
+                road = [each.command for each in last.trace()] if last else []
+                raise Failure(reference.machine, *diagnose(error), [*road, command]) from error
+            for sight in shown:
+                self.reached.setdefault(sight, case)
+            cases.append(case)
+            last = case if advance and case.moved else last
 
 
-def _tours(found: Survey[S, C, E], shown: set[str]) -> Iterator[list[C]]:
-    """Each tour goes on to the nearest sight that is left, until none can be reached."""
+def _tours(found: Survey[S, C, E], shown: set[str]) -> Iterator[list[tuple[C, bool]]]:
+    """Each tour goes on to the nearest place with a sight left, until it can reach none."""
     left = found.sights - shown
     while left:
-        here, tour = found.start, list[C]()
+        here, tour, asides = found.start, list[tuple[C, bool]](), list[C]()
         while way := next((w for w in found.roads(here) if not left.isdisjoint(w[0].sights)), None):
-            place, road = way
-            # Rejections come first, since they leave the tour where it is.
-            steps = (step for sight, step in place.sights.items() if sight in left)
-            command, here = min(steps, key=lambda step: step[1] is not place)
-            tour += [*road, command]
-            left -= {sight for sight, step in place.sights.items() if step[0] == command}
-        yield tour
+            here, road = way
+            tour += [(command, False) for command in asides if command not in road[:1]]
+            tour += [(command, True) for command in road]
+            asides = [*dict.fromkeys(each for sight, each in here.sights.items() if sight in left)]
+            left.difference_update(here.sights)
+        yield tour + [(command, False) for command in asides]
