@@ -15,11 +15,15 @@ from tests.docs.generated import regenerated
 from tests.samples import GOOD_TEXT
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page):
     return re.findall(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```', page.read_text(), re.M | re.S)
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT)).removeprefix("docs/")
 
 
 def run(words, folder, codes=(0,)):
@@ -30,7 +34,7 @@ def run(words, folder, codes=(0,)):
     return done.stdout
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=name_of)
 def test_a_page_s_examples_work(page, tmp_path):
     def write(name, text):
         (tmp_path / name).parent.mkdir(exist_ok=True)
@@ -50,7 +54,7 @@ def test_a_page_s_examples_work(page, tmp_path):
             write(title, text)
         elif language == "python":
             program += text
-        elif language == "json":
+        elif language == "json" and page.parent.name != "spec":
             assert grade.assess(viewpoints_of(text), grade.Rubric()).verdict == "pass"
         elif language == "console":
             promised = re.findall(r"print\(.*\)  # (.*)", program)

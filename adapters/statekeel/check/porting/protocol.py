@@ -1,6 +1,7 @@
 """The kernel's side of the JSON Lines protocol. docs/spec/protocol.md is its definition."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, Final, Generic
 
@@ -97,7 +98,7 @@ class Reference(Generic[S, C, E]):
             return _error("step_failed", f"{error!r}; did the state come from an earlier reply?")
 
     def _read(self, line: bytes) -> tuple[S, C]:
-        text = line.decode("utf-8-sig")
+        text = line.decode()
         request = msgspec.json.decode(text, type=_Request)
         is_new = bytes(request.state) == b"null"
         state = self.machine.initial if is_new else self.codec.state.decode(request.state)
@@ -117,8 +118,8 @@ def serve(machine: Machine[S, C, E], requests: BinaryIO, replies: BinaryIO) -> N
             while line and not line.endswith(b"\n"):
                 line = requests.readline(1 << 20)
             reply = _error("invalid_request", f"a line is limited to {MAX_LINE_BYTES >> 20} MiB")
-        elif line.removeprefix(b"\xef\xbb\xbf").strip():
-            reply = reference.answer(line)
+        elif request := line.removeprefix(BOM_UTF8).strip():
+            reply = reference.answer(request)
         else:
             continue
         replies.write(as_line(reply))
