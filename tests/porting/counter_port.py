@@ -11,7 +11,8 @@ quirk = sys.argv[1]
 
 if quirk.startswith("forks"):
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    child = subprocess.Popen(["sleep", "600"])  # It holds the pipes, and ignores SIGTERM too.
+    # It holds the pipes and ignores SIGTERM too, and on Linux is in a group of its own.
+    child = subprocess.Popen(["sleep", "600"], process_group=0 if sys.platform == "linux" else None)
     with open("pids.new", "w") as file:
         file.write(f"{os.getpid()} {child.pid}")
     os.rename("pids.new", "pids")

@@ -73,7 +73,7 @@ def test_a_crash_is_shrunk_like_a_difference():
 
 def test_commands_that_the_machine_itself_fails_on_are_counted_and_not_sent():
     result = conform("none", machines.DEEP)
-    assert (result.ok, result.skipped > 0) == (True, True)
+    assert (result.ok, result.skipped > 0, result.machine_fault.name) == (True, True, "under_forty")
 
 
 def test_a_machine_that_fails_within_its_model_has_no_spec():

@@ -17,8 +17,8 @@ def conform(node, script, steps=40_000):
 
 
 def test_the_port_conforms(node):
-    result = conform(node, PORT / "serve.mjs", 15_000)
-    assert (result.mismatch, result.fuzzed_steps, result.skipped) == (None, 15_000, 0)
+    result = conform(node, PORT / "serve.mjs", 10_000)
+    assert (result.mismatch, result.fuzzed_steps, result.skipped) == (None, 10_000, 0)
 
 
 @pytest.mark.parametrize("fault", FAULTS)

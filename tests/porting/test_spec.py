@@ -104,4 +104,5 @@ def test_every_number_survives_javascript(name, node):
 def test_serve_conforms(name):
     command = [sys.executable, "-m", "statekeel.cli", "serve", SPELLED[name]]
     result = check.conform(MACHINES[name], command, steps=1_500, seconds=120, timeout=60)
-    assert (result.mismatch, result.fuzzed_steps, result.skipped) == (None, 1_500, 0)
+    assert (result.mismatch, result.fuzzed_steps) == (None, 1_500), str(result.mismatch)
+    assert result.machine_fault is None, str(result.machine_fault)

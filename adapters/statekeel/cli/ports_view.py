@@ -11,6 +11,7 @@ from attrs import asdict
 
 from statekeel.check.porting.conforming import Conformance, Mismatch
 from statekeel.check.porting.exporting import FILES, Spec
+from statekeel.cli.check_view import failure_fields
 from statekeel.cli.output import say, say_json, warn
 from statekeel.drivers import InputError
 
@@ -57,11 +58,14 @@ def tell_conformance(
 ) -> None:
     mismatch = result.mismatch
     if as_json:
-        counts = asdict(result, recurse=False) | {"mismatch": mismatch and _fields(mismatch)}
-        return say_json({"ok": result.ok, "seed": seed, **counts, "trace": trace})
+        fields = asdict(result, recurse=False)
+        fields["machine_fault"] = failure_fields(result.machine_fault)
+        fields["mismatch"] = mismatch and _fields(mismatch)
+        return say_json({"ok": result.ok, "seed": seed, **fields, "trace": trace})
     _warn_of(result.missed)
-    if result.skipped:
-        warn(f"{result.skipped:,} commands weren't tried, because {machine} itself fails on them")
+    if fault := result.machine_fault:
+        cause = f"{machine} itself fails on them; the first broke {fault.name} (see --json)"
+        warn(f"{result.skipped:,} commands weren't sent, since {cause}")
     for line in str(mismatch).split("\n") if mismatch else ():
         say(line)
     if mismatch and mismatch.request and len(mismatch.request) <= _REQUEST_SHOWN:

@@ -5,12 +5,13 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice, takewhile, zip_longest
+from textwrap import indent
 from typing import Final, Generic, Literal
 
 import msgspec
 from attrs import frozen
 
-from statekeel.check.failures import brief, story
+from statekeel.check.failures import Failure, brief, story
 from statekeel.check.porting.fuzzing import Breeder
 from statekeel.check.porting.process import Broken, Port, excerpt
 from statekeel.check.porting.protocol import Case
@@ -56,7 +57,7 @@ class Mismatch:
             lines.append(f"and {len(self.differences) - _SHOWN} more fields")
         if self.stderr.strip():
             lines.append("the port's standard error:")
-            lines += [f"  {line}" for line in self.stderr.strip("\r\n").expandtabs().splitlines()]
+            lines += indent(self.stderr.strip("\r\n").expandtabs(), "  ").splitlines()
         return "\n".join(lines)
 
 
@@ -66,6 +67,8 @@ class Conformance:
     fuzzed_steps: int
     skipped: int
     """Commands that weren't sent, because the machine itself fails on them."""
+    machine_fault: Failure | None
+    """The first of those."""
     missed: list[str]
     """The rows and witnesses that no vector reaches."""
     mismatch: Mismatch | None
@@ -100,7 +103,9 @@ def conform(
         found = found or judge.first_fault(bred)
         fuzzed_steps = judge.agreed - vector_steps
         mismatch = _shrunk(judge, Reducer(vectors), *found) if found else judge.finish()
-    return Conformance(vector_steps, fuzzed_steps, breeder.skipped, vectors.missed, mismatch)
+    return Conformance(
+        vector_steps, fuzzed_steps, breeder.skipped, breeder.fault, vectors.missed, mismatch
+    )
 
 
 class _Judge(Generic[S, C, E]):

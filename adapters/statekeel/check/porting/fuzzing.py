@@ -14,6 +14,7 @@ from typing import Final, Generic
 
 import attrs
 
+from statekeel.check.failures import Failure
 from statekeel.check.porting.protocol import Case
 from statekeel.check.porting.varying import Varier
 from statekeel.check.porting.vectors import Vectors
@@ -43,6 +44,8 @@ class Breeder(Generic[S, C, E]):
         self._founders = [case for case in vectors if case.moved] or list(vectors)
         self.skipped = 0
         """Commands on which the machine itself failed, so that no reply is the right one."""
+        self.fault: Failure | None = None
+        """The first of those."""
 
     def __iter__(self) -> Iterator[Case[S, C, E]]:
         for turn in zip(self._sweep(), self._drift(), strict=False):
@@ -139,8 +142,9 @@ class Breeder(Generic[S, C, E]):
             return self._reference.case(before, command)
         except InvalidValue:  # A count has passed the largest integer, which is no fault.
             return None
-        except Exception:
+        except Exception as error:
             self.skipped += 1
+            self.fault = self.fault or self._reference.failure(before, command, error)
             return None
 
     def _keep(self, case: Case[S, C, E]) -> None:

@@ -2,12 +2,12 @@
 
 import os
 import selectors
-import signal
 import subprocess
+import sys
 import time
 from collections import deque
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Final, Literal
 
 from attrs import define
@@ -16,10 +16,8 @@ from statekeel.check.porting.protocol import MAX_LINE_BYTES
 from statekeel.store.inputs import InputError
 
 _POLL_SECONDS: Final = 0.05
-_GRACE_SECONDS: Final = 0.5
 _STDERR_KEPT: Final = 4096
-# It leads the port's process group, and waits on a pipe that closes even if we are killed.
-_WATCHDOG: Final = ("/bin/sh", "-c", 'trap "" TERM; read _; kill -s KILL 0')
+_WATCHDOG: Final = (sys.executable, "-IS", os.path.join(os.path.dirname(__file__), "watchdog.py"))
 
 
 @define
@@ -36,20 +34,20 @@ class Port:
     def __init__(self, command: Sequence[str], timeout: float) -> None:
         self._timeout, self._lines = timeout, deque[bytes]()
         self._unsent, self._unread, self._errors = bytearray(), bytearray(), bytearray()
-        pipe, null = subprocess.PIPE, subprocess.DEVNULL
+        pipe = subprocess.PIPE
         with ExitStack() as stack:
-            watchdog = subprocess.Popen(
-                _WATCHDOG, stdin=pipe, stdout=null, stderr=null, process_group=0
-            )
-            self._group = stack.enter_context(watchdog).pid
+            watchdog = subprocess.Popen(_WATCHDOG, bufsize=0, stdin=pipe, start_new_session=True)
+            stack.enter_context(watchdog)
+            assert watchdog.stdin
             try:
                 process = subprocess.Popen(
-                    command, stdin=pipe, stdout=pipe, stderr=pipe, process_group=self._group
+                    command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
                 )
             except OSError as error:
                 raise InputError(f"can't start {command[0]!r}: {error.strerror}") from None
+            watchdog.stdin.write(b"%d" % process.pid)
             self._process = stack.enter_context(process)
-            stack.callback(self._stop)
+            stack.callback(watchdog.stdin.close)
             assert process.stdin
             assert process.stdout
             assert process.stderr
@@ -145,17 +143,6 @@ class Port:
     def _ending(self) -> str:
         code = self._process.returncode
         return f"was killed by signal {-code}" if code < 0 else f"exited with {code}"
-
-    def _stop(self) -> None:
-        try:
-            with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
-                # First gently, so that a wrapper such as `docker run` can pass it on.
-                os.killpg(self._group, signal.SIGTERM)
-                self._process.wait(_GRACE_SECONDS)
-        finally:
-            with suppress(ProcessLookupError, PermissionError):  # Nothing is left of the group.
-                os.killpg(self._group, signal.SIGKILL)
-            self._process.kill()  # It may have made a group of its own, as `timeout` does.
 
 
 def excerpt(line: bytes) -> str:

@@ -8,6 +8,7 @@ from typing import BinaryIO, Final, Generic
 import msgspec
 from attrs import define
 
+from statekeel.check.failures import Failure, diagnose
 from statekeel.core import Accepted, Rejected, Violation, step
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.store import Codec, InvalidValue
@@ -73,6 +74,11 @@ class Reference(Generic[S, C, E]):
             state, state_json = outcome.state, self.codec.state.encode(outcome.state)
             reply = self._acceptance(outcome, state_json)
         return Case(before, depth, command, outcome, state, state_json, command_json, reply)
+
+    def failure(self, before: Case[S, C, E] | None, command: C, error: Exception) -> Failure:
+        """The story of an `error` that `case` raised."""
+        road = [each.command for each in before.trace()] if before else []
+        return Failure(self.machine, *diagnose(error), [*road, command])
 
     def play(self, commands: Iterable[C]) -> Iterator[Case[S, C, E]]:
         case = None

@@ -7,7 +7,6 @@ from typing import Final, Generic
 
 import msgspec
 
-from statekeel.check.failures import Failure, diagnose
 from statekeel.check.porting.protocol import Case, Reference, as_line
 from statekeel.check.porting.survey import Survey, promised, sights_of, survey
 from statekeel.check.traces import read
@@ -63,8 +62,7 @@ class Vectors(Generic[S, C, E]):
                     reference.machine, reference.state_after(last), command, case.outcome
                 )
             except Exception as error:
-                road = [each.command for each in last.trace()] if last else []
-                raise Failure(reference.machine, *diagnose(error), [*road, command]) from error
+                raise reference.failure(last, command, error) from error
             for sight in shown:
                 self.reached.setdefault(sight, case)
             cases.append(case)
