@@ -47,6 +47,8 @@ for line in sys.stdin:
             "rejects": '{"rejected": "no", "message": "no"}',
         }.get(quirk, text)
     print(text, flush=quirk != "buffers")
+    if quirk == "answers once":
+        break
 
 if quirk == "lingers":
     time.sleep(600)

@@ -51,6 +51,7 @@ def test_a_reply_must_have_just_the_kernel_s_fields_and_types(quirk, difference)
     [
         ("crashes", "crash", "exited with 1 without replying"),
         ("crashes", "crash", "standard error:\n  too much"),
+        ("answers once", "crash", "a new process gets this request right"),
         ("dies", "crash", "killed by signal 9"),
         ("fails at the end", "crash", "exited with 3 at the end of its input"),
         ("hangs", "hang", "standard error:\n  thinking"),

@@ -9,7 +9,7 @@ from textwrap import indent
 from typing import Final, Generic, Literal
 
 import msgspec
-from attrs import frozen
+from attrs import evolve, frozen
 
 from statekeel.check.failures import Failure, brief, story
 from statekeel.check.porting.fuzzing import Breeder
@@ -18,6 +18,8 @@ from statekeel.check.porting.protocol import Case
 from statekeel.check.porting.reducing import Reducer
 from statekeel.check.porting.vectors import Vectors
 from statekeel.core.machine import C, E, Machine, S
+
+Kind = Literal["difference", "crash", "hang", "rubbish"]
 
 _BATCH: Final = 32
 _SHRINK_SECONDS: Final = 10.0
@@ -40,13 +42,12 @@ class Difference:
 class Mismatch:
     """How a port went wrong, at the last of `commands`. It prints as a story."""
 
-    kind: Literal["difference", "crash", "hang", "rubbish"]
+    kind: Kind
     cause: str
     stderr: str
     commands: tuple[object, ...] = ()
     steps: tuple[str, ...] = ()
     request: str | None = None
-    """The one line that shows it, if sent to the port alone."""
     differences: tuple[Difference, ...] = ()
 
     def __str__(self) -> str:
@@ -123,7 +124,7 @@ class _Judge(Generic[S, C, E]):
             if batch:
                 port.send(b"".join(case.request for case in batch))
             for index, case in enumerate(sent):
-                if mismatch := self._compare(port, case):
+                if mismatch := self._hear(port, case):
                     self._settle(port, mismatch, len(sent) - index - 1 + len(batch))
                     return case, mismatch
                 self.agreed += 1
@@ -146,17 +147,17 @@ class _Judge(Generic[S, C, E]):
     def _settle(self, port: Port, mismatch: Mismatch, unanswered: int) -> None:
         """Leave the port ready for a new request, or else gone."""
         if mismatch.kind != "difference" or unanswered > _BATCH:
-            return self.close()
+            self.close()
+            return
         try:
             for _ in range(unanswered):
                 port.receive()
         except Broken:
             self.close()
-        return None
 
-    def _compare(self, port: Port, case: Case[S, C, E]) -> Mismatch | None:
+    def _hear(self, port: Port, case: Case[S, C, E]) -> Mismatch | None:
         differences: tuple[Difference, ...] = ()
-        kind: Literal["difference", "crash", "hang", "rubbish"] = "difference"
+        kind: Kind = "difference"
         try:
             differences = _compare(case.reply, port.receive())
             if not differences:
@@ -184,6 +185,10 @@ def _shrunk(
         if not found or found[1].kind == "hang":
             break
         case, mismatch = found
+    judge.close()
+    if mismatch.kind != "hang" and not judge.first_fault([case]):
+        hint = "a new process gets this request right, so the fault lies in what came before it"
+        return evolve(mismatch, cause=f"{mismatch.cause}; {hint}")
     return mismatch
 
 
@@ -192,11 +197,11 @@ def _compare(expected: bytes, line: bytes) -> tuple[Difference, ...]:
         return ()
     try:
         reply = msgspec.json.decode(line, type=dict[str, object])
+        if "rejected" in reply:
+            reply.pop("message", None)
+        return tuple(_differences(msgspec.json.decode(expected), reply, ""))
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise Broken("rubbish", f"the port printed {excerpt(line)!r}: {error}") from None
-    if "rejected" in reply:
-        reply.pop("message", None)
-    return tuple(_differences(msgspec.json.decode(expected), reply, ""))
 
 
 def _differences(ours: object, theirs: object, path: str) -> Iterator[Difference]:

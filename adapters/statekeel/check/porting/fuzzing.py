@@ -25,6 +25,7 @@ from statekeel.store import InvalidValue
 
 _NICHE: Final = 24
 _SEQUEL: Final = 6
+_LOOPS: Final = 10
 _MAX_DEPTH: Final = 120
 _MAX_BYTES: Final = 16_384
 
@@ -68,16 +69,17 @@ class Breeder(Generic[S, C, E]):
     def _vary(self, parent: Case[S, C, E], path: str) -> Iterator[Case[S, C, E]]:
         varier, sequels = self._varier, self._sequels[parent] or [[]]
         for json in varier.edges(parent.command_json, path, _state_before(parent)):
-            yield from self._retold(parent, json, max(self._chance.choices(sequels, k=2), key=len))
+            sequel = max(self._chance.choices(sequels, k=2), key=len)
+            yield from self._follow(self._decoded(parent.before, json), sequel)
         yield from self._chain(parent.before, varier.series(parent.command_json, path))
 
     def _drift(self) -> Iterator[Case[S, C, E]]:
-        chance, ways = self._chance, (self._siblings, self._wander, self._revised, self._renamed)
+        chance = self._chance
+        ways = (self._siblings, self._wander, self._revised, self._renamed, self._looped)
         while True:
-            kin = (
-                self._founders if chance.random() < 0.3 else chance.choice([*self._niches.values()])
-            )
-            yield from chance.choices(ways, (45, 20, 30, 5))[0](chance.choice(kin))
+            niche = chance.choice([*self._niches.values()])
+            kin = self._founders if chance.random() < 0.3 else niche
+            yield from chance.choices(ways, (40, 17, 28, 5, 10))[0](chance.choice(kin))
 
     def _siblings(self, parent: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
         for _ in range(8):
@@ -104,17 +106,21 @@ class Breeder(Generic[S, C, E]):
         """The same last steps, after a change in an earlier one."""
         first, *rest = parent.trace()[-self._chance.randint(2, 8) :]
         json = self._varier.edit(first.command_json, parent.state_json)
-        return self._retold(first, json, rest)
+        return self._follow(self._decoded(first.before, json), rest)
 
     def _renamed(self, parent: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
         jsons = [case.command_json for case in parent.trace()]
         return self._chain(None, self._varier.rename(jsons))
 
-    def _retold(
-        self, first: Case[S, C, E], json: bytes, rest: Iterable[Case[S, C, E]]
+    def _looped(self, parent: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
+        """The last few steps, over and over."""
+        return self._follow(parent, parent.trace()[-self._chance.randint(1, 4) :] * _LOOPS)
+
+    def _follow(
+        self, case: Case[S, C, E] | None, rest: Iterable[Case[S, C, E]]
     ) -> Iterator[Case[S, C, E]]:
-        """`json` in place of `first`, and then `rest` for as long as it goes on."""
-        case, later = self._decoded(first.before, json), iter(rest)
+        """`case`, and then the commands of `rest` for as long as they move the machine."""
+        later = iter(rest)
         while case:
             yield case
             old = next(later, None) if case.moved else None
