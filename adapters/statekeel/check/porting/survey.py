@@ -18,6 +18,7 @@ from statekeel.check.failures import Failure, diagnose
 from statekeel.check.reports import model_of
 from statekeel.core import Accepted, Rejected, step
 from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.values import choices, records
 
 # A definition doesn't list its rejection codes, so the survey can't know when it has them all. It
 # stops once this many states in a row have shown nothing new.
@@ -110,7 +111,11 @@ def sights_of(
     if isinstance(outcome, Rejected):
         return [row, f"rejection {kind} {outcome.code}"]
     sights = [row, f"move {kind} {outcome.state.phase}" if outcome.events else f"no-op {kind}"]
-    sights += [f"event {type(event).__name__}" for event in outcome.events]
+    for event in outcome.events:
+        event_type: type = type(event)
+        # Such as each cause that an event can name, since each has a rule of its own behind it.
+        variant = (f"{name}={getattr(event, name)}" for name in _choice_fields(event_type))
+        sights.append(" ".join(["event", event_type.__name__, *variant]))
     happened = (each for each in machine.witnesses if each.happens(state, command, outcome))
     return sights + [f"witness {witness.name}" for witness in happened]
 
@@ -127,6 +132,11 @@ def _gather(value: object, path: str, facts: set[Hashable]) -> None:
             _gather(getattr(value, name), inner, facts)
     else:
         facts.add((path, value))
+
+
+@cache
+def _choice_fields(kind: type) -> list[str]:
+    return [name for name, hint in records(kind)[kind].items() if choices(hint)]
 
 
 @cache
