@@ -15,6 +15,7 @@ from statekeel.cli.checks import audit, diagram, explore, fuzz, replay
 from statekeel.cli.evidence import evidence
 from statekeel.cli.grade import grade
 from statekeel.cli.options import BAD_INPUT, FAILED, INTERRUPTED, TRY_LATER
+from statekeel.cli.ports import conform, serve, spec
 from statekeel.cli.rectify import rectify
 from statekeel.cli.store import store_group
 from statekeel.cli.streams import apply, history, list_streams, show
@@ -35,6 +36,9 @@ from statekeel.cli.streams import apply, history, list_streams, show
         replay,
         audit,
         diagram,
+        spec,
+        serve,
+        conform,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
