@@ -4,7 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-PURE = {"attrs", "collections", "enum", "hashlib", "re", "statekeel", "types", "typing"}
+PURE = {
+    *("attrs", "collections", "enum", "functools", "hashlib", "re"),
+    *("statekeel", "types", "typing", "unicodedata"),
+}
 
 
 def test_the_kernel_imports_only_pure_modules_and_calls_no_built_in_that_does_io():

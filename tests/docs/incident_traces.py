@@ -14,8 +14,7 @@ from tests.docs.specs import MACHINES
 
 
 def _incidents():
-    modules = {spelled.partition(":")[0].rpartition(".")[2] for spelled in BUILT_IN.values()}
-    for name in sorted(modules):
+    for name in BUILT_IN:
         for title, (faulty, _) in import_module(
             f"tests.stateful.{name}_incidents"
         ).INCIDENTS.items():

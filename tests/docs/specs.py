@@ -4,29 +4,16 @@ import json
 import re
 import textwrap
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 from statekeel import check
 from statekeel.cli.lookup import BUILT_IN, find_machine
-from statekeel.core import Machine
 from statekeel.sql import postgres_schema, sqlite_schema
 
 FOLDER = Path(__file__).parents[2] / "docs/spec"
 
 
-def _machines():
-    """Each machine that a built-in one's package exports, by name, with how to spell it."""
-    for name, spelled in BUILT_IN.items():
-        package = spelled.partition(":")[0]
-        yield find_machine(name).name, name
-        for attribute, value in vars(import_module(package)).items():
-            if isinstance(value, Machine) and f"{package}:{attribute}" not in BUILT_IN.values():
-                yield value.name, f"{package}:{attribute}"
-
-
-SPELLED = dict(_machines())
-MACHINES = {name: find_machine(spelled) for name, spelled in SPELLED.items()}
+MACHINES = {name: find_machine(name) for name in BUILT_IN}
 
 
 @cache
@@ -42,10 +29,10 @@ def page_of(name):
 
 
 def index():
-    lines = ["| Machine | On the command line | Revision | Files |", "|---|---|--:|---|"]
+    lines = ["| Machine | Revision | Files |", "|---|--:|---|"]
     for name, machine in MACHINES.items():
         page = f"[{name}]({page_of(name).name})"
-        lines.append(f"| {page} | `{SPELLED[name]}` | {machine.revision} | [{name}/]({name}) |")
+        lines.append(f"| {page} | {machine.revision} | [{name}/]({name}) |")
     return "\n".join(lines) + "\n"
 
 

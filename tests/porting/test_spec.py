@@ -12,7 +12,7 @@ import pytest
 from statekeel import check
 from statekeel.check.porting.protocol import Reference
 from tests.docs import incident_traces, specs
-from tests.docs.specs import FOLDER, MACHINES, SPELLED
+from tests.docs.specs import FOLDER, MACHINES
 from tests.porting.oracle import assert_schemas_match_the_codec, vectors_in
 
 # What functions beside the table return. No command is ever rejected with one of these.
@@ -102,7 +102,7 @@ def test_every_number_survives_javascript(name, node):
 
 @each_machine
 def test_serve_conforms(name):
-    command = [sys.executable, "-m", "statekeel.cli", "serve", SPELLED[name]]
+    command = [sys.executable, "-m", "statekeel.cli", "serve", name]
     result = check.conform(MACHINES[name], command, steps=1_500, seconds=120, timeout=60)
     assert (result.mismatch, result.fuzzed_steps) == (None, 1_500), str(result.mismatch)
     assert result.machine_fault is None, str(result.machine_fault)

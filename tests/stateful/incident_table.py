@@ -34,7 +34,10 @@ def timed(find):
     return time.perf_counter() - began, len(failure.commands), failure.name
 
 
-def row(incident, machine):
+def row(incident, machine, catcher):
+    if catcher in {each.name for each in machine.witnesses}:  # Only a search can miss a witness.
+        seconds, _, _ = timed(lambda: check.explore(machine).failure)
+        return f"| {machine.name} {incident} | `{catcher}` | | | {seconds:.2f} s |"
     results = (
         [timed(lambda: by_hypothesis(machine))],
         [timed(lambda seed=seed: check.fuzz(machine, seed=seed).failure) for seed in SEEDS],
@@ -50,5 +53,5 @@ if __name__ == "__main__":
     modules = [import_module(f"tests.stateful.{n}_incidents") for n in sys.argv[1:] or BUILT_IN]
     with TemporaryDirectory() as folder, chdir(folder):
         for module in modules:
-            for incident, (machine, _) in module.INCIDENTS.items():
-                print(row(incident, machine), flush=True)
+            for incident, (machine, catcher) in module.INCIDENTS.items():
+                print(row(incident, machine, catcher), flush=True)

@@ -17,10 +17,14 @@ from statekeel.check.subject import Bench, Subject
 from statekeel.core import Trial
 from statekeel.core.machine import C, E, Machine, S
 
-_LENGTHS: Final = (30, 100, 300, 1_000)
+_LENGTHS: Final = (10, 20, 50, 150)  # In steps that change the state.
 # Each run all but shuts out some kinds of command. With an even mix, those that start over would
 # keep it from ever getting deep.
 _APPETITES: Final = (0.0, 0.03, 0.3, 1.0, 1.0)
+# A run that is stuck draws new appetites, since it may have shut out its only way on. After a few
+# tries it ends, since there may be none.
+_PATIENCE: Final = 2  # In draws for each command on offer.
+_TRIES: Final = 3
 _LAWS_EVERY: Final = 16  # The laws cost several steps, so only one run in this many checks them.
 
 
@@ -53,15 +57,20 @@ class _Walk(Generic[S, C, E]):
         machine, random, note = self._bench.machine, chance.random, self.report.note
         appetite = defaultdict[type, float](lambda: chance.choice(_APPETITES))
         trial, state, offered = Trial.of(machine), None, list[C]()
-        for _ in range(chance.choice(_LENGTHS)):
+        moves_left, draws = chance.choice(_LENGTHS), 0
+        while True:
             if trial.state is not state:
-                state = trial.state
+                state, moves_left, draws = trial.state, moves_left - 1, 0
                 try:
                     offered = list(self._model.commands(state))
                 except Exception as error:
                     raise Failure(machine, *diagnose(error), self.sent) from error
-            if not offered:
+            patience = _PATIENCE * len(offered)
+            if moves_left < 0 or draws == _TRIES * patience:
                 return
+            if draws and draws % patience == 0:
+                appetite.clear()
+            draws += 1
             command = offered[int(random() * len(offered))]
             if random() >= appetite[type(command)]:
                 continue

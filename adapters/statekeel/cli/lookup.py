@@ -17,6 +17,7 @@ BUILT_IN: Final = {
     "grade": "statekeel.grade:MACHINE",
     "rectification": "statekeel.rectification:MACHINE",
     "evidence": "statekeel.evidence:MACHINE",
+    "tally": "statekeel.evidence:TALLY",
 }
 
 

@@ -1,6 +1,7 @@
 """Strict JSON for a machine's values: no coercion, no unknown field, no inexact integer."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from types import GenericAlias
 from typing import Final, Generic, TypeVar, cast
 
@@ -56,12 +57,21 @@ class Json(Generic[T]):
             raise InvalidValue(f"invalid {self._noun}: {error}") from None
 
 
+def twins_of(machine: Machine[S, C, E]) -> Twins:
+    commands = (row.command for row in machine.table)
+    return _twins(type(machine.initial), (*commands, *machine.reducer_of))
+
+
+@lru_cache(64)  # Making them takes milliseconds, and every connection needs them.
+def _twins(state: type, tagged: tuple[type, ...]) -> Twins:
+    return Twins([state], tagged)
+
+
 class Codec(Generic[S, C, E]):
     """A machine's `state`, `command` and tuple of `events`, each with `encode` and `decode`."""
 
     def __init__(self, machine: Machine[S, C, E]) -> None:
-        commands = [row.command for row in machine.table]
-        twins = Twins([type(machine.initial)], tagged=[*commands, *machine.reducer_of])
+        twins = twins_of(machine)
         self.state = Json[S](twins, type(machine.initial), "state")
         self.command = Json[C](twins, machine.commands, "command")
         self.events = Json[tuple[E, ...]](

@@ -112,7 +112,9 @@ def _stop(state: State) -> Iterator[Command]:
 
 
 def _breaks(state: State) -> Iterator[Command]:
-    yield from (c.Pause(), c.Resume(), c.Abandon())
+    yield from (c.Pause(), c.Resume())
+    if state.policy != _DEFAULT:  # It would cut the long walks short.
+        yield c.Abandon()
 
 
 def _going_back(state: State) -> Iterator[Command]:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import inspect as shape
 
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.store.twins import Twins
+from statekeel.store.codec import twins_of
 
 _SCALARS: Final[dict[type, str]] = {
     shape.StrType: "string",
@@ -23,9 +23,8 @@ class Shapes(NamedTuple):
 
 
 def shapes_of(machine: Machine[S, C, E]) -> Shapes:
-    state, commands = type(machine.initial), [row.command for row in machine.table]
-    twins = Twins([state], tagged=[*commands, *machine.reducer_of])
-    roots = map(twins.annotation, (state, machine.commands, machine.events))
+    kinds = (type(machine.initial), machine.commands, machine.events)
+    roots = map(twins_of(machine).annotation, kinds)
     return Shapes(*shape.multi_type_info(list(roots)))
 
 
