@@ -12,7 +12,10 @@ from statekeel.drivers import InputError
 from statekeel.host import Database, connect
 from statekeel.host.urls import local_path
 
-BUILT_IN: Final = {"grade": "statekeel.grade:MACHINE"}
+BUILT_IN: Final = {
+    "grade": "statekeel.grade:MACHINE",
+    "continuity": "statekeel.continuity:MACHINE",
+}
 
 
 def find_machine(name: str) -> Machine[Phased, object, object]:

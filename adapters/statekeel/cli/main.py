@@ -10,6 +10,7 @@ import sys
 from typing import NoReturn
 
 import click
+from statekeel.cli.task import task
 
 from statekeel.cli.checks import audit, diagram, explore, fuzz, replay
 from statekeel.cli.grade import grade
@@ -21,6 +22,7 @@ from statekeel.cli.streams import apply, history, list_streams, show
 @click.group(
     commands=[
         grade,
+        task,
         apply,
         show,
         history,
