@@ -19,13 +19,15 @@ def store_group() -> None:
 def verify(machines: tuple[str, ...], store: str | None, as_json: bool) -> int:
     """Read every commit and attachment, and exit 1 if any is damaged.
 
-    The streams of built-in machines, and of each --machine, are replayed as well.
+    The streams of built-in machines, and of each --machine, are replayed as well, and each
+    task's archive is compared with its ledger.
 
     \b
     Example:
       statekeel store verify --store file:state --machine approval:MACHINE
     """
     from statekeel.cli.lookup import BUILT_IN, find_machine, store_url
+    from statekeel.drivers.continuity.records import check_archive
     from statekeel.host.urls import open_store
     from statekeel.host.verifying import verify
     from statekeel.store import Damaged
@@ -34,7 +36,7 @@ def verify(machines: tuple[str, ...], store: str | None, as_json: bool) -> int:
     tally = _Tally(as_json, "streams", "commits", "replayed")
     try:
         with closing(open_store(store_url(store), create=False)) as opened:
-            for each in verify(opened, definitions):
+            for each in verify(opened, definitions, {"continuity": check_archive}):
                 counts = (each.stream is not None, each.commits, each.replayed)
                 tally.add(each.machine, each.stream, each.problem, *counts)
     except Damaged as error:

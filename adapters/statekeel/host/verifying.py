@@ -1,6 +1,8 @@
 """Reading everything in a store, to find damage before a host does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from types import MappingProxyType
 
 from attrs import frozen
 
@@ -11,6 +13,11 @@ from statekeel.store.errors import Damaged, WrongStore
 from statekeel.store.interface import Head, Store, all_heads, all_records
 
 AnyLoader = Loader[Phased, object, object]
+Inspector = Callable[..., Iterable[str]]
+"""Takes a state, its attachments' keys and a function that reads one, and tells how they differ.
+
+A store's checksums show that it has what it was given. Only a driver knows what it should have.
+"""
 
 
 @frozen
@@ -24,8 +31,15 @@ class Verified:
     problem: str | None = None
 
 
-def verify(store: Store, machines: Sequence[Machine[Phased, object, object]]) -> Iterator[Verified]:
-    """Check every commit and attachment. The streams of `machines` are replayed as well."""
+def verify(
+    store: Store,
+    machines: Sequence[Machine[Phased, object, object]],
+    inspectors: Mapping[str, Inspector] = MappingProxyType({}),
+) -> Iterator[Verified]:
+    """Check every commit and attachment.
+
+    The streams of `machines` are replayed as well, and shown to the inspector of that name.
+    """
     loaders = {machine.name: Loader(machine, store, 0) for machine in machines}
     try:
         for problem in store.check():
@@ -34,6 +48,8 @@ def verify(store: Store, machines: Sequence[Machine[Phased, object, object]]) ->
             for head in all_heads(store, machine):
                 try:
                     commits = _verify_stream(store, machine, head, loaders.get(machine))
+                    if machine in loaders and machine in inspectors:
+                        _inspect(loaders[machine], head.stream, inspectors[machine])
                     yield Verified(machine, head.stream, commits, machine in loaders)
                 except (Damaged, WrongStore) as error:
                     yield Verified(machine, head.stream, problem=str(error))
@@ -63,3 +79,12 @@ def _verify_stream(store: Store, machine: str, head: Head, loader: AnyLoader | N
     for key in store.attachment_keys(machine, head.stream):
         store.attachment(machine, head.stream, key)
     return commits
+
+
+def _inspect(loader: AnyLoader, stream: str, inspector: Inspector) -> None:
+    store, machine = loader.store, loader.machine.name
+    read, view = partial(store.attachment, machine, stream), loader.load(stream)
+    while problems := [*inspector(view.state, store.attachment_keys(machine, stream), read)]:
+        inspected, view = view, loader.load(stream)
+        if view.state == inspected.state:  # Or else a commit came meanwhile, and may explain them.
+            raise Damaged(f"{machine} stream {stream!r}: {'; '.join(problems)}")

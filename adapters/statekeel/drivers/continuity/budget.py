@@ -1,0 +1,68 @@
+"""The calls that a host makes around each model call."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+
+from statekeel import continuity
+from statekeel.continuity import Command, Cost, Event, Grant, Interrupted, State, Step
+from statekeel.continuity.state import Purpose
+from statekeel.core import Rejected
+from statekeel.host import Repository
+
+Content = str | bytes
+
+
+class Budget:
+    """One task's budget. Only digests are stored of actions, results, artifacts and evidence."""
+
+    def __init__(self, tasks: Repository[State, Command, Event], name: str) -> None:
+        self._tasks, self._name = tasks, name
+
+    def start(self, grant: Grant) -> State | Rejected:
+        return self._do(continuity.Start(grant))
+
+    def remaining(self, purpose: Purpose) -> Cost:
+        runs = self._tasks.get(self._name).runs
+        return continuity.remaining(runs[-1], purpose) if runs else Cost()
+
+    def authorize(self, purpose: Purpose, tokens: int) -> Step | Interrupted | Rejected:
+        """Ask before a model call that may cost up to `tokens`. Make it only given a `Step`."""
+        state = self._do(continuity.Authorize(purpose, tokens))
+        return state if isinstance(state, Rejected) else state.step or Interrupted("budget")
+
+    def settle(
+        self, step: Step, tokens: int, action: Content, result: Content = ""
+    ) -> State | Rejected:
+        """Record what the step cost, what it did and what came back. It is safe to repeat."""
+        command = continuity.Settle(step.number, tokens, _digest(action), _digest(result))
+        return self._do(command, f"settle/{step.number}")
+
+    def record_artifact(self, artifact: Content) -> State | Rejected:
+        return self._do(continuity.RecordArtifact(_digest(artifact)))
+
+    def record_validation(
+        self, artifact: Content, *, passed: bool, evidence: Content = ""
+    ) -> State | Rejected:
+        """`artifact` is what the validator looked at, and `evidence` is what it said."""
+        return self._do(continuity.RecordValidation(_digest(artifact), passed, _digest(evidence)))
+
+    def complete(self) -> State | Rejected:
+        return self._do(continuity.Complete())
+
+    def interrupt(self) -> State | Rejected:
+        """Stop for a reason of the host's. A step under way is charged what it was authorized."""
+        return self._do(continuity.Interrupt())
+
+    def resume(self, grant: Grant, trace: Iterable[tuple[Content, Content]]) -> State | Rejected:
+        """`trace` has the action and result of every step that was settled, in order."""
+        steps = ((_digest(action), _digest(result)) for action, result in trace)
+        return self._do(continuity.Resume(grant, continuity.trace_of(steps)))
+
+    def _do(self, command: Command, command_id: str | None = None) -> State | Rejected:
+        outcome = self._tasks.execute(self._name, command, command_id=command_id)
+        return outcome if isinstance(outcome, Rejected) else outcome.state
+
+
+def _digest(content: Content) -> str:
+    data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+    return sha256(data).hexdigest()[:32]

@@ -1,0 +1,104 @@
+"""Storing a compaction, or else the fact that it couldn't be stored."""
+
+import logging
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Final
+
+import msgspec
+from attrs import evolve, frozen
+from msgspec.structs import replace
+
+from statekeel import continuity, host
+from statekeel.continuity import MACHINE, BatchEvicted, BatchStored, State
+from statekeel.core import Rejected
+from statekeel.drivers.continuity.messages import History, date_of
+from statekeel.drivers.continuity.records import digest_of, encode, key_of
+from statekeel.store import StoreError, UnknownOutcome
+
+_logger: Final = logging.getLogger("statekeel")
+
+
+@frozen
+class Archived:
+    """What came of a compaction. The task goes on in any case."""
+
+    ids: tuple[str, ...] = ()
+    """Of all its records, in order. `stored` counts those that were new."""
+    stored: int = 0
+    evicted: int = 0
+    malformed: tuple[tuple[int, str], ...] = ()
+    """The position of each message that couldn't be read whole, and the cause."""
+    error: StoreError | None = None
+    """Why the capture failed, if it did."""
+
+
+class Capturer:
+    """`changed` is told of a task's state after a compaction."""
+
+    def __init__(self, db: host.Database, changed: Callable[[str, State], None]) -> None:
+        self._db, self._changed = db, changed
+        # Gaps that the store was in no state to record either, by task and command id.
+        self._owed: dict[tuple[str, str], continuity.FailCapture] = {}
+
+    def capture(self, task: str, history: History) -> Archived | Rejected:
+        try:
+            self.record_gaps(task)
+            try:
+                state, result = self._db.atomically(lambda b: self._capture(b, task, history))
+            except UnknownOutcome:  # Its command id settles that.
+                state, result = self._db.atomically(lambda b: self._capture(b, task, history))
+        except StoreError as error:
+            _logger.warning("continuity: a capture failed: %s", type(error).__name__)
+            lost = tuple(entry.id for entry in history.entries if entry.id)
+            self._owed[task, f"gap/{os.urandom(8).hex()}"] = continuity.FailCapture(lost)
+            with suppress(StoreError):
+                self.record_gaps(task)
+            # Its traceback would keep the messages alive.
+            return Archived(malformed=tuple(history.malformed), error=type(error)(*error.args))
+        self._changed(task, state)
+        return result
+
+    def record_gaps(self, task: str) -> None:
+        for key, command in self._owed.copy().items():
+            if key[0] == task:
+                self._db.repository(MACHINE).execute(task, command, command_id=key[1])
+                self._owed.pop(key, None)
+
+    def forget(self, task: str) -> None:
+        for key in [key for key in self._owed.copy() if key[0] == task]:
+            self._owed.pop(key, None)
+
+    def _capture(
+        self, batch: host.Batch, task: str, history: History
+    ) -> tuple[State, Archived | Rejected]:
+        before = batch.get(MACHINE, task)
+        now = date_of(datetime.fromtimestamp(self._db.now_ms() // 1000, UTC))
+        entries, encoded = [], dict[str, bytes]()
+        for piece in history.place(before):
+            entry, record = piece.entry, piece.record
+            if record:
+                data = encoded.setdefault(
+                    record.id, encode(replace(record, date=record.date or now))
+                )
+                entry = evolve(entry, digest=digest_of(data))
+            entries.append(entry)
+        # The ledger forgets what it has evicted, but the store never forgets a command id.
+        said = continuity.digest(*(f"{e.kind} {e.hidden:d} {e.id}" for e in history.entries))
+        command = continuity.Capture(tuple(entries))
+        outcome = batch.execute(MACHINE, task, command, command_id=f"capture/{said}")
+        result = Archived(tuple(encoded), malformed=tuple(history.malformed))
+        if isinstance(outcome, Rejected):
+            return before, result if outcome.code == "command_id_reused" else outcome
+        stored = 0
+        for event in () if outcome.repeated else outcome.events:
+            if isinstance(event, BatchStored):
+                content = encode([msgspec.Raw(encoded[each]) for each in event.batch.ids])
+                batch.attach(MACHINE, task, key_of(event.batch.number), content)
+                stored += len(event.batch.ids)
+            elif isinstance(event, BatchEvicted):
+                batch.attach(MACHINE, task, key_of(event.number), None)
+        evicted = outcome.state.archive.evicted - before.archive.evicted
+        return outcome.state, evolve(result, stored=stored, evicted=evicted)

@@ -1,0 +1,90 @@
+"""The part of a record that a model is shown."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Final
+from unicodedata import normalize
+
+import msgspec
+
+from statekeel.drivers.continuity.records import Record
+from statekeel.drivers.continuity.terms import CJK, Query, Split
+
+_SPOTS: Final = 16
+_REST_OF_WORD: Final = re.compile(r"[^\W_]*")
+
+
+class Excerpt(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """`text` begins at `offset` in the record, and `next_offset` is where the rest of it begins."""
+
+    id: str
+    date: str = ""
+    role: str
+    name: str = ""
+    failed: bool = False
+    offset: int = 0
+    text: str
+    next_offset: int | None = None
+    cut: int = 0
+    """How many characters of the message weren't kept."""
+
+
+def page(record: Record, offset: int, chars: int) -> Excerpt:
+    return Excerpt(
+        id=record.id,
+        date=record.date,
+        role=record.role,
+        name=record.name,
+        failed=record.failed,
+        offset=offset,
+        text=record.text[offset : offset + chars],
+        next_offset=offset + chars if offset + chars < len(record.text) else None,
+        cut=record.cut,
+    )
+
+
+def around_match(record: Record, chars: int, query: Query, stems_of: Split) -> Excerpt:
+    """Centred on an exact identifier, or else where most of the query's terms come together."""
+    if len(record.text) <= chars:
+        return page(record, 0, chars)
+    text = _fold(record.searchable)
+    exact = [
+        [m.start() for m in islice(i.exactly.finditer(text), _SPOTS)] for i in query.identifiers
+    ]
+    terms = [list(islice(_spots(text, *each, stems_of), _SPOTS)) for each in query.terms.items()]
+
+    def company(centre: int) -> float:
+        # A term that is all over the record says less about where to look.
+        near = (s for s in (*exact, *terms) if any(abs(at - centre) < chars // 2 for at in s))
+        return sum(1 + 1 / len(spots) for spots in near)
+
+    anchors = [at for spots in (exact if any(exact) else terms) for at in spots]
+    centre = max(anchors, key=company, default=0)
+    return page(record, max(min(centre - chars // 2, len(record.text) - chars), 0), chars)
+
+
+def _spots(text: str, stem: str, word: str, stems_of: Split) -> Iterator[int]:
+    """Where a word with this stem begins. Stemming the whole record would take far longer."""
+    unspaced = bool(CJK.match(word))
+    # A stem's last letter may be the stemmer's own, as in `retri` and `hope` for `hoping`.
+    start, at = _fold(stem if unspaced or len(stem) < 3 else stem[:-1]), -1
+    while (at := text.find(start, at + 1)) >= 0:
+        if unspaced:
+            yield at
+        elif not text[at - 1 : at].isalnum() or CJK.match(text, at - 1):
+            found = _REST_OF_WORD.match(text, at, at + len(word) + 16)
+            if found and stem in stems_of(CJK.sub(" ", found[0]))[:1]:
+                yield at
+
+
+class _Folds(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        base = normalize("NFKD", chr(code))[0]
+        self[code] = (base if base.isascii() else normalize("NFKC", chr(code))).lower()[0]
+        return self[code]
+
+
+def _fold(text: str) -> str:
+    """In lower case, without accents or wide forms, and with every character still in its place."""
+    return text.lower() if text.isascii() else text.translate(_Folds())

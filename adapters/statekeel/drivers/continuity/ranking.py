@@ -1,0 +1,92 @@
+"""Keyword ranking that reads a history as a conversation.
+
+An answer seldom repeats the words of its question, nor a result those of its call. So for each term
+a record gets the best of its own BM25 score and a share of its neighbours'. Taking the best, and
+not the sum, means that for any one term no neighbour can pass the record that has it.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from math import log
+from typing import Final
+
+from statekeel.drivers.continuity.keywords import Keywords
+from statekeel.drivers.continuity.records import Record
+from statekeel.drivers.continuity.terms import Query
+
+# These were tuned on three conversations. docs/continuity.md has the method.
+_SHARES: Final = ((1, 0.7), (2, 0.5), (-1, 0.5), (-2, 0.3))
+_NAMED: Final = 2.0
+_LEAST_WEIGHT: Final = 1e-6  # As FTS5 gives a term that half the records have.
+
+
+class Ranker:
+    """Records in order. A ranking is of their positions, best first; a tie goes to the later."""
+
+    def __init__(self) -> None:
+        self.keywords = Keywords()
+        self.records: Sequence[Record] = ()
+        self._days: dict[str, list[int]] = {}
+        self._names: dict[str, list[int]] = {}
+
+    def hold(self, records: Sequence[Record]) -> None:
+        self.keywords.hold({each.id: _text(each) for each in records})
+        self.records, self._days, self._names = records, defaultdict(list), defaultdict(list)
+        for position, record in enumerate(records):
+            self._days[record.date[:10]].append(position)
+            self._names[record.name].append(position)
+
+    def named(self, query: Query) -> dict[str, list[int]]:
+        """The speakers and tools that the query names, with their records."""
+        words = ((name, self.keywords.words(name)) for name in self._names)
+        return {name: self._names[name] for name, w in words if w and query.words.issuperset(w)}
+
+    def rank(self, query: Query) -> list[int]:
+        size = len(self.records)
+        scores = [0.0] * (size + 2)  # What spills over either end lands in the last two.
+        for word in self._telling(query):
+            own = self.keywords.scores(word)
+            best = own.copy()
+            known = best.get
+            for distance, share in _SHARES:
+                for position, score in own.items():
+                    if score * share > known(position + distance, 0.0):
+                        best[position + distance] = score * share
+            for position, score in best.items():
+                scores[position] += score
+        for pattern in query.dates:
+            dated = [
+                at for day, each in self._days.items() if re.match(pattern, day) for at in each
+            ]
+            weight = max(log((size - len(dated) + 0.5) / (len(dated) + 0.5)), _LEAST_WEIGHT)
+            for position in dated:
+                scores[position] += weight
+        for positions in self.named(query).values():
+            for position in positions:
+                scores[position] *= _NAMED
+        held = self._identifiers_held(query)
+        found = [at for at in range(size - 1, -1, -1) if scores[at] or at in held]
+        found.sort(key=scores.__getitem__, reverse=True)
+        if held:
+            found.sort(key=lambda at: held.get(at, 0), reverse=True)
+        return found
+
+    def _telling(self, query: Query) -> list[str]:
+        """In a long history, a word in half the records weighs nothing, and is the dearest."""
+        words, size = list(query.terms.values()), len(self.records)
+        if size < 1000:
+            return words
+        return [word for word in words if 0 < self.keywords.count(word) < size / 2] or words
+
+    def _identifiers_held(self, query: Query) -> Counter[int]:
+        return Counter(
+            position
+            for identifier in query.identifiers
+            for position in self.keywords.holders(identifier.text)
+            if identifier.exactly.search(self.records[position].searchable.lower())
+        )
+
+
+def _text(record: Record) -> str:
+    return f"failed {record.searchable}" if record.failed else record.searchable
