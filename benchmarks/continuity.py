@@ -44,14 +44,20 @@ class Writer:
         return [{"role": "user", "content": self.text(length)} for length in lengths]
 
 
+def cpu_seconds() -> float:
+    children = os.times()
+    return time.process_time() + children.children_user + children.children_system
+
+
 def show(title: str, calls: Iterable[Callable[[], object]]) -> None:
-    times = []
+    times, cpu = [], []
     for call in calls:
-        began = time.perf_counter()
+        began, used = time.perf_counter(), cpu_seconds()
         call()
         times.append(1000 * (time.perf_counter() - began))
+        cpu.append(1000 * (cpu_seconds() - used))
     worst = sorted(times)[len(times) * 95 // 100]
-    print(f"| {title} | {median(times):,.1f} | {worst:,.1f} |", flush=True)
+    print(f"| {title} | {median(times):,.1f} | {worst:,.1f} | {median(cpu):,.1f} |", flush=True)
 
 
 def measure(url: str, size: str) -> None:
@@ -59,9 +65,8 @@ def measure(url: str, size: str) -> None:
     queries = [writer.text(10) for _ in range(SEARCHES)]
     batches = [writer.messages(LIMITS.batch_records, words) for _ in range(LIMITS.batches + 5)]
     chars = sum(len(m["content"]) for m in batches[0]) // len(batches[0])
-    print(
-        f"\n| Records of about {chars:,} characters | Median, ms | 95th percentile |\n|---|--:|--:|"
-    )
+    print(f"\n| Records of {chars:,} characters | Median, ms | 95th percentile | CPU |")
+    print("|---|--:|--:|--:|")
     with connect(url) as db:
         task = Continuity(db).task(name)
         task.enable()

@@ -11,7 +11,7 @@ from statekeel.drivers.continuity.records import Record
 
 # These were tuned on three conversations. docs/continuity.md has the method.
 _SHARES: Final = (0.15, 0.0, 1.0, 0.3, 0.15)  # From two records before a match to two after.
-_NAMED: Final = 1.5
+_NAMED: Final = 2.0
 _EMBEDDED_CHARS: Final = 2000
 
 Matrix = NDArray[np.float32]

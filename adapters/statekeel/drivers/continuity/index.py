@@ -40,6 +40,7 @@ class Index:
 
     def update(self, state: State, live: Mapping[str, Record], fetch: Fetch) -> tuple[int, ...]:
         """Hold just what the task has now. Returns the numbers of the batches that are damaged."""
+        self.prune(state)
         ledger = state.archive.batches
         loaded = ((b.digest, self._batches.get(b.digest) or load(b, fetch)) for b in ledger)
         batches = {digest: records for digest, records in loaded if records}
@@ -50,12 +51,13 @@ class Index:
 
     def prune(self, state: State) -> None:
         """Let go of what has been evicted, and read nothing."""
-        if state.archive.evicted and state.archive.batches != self._ledger:
+        if state.archive.batches[:1] != self._ledger[:1]:
             # A message that was live may have been archived, and evicted, since.
             held, self._ledger = set(state.archive.ids), state.archive.batches
             live = {id_: record for id_, record in self._live.items() if id_ in held}
             digests = {batch.digest for batch in self._ledger}
             self._hold({d: each for d, each in self._batches.items() if d in digests}, live)
+            self._ranker.keywords.purge()
 
     def is_of(self, state: State) -> bool:
         """Not if the task has opted out, or has been erased, whether or not it was begun again."""

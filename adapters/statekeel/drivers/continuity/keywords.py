@@ -1,6 +1,6 @@
 """Stemmed BM25, by an FTS5 index in memory. It is the same index whichever store has the text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 import apsw
@@ -8,42 +8,47 @@ import apsw
 from statekeel.drivers.continuity.terms import Query, indexable, parse
 
 _WORDS: Final = ["remove_diacritics", "2", "categories", "L* N* M* Co"]
-# It holds no copy of the text, and a deleted record's terms are overwritten at once.
 _SCHEMA: Final = """
 PRAGMA secure_delete = ON;
 CREATE VIRTUAL TABLE records USING fts5(
     text, content = '', tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'"
 );
-INSERT INTO records(records, rank) VALUES ('secure-delete', 1);
 """
+_INSERT: Final = "INSERT INTO records(rowid, text) VALUES (?, ?)"
+_DELETE: Final = "INSERT INTO records(records, rowid, text) VALUES ('delete', ?, ?)"
 
 
 class Keywords:
-    """Texts by id. Only one thread may use it at a time."""
+    """Texts, each known by its position. Only one thread may use it at a time."""
 
     def __init__(self) -> None:
         self._connection = apsw.Connection(":memory:")
         self._connection.execute(_SCHEMA).fetchall()
         self._words = self._connection.fts5_tokenizer("unicode61", _WORDS)
         self._stems = self._connection.fts5_tokenizer("porter", ["unicode61", *_WORDS])
-        self._rows: dict[str, tuple[int, str]] = {}
-        self._positions: dict[int, int] = {}
-        self._last_row = 0
+        self._texts: Sequence[str] = ()
+        self._first_row = 0
 
-    def hold(self, texts: Mapping[str, str]) -> None:
-        """Hold these and no others. Each is known by its position among them."""
-        kept = {id_: row for id_, row in self._rows.items() if texts.get(id_) == row[1]}
-        gone = [row for id_, row in self._rows.items() if id_ not in kept]
-        lacking = [id_ for id_ in texts if id_ not in kept]
-        new = {id_: (row, texts[id_]) for row, id_ in enumerate(lacking, self._last_row + 1)}
+    def hold(self, texts: Sequence[str], evicted: int) -> None:
+        """Hold these and no others. Only what differs past the first `evicted` is indexed anew."""
+        old, first = self._texts, self._first_row + evicted
+        pairs = enumerate(zip(old[evicted:], texts, strict=False))
+        kept = next((at for at, (a, b) in pairs if a != b), min(len(old) - evicted, len(texts)))
+        gone = (
+            *enumerate(old[:evicted], self._first_row),
+            *enumerate(old[evicted + kept :], first + kept),
+        )
         with self._connection:
             for rows, statement in (
-                (gone, "INSERT INTO records(records, rowid, text) VALUES ('delete', ?, ?)"),
-                (new.values(), "INSERT INTO records(rowid, text) VALUES (?, ?)"),
+                (gone, _DELETE),
+                (enumerate(texts[kept:], first + kept), _INSERT),
             ):
                 self._connection.executemany(statement, ((n, indexable(t)) for n, t in rows))
-        self._rows, self._last_row = kept | new, self._last_row + len(new)
-        self._positions = {self._rows[id_][0]: position for position, id_ in enumerate(texts)}
+        self._texts, self._first_row = texts, first
+
+    def purge(self) -> None:
+        """Deleted terms stay until the index is merged. FTS5's secure-delete is far slower."""
+        self._connection.execute("INSERT INTO records(records) VALUES ('optimize')")
 
     def parse(self, text: str) -> Query:
         return parse(text, self.words, self.stems)
@@ -55,12 +60,10 @@ class Keywords:
         return _tokens(self._stems, text)
 
     def scores(self, phrase: str) -> dict[int, float]:
-        rows = self._match("rowid, -bm25(records)", phrase)
-        positions = self._positions
-        return {positions[row]: score for row, score in rows}
+        return dict(self._match("rowid - :first, -bm25(records)", phrase))
 
     def holders(self, phrase: str) -> list[int]:
-        return [self._positions[row] for (row,) in self._match("rowid", phrase)]
+        return [position for (position,) in self._match("rowid - :first", phrase)]
 
     def count(self, phrase: str) -> int:
         return int(self._match("count(*)", phrase).get)
@@ -68,7 +71,8 @@ class Keywords:
     def _match(self, columns: str, phrase: str) -> apsw.Cursor:
         # Between quotes, FTS5 takes everything for text.
         quoted = '"' + phrase.replace('"', '""') + '"'
-        return self._connection.execute(f"SELECT {columns} FROM records(?)", (quoted,))
+        values = {"phrase": quoted, "first": self._first_row}
+        return self._connection.execute(f"SELECT {columns} FROM records(:phrase)", values)
 
 
 def _tokens(tokenizer: apsw.FTS5Tokenizer, text: str) -> list[str]:

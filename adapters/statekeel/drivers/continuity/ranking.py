@@ -31,7 +31,11 @@ class Ranker:
         self._names: dict[str, list[int]] = {}
 
     def hold(self, records: Sequence[Record]) -> None:
-        self.keywords.hold({each.id: _text(each) for each in records})
+        oldest = records[0].id if records else None
+        evicted = next(
+            (at for at, each in enumerate(self.records) if each.id == oldest), len(self.records)
+        )
+        self.keywords.hold([*map(_text, records)], evicted)
         self.records, self._days, self._names = records, defaultdict(list), defaultdict(list)
         for position, record in enumerate(records):
             self._days[record.date[:10]].append(position)
@@ -89,4 +93,5 @@ class Ranker:
 
 
 def _text(record: Record) -> str:
-    return f"failed {record.searchable}" if record.failed else record.searchable
+    text = record.searchable if record.echo else record.text
+    return f"failed {text}" if record.failed else text

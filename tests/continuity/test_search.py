@@ -1,0 +1,253 @@
+"""Finding records, and never those that have gone."""
+
+import gc
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from statekeel.continuity import MACHINE, Limits, OptOut
+from statekeel.drivers.continuity import Continuity
+from statekeel.drivers.continuity.records import check_archive
+from statekeel.host import connect
+from statekeel.host.verifying import verify
+from tests.continuity.chat import assistant, call, filler, result, texts, user
+from tests.samples import STORES
+
+SAID = [
+    "数据库迁移的批量大小改为17。",
+    "明日の会議は東京タワーで行います。",
+    "我的猫在睡觉。",
+    "배치 크기를 줄였습니다",
+    "The café was retrying its uploads🎉",
+    "ＡＢＣ１２３ ｶﾀｶﾅ",  # noqa: RUF001
+    'He typed NEAR(alpha beta) and "gamma*".',
+]
+
+
+@pytest.fixture
+def said(task):
+    task.archive([m for n, text in enumerate(SAID) for m in (user(text), *filler(4, 4 * n))])
+    return task
+
+
+@pytest.mark.parametrize(
+    ("query", "number"),
+    [
+        ("批量大小是多少", 0),
+        ("迁移", 0),
+        ("会議はどこですか", 1),
+        ("タワー", 1),
+        ("猫", 2),
+        ("크기", 3),
+        ("CAFE", 4),
+        ("retries", 4),
+        ("upload", 4),
+        ("abc123", 5),
+        ("カタカナ", 5),
+        *(
+            (each, 6)
+            for each in ("NEAR(", '"gamma', "-alpha", "alpha NOT beta", "text:beta", "^beta*")
+        ),
+    ],
+)
+def test_a_query_finds_its_record(said, query, number):
+    assert texts(said.search(query))[0] == SAID[number]
+
+
+@pytest.mark.parametrize("query", ["gam*", "*", '"', "-", "()", "\0", "\ud800"])
+def test_search_syntax_is_only_text(said, query):
+    assert said.search(query).hits == ()
+
+
+@given(st.text(min_size=1) | st.text('"*-(): NEAR猫\u0301_.', min_size=1))
+@settings(max_examples=60)
+def test_any_text_can_be_archived_and_searched_for(text):
+    task = Continuity(connect("memory:")).task("t")
+    task.enable()
+    task.archive([user(f"{text} " * 200, name=text)])
+    assert task.search(f"{text}x", tokens=200).tokens <= 200
+
+
+def test_an_answer_is_found_by_its_question_its_speaker_and_its_date(task):
+    task.archive([*filler(20), assistant("Which region?"), user("Frankfurt."), *filler(20, 20)])
+    assert texts(task.search("region"))[:2] == ["Which region?", "Frankfurt."]
+    for name, day in (("Ann", "2021-03-04"), ("Bo", "2021-03-09"), ("Cy", "2022-07-01")):
+        task.archive([user("We deployed.", name=name, timestamp=day)])
+    for query in ("Ann deployed", "deployed on 4 March", "March 4th deploy", "deploy 2021-03-04"):
+        assert task.search(query).hits[0].name == "Ann"
+
+
+@pytest.mark.parametrize(
+    "identifier", ["job_4711", "ERR-4012", "src/io/pool.py", "9f3ac1e", "getUser"]
+)
+@pytest.mark.parametrize("embedder", [None, lambda texts: [[1, len(t) % 5] for t in texts]])
+def test_no_neighbour_outranks_the_record_with_an_exact_identifier(db, identifier, embedder):
+    task, random = Continuity(db, embedder=embedder).task("t"), Random(0)
+    task.enable()
+
+    def log(*more):
+        lines = [f"INFO worker {random.randrange(999)} is idle" for _ in range(500)]
+        return "\n".join([*lines[:300], *more, *lines[300:]])
+
+    # Its neighbours are short, have all the other words, and have near misses of it too.
+    decoy = (
+        f"Why the upload timed out: {identifier}_old x{identifier} {identifier.replace('_', ' ')}2"
+    )
+    messages = [m for n in range(8) for m in (call(f"c{n}", "logs", "{}"), result(f"c{n}", log()))]
+    messages[9:10] = [user(decoy), result("c4", log(f"FATAL {identifier} lost")), assistant(decoy)]
+    ids = task.archive([*filler(30), *messages]).ids
+    for query in (identifier, f"Why did the upload time out in {identifier}?"):
+        for tokens in (256, 1024):
+            best = task.search(query, tokens=tokens).hits[0]
+            assert best.id == ids[40]
+            assert f"FATAL {identifier}" in best.text
+
+
+@pytest.mark.parametrize(
+    ("match", "query"),
+    [
+        ("We are retrying", "retries"),
+        ("Crème brûlée", "creme"),
+        ("批量大小为17", "批量"),
+        ("a cat", "cats"),
+    ],
+)
+def test_an_excerpt_is_centred_on_the_match(task, match, query):
+    text = f"{'İ category. ' * 300}{match}{' More text.' * 300}"
+    task.archive([user(text)])
+    (hit,) = task.search(query).hits
+    assert 250 < hit.text.index(match) < 350
+    assert text[hit.offset : hit.next_offset] == hit.text
+
+
+def test_a_search_does_not_find_earlier_searches(task):
+    asked = [call("s", "history_search", '{"query": "zebra"}'), result("s", "zebra zebra")]
+    ids = task.archive(asked).ids
+    assert task.search("zebra", live=[call("t", "history_search", "zebra")]).hits == ()
+    assert task.read(ids[1]).text == "zebra zebra"
+
+
+def test_tokens_are_counted_by_the_host_s_function(db):
+    task = Continuity(db, count_tokens=lambda text: 10).task("t")
+    task.enable()
+    task.archive(filler(9))
+    found = task.search("routine", tokens=35)
+    assert (len(found.hits), found.tokens, found.left_out) == (3, 30, 6)
+    assert task.search("routine", tokens=0).code == "invalid_tokens"
+
+
+def test_a_word_in_most_of_a_long_history_is_still_found_alone(task):
+    task.archive([*filler(1100), user("A routine zebra.")])
+    assert texts(task.search("routine zebra"))[0] == "A routine zebra."
+    assert task.search("routine").hits
+
+
+def test_every_store_ranks_alike_and_so_do_warm_and_cold_indexes(new_url):
+    answers = []
+    for kind in STORES:
+        random = Random(0)
+        with connect(new_url(kind), clock=lambda: 0) as db:
+            task = Continuity(db).task("t")
+            task.enable(Limits(batches=3))
+            for _ in range(6):
+                words = (random.choices(range(60), k=random.randint(1, 30)) for _ in range(20))
+                messages = [user(" ".join(f"word{n}" for n in each)) for each in words]
+                task.search("word1", live=messages[5:])
+                task.archive(messages)
+            answers += (t.search("word1 word2 word3") for t in (task, Continuity(db).task("t")))
+    assert answers[0].hits
+    assert answers == answers[:1] * 8
+
+
+def holds(root, secret):
+    """Whether any text that can be reached from `root`, its indexes' pages included, has it."""
+    seen, pending = set(), [root]
+    while pending:
+        each = pending.pop()
+        if id(each) in seen or callable(each):
+            continue
+        seen.add(id(each))
+        if type(each).__name__ == "Keywords":
+            each = each._connection.serialize("main")
+        if isinstance(each, str | bytes) and secret in str(each):
+            return True
+        pending += [*gc.get_referents(each), *getattr(each, "__dict__", {}).values()]
+    return False
+
+
+@pytest.mark.parametrize("live", [False, True])
+@pytest.mark.parametrize("by_another_process", [False, True])
+@pytest.mark.parametrize("how", ["evicted", "erased", "erased and begun again", "opted out"])
+def test_text_that_has_gone_is_in_no_index(db, how, by_another_process, live):
+    tasks = Continuity(db, embedder=lambda texts: [[1.0]] * len(texts))
+    task, other, secret = tasks.task("t"), tasks.task("other"), [user("The key is xyzzyplugh.")]
+    task.enable(Limits(batches=1)), other.enable()
+    task.archive(filler(1) if live else secret)
+    assert task.search("xyzzyplugh", live=secret * live).hits
+    assert holds(tasks._indexes, "yzzyplugh")
+    actor, streams = (
+        Continuity(db).task("t") if by_another_process else task,
+        db.repository(MACHINE),
+    )
+    if how == "evicted":
+        actor.archive(secret), actor.archive(filler(1, start=1))
+    elif how == "opted out":
+        streams.execute("t", OptOut()) if by_another_process else task.opt_out()
+    else:
+        streams.erase("t") if by_another_process else task.erase()
+        if how != "erased":
+            actor.enable(), actor.archive(filler(1, start=1))
+    if by_another_process:
+        assert other.search("xyzzyplugh").hits == ()
+    assert not holds(tasks._indexes, "yzzyplugh")
+
+
+@pytest.mark.parametrize("kind", ["file", "sqlite"])
+def test_evicted_text_is_in_no_file(new_url, tmp_path, kind):
+    def in_files():
+        return any(b"xyzzy" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+    url = new_url(kind)
+    for messages, there in (([user("The key is xyzzy.")], True), (filler(1), False)):
+        with connect(url) as db:
+            task = Continuity(db).task("t")
+            task.enable(Limits(batches=1)), task.archive(messages), task.search("xyzzy")
+        assert in_files() == there
+
+
+@pytest.mark.parametrize("damage", [lambda old: None, lambda old: old.replace(b"17", b"64")])
+def test_damaged_text_is_reported_and_never_delivered(db, task, damage):
+    (id,), streams = task.archive([user("Use 17.")]).ids, db.repository(MACHINE)
+    attachments = {"batch-1": damage(streams.attachment("t", "batch-1"))}
+    streams.execute("t", OptOut(), attachments=attachments)
+    task.enable()
+    assert task.search("use").status == "unavailable"
+    assert task.read(id).code == task.note("k", "x", [id]).code == "source_unavailable"
+    task.archive([user("Use it.")])
+    found = task.search("use")
+    assert (found.status, texts(found)) == ("partially_expired", ["Use it."])
+
+
+def test_a_note_says_when_its_live_source_was_lost(db, task, monkeypatch):
+    live = [user("Use 17.")]
+    task.note("plan", "17", task.ids(live), live=live)
+    monkeypatch.setattr("statekeel.store.interface.MAX_VALUE_BYTES", 2000)
+    assert "is limited to" in str(task.archive([*live, user("x" * 3000)]).error)
+    assert '"expired"' in task.render_notes()
+
+
+def test_searches_and_verifications_are_right_while_a_rival_evicts(url, open_again):
+    ours, theirs = (Continuity(connect(open_again(url))).task("t") for _ in range(2))
+    store = open_again(url)
+    ours.enable(Limits(batches=1)), ours.archive([user("zebra 0")])
+    with ThreadPoolExecutor(1) as pool:
+        rival = pool.submit(lambda: [theirs.archive([user(f"zebra {n}")]) for n in range(1, 30)])
+        while not rival.done():
+            assert len(ours.search("zebra").hits) == 1
+            checked = verify(store, [MACHINE], {"continuity": check_archive})
+            assert [each.problem for each in checked] == [None]
+    assert [each.stored for each in rival.result()] == [1] * 29
+    assert texts(ours.search("zebra")) == ["zebra 29"]
