@@ -32,10 +32,11 @@ from statekeel.host import connect
 
 BUDGETS = (1024, 4096)
 TUNED_ON = ("conv-26", "conv-30", "conv-41")
-# Each of ours, and the plain ranking that it is compared with.
+# The plain ranking that each of the others is compared with.
 RIVALS = {
     "statekeel": "plain BM25",
     "statekeel, dense": "plain fusion",
+    "fusion of whole rankings": "plain fusion",
     "statekeel, paying for JSON": "plain BM25",
 }
 ADVERSARIAL = 5
@@ -76,8 +77,12 @@ def with_caption(turn: dict[str, str]) -> str:
     return turn["text"] + (f" [image: {turn['blip_caption']}]" if "blip_caption" in turn else "")
 
 
-def plain(turns: Sequence[Turn], count: Count, embed: Embedder | None) -> Search:
-    """Stemmed BM25 with our stop words, and with `embed`, its fusion with cosine similarity."""
+def plain(turns: Sequence[Turn], count: Count, embed: Embedder | None, depth: int | None = None) -> Search:
+    """Stemmed BM25 with our stop words, and with `embed`, its fusion with cosine similarity.
+
+    Fusion is usually given the top `depth` of each ranking. Given the whole of both it does better
+    here, since even the weakest keyword hit then counts for having the speaker's name.
+    """
     index = apsw.Connection(":memory:")
     index.execute("CREATE VIRTUAL TABLE turns USING fts5(text, tokenize = 'porter unicode61')")
     index.executemany(
@@ -95,7 +100,7 @@ def plain(turns: Sequence[Turn], count: Count, embed: Embedder | None) -> Search
         ranking = [hits[row] for (row,) in rows]
         if embed:
             nearest = np.argsort(-(vectors @ embed([question])[0]))
-            ranking = fuse(ranking, [hits[row] for row in nearest])
+            ranking = fuse(ranking[:depth], [hits[row] for row in nearest[:depth]])
         return {hit.id for hit in fill(ranking, budget)}
 
     return search
@@ -124,8 +129,9 @@ def measure(sample: dict[str, Any], count: Count, embed: Embedder) -> Iterator[R
     searches = {
         "plain BM25": plain(turns, count, None),
         "statekeel": ours(turns, count, None),
-        "plain fusion": plain(turns, count, embed),
+        "plain fusion": plain(turns, count, embed, depth=100),
         "statekeel, dense": ours(turns, count, embed),
+        "fusion of whole rankings": plain(turns, count, embed),
         "statekeel, paying for JSON": ours(turns, count, None, as_sent=True),
     }
     for qa in sample["qa"]:

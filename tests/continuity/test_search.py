@@ -135,7 +135,7 @@ def test_tokens_are_counted_by_the_host_s_function(db):
     task.enable()
     task.archive(filler(9))
     found = task.search("routine", tokens=35)
-    assert (len(found.hits), found.tokens, found.left_out) == (3, 30, 6)
+    assert (len(found.hits), found.tokens, found.left_out) == (3, 30, 4)
     assert task.search("routine", tokens=0).code == "invalid_tokens"
 
 

@@ -20,7 +20,7 @@ from statekeel.drivers.continuity.records import Fetch, Record, load
 from statekeel.drivers.continuity.terms import Query
 
 _EXCERPT_CHARS: Final = (600, 300, 150, 75)
-_DEPTH: Final = 4  # Each ranking goes on until it could fill the budget this many times.
+_DEPTH: Final = 2  # Each ranking goes on until it could fill the budget this many times.
 
 _logger: Final = logging.getLogger("statekeel")
 
