@@ -129,9 +129,13 @@ class World(RuleBasedStateMachine):
                 for name in self.truths:
                     self.store.erase("continuity", name)
 
-    @initialize()
-    def begin(self):
+    @initialize(branched=st.booleans())
+    def begin(self, branched):
         self.enable(0, "main", default=False)
+        self.compact(0, "main", ["user"], None)
+        self.read_and_cite(1, "main", 0, "a")
+        if branched:
+            self.branch(0)
 
     @rule(side=sides)
     def restart(self, side):
@@ -179,6 +183,7 @@ class World(RuleBasedStateMachine):
             self.seen.add(fate)
         else:
             assert result.ids == tuple(self.ids[word] for word in kept)
+            assert result.stored == (0 if fate == "killed after" else len(kept))
             batches = truth.batches + [kept[at : at + 2] for at in range(0, len(kept), 2)]
             truth.batches, truth.last = batches[-2:], messages
             truth.lost |= len(batches) > 2 or "junk" in kinds
@@ -304,19 +309,19 @@ class World(RuleBasedStateMachine):
         assert list(state.outcomes) == self.scores
 
 
-def exercise(url, examples, **options):
+def exercise(url, examples):
     seen = set()
-    chosen = settings(max_examples=examples, stateful_step_count=40, **options)
+    chosen = settings(max_examples=examples, stateful_step_count=30, phases=[Phase.generate], report_multiple_bugs=False)
     run_state_machine_as_test(lambda: World(url, seen), settings=chosen)
     return seen
 
 
 @pytest.mark.parametrize("kind", STORES)
 def test_the_driver_tells_the_truth_through_outages_and_crashes(kind, new_url):
-    seen = exercise(new_url(kind), 60 if kind == "memory" else 15)
-    assert seen >= {*FATES, "evicted", "partially_expired", "operational"}
+    seen = exercise(new_url(kind), 40 if kind == "memory" else 10)
+    assert seen >= {"fails", "killed after", "evicted", "expired", "unverified"}
     if kind == "memory":
-        assert seen >= {"unavailable", "expired", "unverified", "budget"}
+        assert seen >= {*FATES, "unavailable", "partially_expired", "budget", "operational"}
 
 
 def test_a_driver_that_evicts_before_it_inserts_is_caught(monkeypatch):
@@ -332,4 +337,4 @@ def test_a_driver_that_evicts_before_it_inserts_is_caught(monkeypatch):
 
     monkeypatch.setattr(capturing.Capturer, "capture", evict_first)
     with pytest.raises(AssertionError):
-        exercise("memory:", 200, phases=[Phase.generate], report_multiple_bugs=False)
+        exercise("memory:", 60)

@@ -37,12 +37,12 @@ def record_ids(archive: Archive, messages: Sequence[tuple[str, bool]]) -> list[s
     for each in held:
         if len(each) > 17:
             twins[each[:17]] = max(twins[each[:17]], int(each[18:]))
-    ids = []
+    ids, given = [], Counter(each for each, _ in messages)
     for position, (each, identified) in enumerate(messages, offset):
         if identified:
             ids.append(each)
-        elif position < 0:
-            ids.append(f"{each}.0")  # Evicted, so it mustn't be taken for a twin that is held.
+        elif position < 0:  # It was evicted, and mustn't be taken for a twin that wasn't.
+            ids.append(each if given[each] == 1 else f"{each}.0")
         elif position < len(held):
             ids.append(held[position])
         else:

@@ -46,10 +46,7 @@ class Capturer:
     def capture(self, task: str, history: History) -> Archived | Rejected:
         try:
             self.record_gaps(task)
-            try:
-                state, result = self._db.atomically(lambda b: self._capture(b, task, history))
-            except UnknownOutcome:  # Its command id settles that.
-                state, result = self._db.atomically(lambda b: self._capture(b, task, history))
+            state, result = self._commit(task, history)
         except StoreError as error:
             _logger.warning("continuity: a capture failed: %s", type(error).__name__)
             lost = tuple(entry.id for entry in history.entries if entry.id)
@@ -70,6 +67,21 @@ class Capturer:
     def forget(self, task: str) -> None:
         for key in [key for key in self._owed.copy() if key[0] == task]:
             self._owed.pop(key, None)
+
+    def _commit(self, task: str, history: History) -> tuple[State, Archived | Rejected]:
+        tries = []
+
+        def attempt(batch: host.Batch) -> tuple[State, Archived | Rejected]:
+            tries.append(self._capture(batch, task, history))
+            return tries[-1]
+
+        try:
+            return self._db.atomically(attempt)
+        except UnknownOutcome:
+            # The command id settles it: if there is nothing left to store, the first try landed.
+            _, doubted = tries[-1]
+            state, result = self._db.atomically(attempt)
+            return state, doubted if isinstance(result, Archived) and not result.stored else result
 
     def _capture(
         self, batch: host.Batch, task: str, history: History
