@@ -77,7 +77,9 @@ def with_caption(turn: dict[str, str]) -> str:
     return turn["text"] + (f" [image: {turn['blip_caption']}]" if "blip_caption" in turn else "")
 
 
-def plain(turns: Sequence[Turn], count: Count, embed: Embedder | None, depth: int | None = None) -> Search:
+def plain(
+    turns: Sequence[Turn], count: Count, embed: Embedder | None, depth: int | None = None
+) -> Search:
     """Stemmed BM25 with our stop words, and with `embed`, its fusion with cosine similarity.
 
     Fusion is usually given the top `depth` of each ranking. Given the whole of both it does better

@@ -13,6 +13,7 @@ from statekeel.drivers.continuity import Continuity
 from statekeel.drivers.continuity.records import check_archive
 from statekeel.host import connect
 from statekeel.host.verifying import verify
+from statekeel.store import Append, Damaged, Record
 from tests.continuity.chat import assistant, call, filler, result, texts, user
 from tests.samples import STORES
 
@@ -251,3 +252,15 @@ def test_searches_and_verifications_are_right_while_a_rival_evicts(url, open_aga
             assert [each.problem for each in checked] == [None]
     assert [each.stored for each in rival.result()] == [1] * 29
     assert texts(ours.search("zebra")) == ["zebra 29"]
+
+
+def test_one_task_s_damage_does_not_fail_another_s_search(db):
+    tasks = Continuity(db)
+    broken, sound = tasks.task("broken"), tasks.task("sound")
+    broken.enable(), sound.enable(), broken.search("zebra")
+    life, version, _ = db._store.read("continuity", "broken", 0, 1)
+    rubbish = Record(version + 1, None, 0, 1, "open", b"{}", b"[{}]")
+    db._store.append([Append("continuity", "broken", life, [rubbish])])
+    with pytest.raises(Damaged):
+        broken.search("zebra")
+    assert sound.search("zebra").status == "available"

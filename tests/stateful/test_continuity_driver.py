@@ -311,7 +311,12 @@ class World(RuleBasedStateMachine):
 
 def exercise(url, examples):
     seen = set()
-    chosen = settings(max_examples=examples, stateful_step_count=30, phases=[Phase.generate], report_multiple_bugs=False)
+    chosen = settings(
+        max_examples=examples,
+        stateful_step_count=30,
+        phases=[Phase.generate],
+        report_multiple_bugs=False,
+    )
     run_state_machine_as_test(lambda: World(url, seen), settings=chosen)
     return seen
 

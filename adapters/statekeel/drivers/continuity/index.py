@@ -18,6 +18,7 @@ from statekeel.drivers.continuity.excerpts import Excerpt, around_match
 from statekeel.drivers.continuity.ranking import Ranker
 from statekeel.drivers.continuity.records import Fetch, Record, load
 from statekeel.drivers.continuity.terms import Query
+from statekeel.store import StoreError
 
 _EXCERPT_CHARS: Final = (600, 300, 150, 75)
 _DEPTH: Final = 2  # Each ranking goes on until it could fill the budget this many times.
@@ -161,7 +162,11 @@ class Indexes:
             others, self._turn = sorted(self._indexes.keys() - {but}), self._turn + 1
         if others:
             task = others[self._turn % len(others)]
-            self.prune(task, self._load(task), wait=False)
+            try:
+                state = self._load(task)
+            except StoreError:  # One task's damage mustn't fail another's search.
+                state = State()
+            self.prune(task, state, wait=False)
 
     @classmethod
     def drop_everywhere(cls, task: str) -> None:
