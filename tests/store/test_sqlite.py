@@ -7,6 +7,7 @@ import apsw
 import pytest
 
 from statekeel import grade
+from statekeel.check.notebook import NOTEBOOK, Write
 from statekeel.host import connect
 from statekeel.sql.sqlite import SqliteStore
 from statekeel.store import Busy, Damaged, WrongStore, waiting
@@ -102,3 +103,12 @@ def test_waiting_for_a_lock_is_bounded_and_a_retry_works(path, monkeypatch):
             documents.execute("a", grade.SetCap(9))
         rival.execute("ROLLBACK")
         assert documents.execute("a", grade.SetCap(9)).version == 1
+
+
+def test_a_deleted_attachment_is_in_no_file_while_the_store_is_still_open(tmp_path):
+    with connect(f"sqlite:///{tmp_path}/a.db") as db:
+        notebooks = db.repository(NOTEBOOK)
+        notebooks.execute("a", Write("one"), attachments={"key": b"a secret text"})
+        assert any(b"a secret text" in path.read_bytes() for path in tmp_path.iterdir())
+        notebooks.execute("a", Write("two"), attachments={"key": None})
+        assert not any(b"a secret text" in path.read_bytes() for path in tmp_path.iterdir())

@@ -18,6 +18,7 @@ BUILT_IN: Final = {
     "rectification": "statekeel.rectification:MACHINE",
     "evidence": "statekeel.evidence:MACHINE",
     "tally": "statekeel.evidence:TALLY",
+    "continuity": "statekeel.continuity:MACHINE",
 }
 
 

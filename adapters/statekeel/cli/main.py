@@ -19,6 +19,7 @@ from statekeel.cli.ports import conform, serve, spec
 from statekeel.cli.rectify import rectify
 from statekeel.cli.store import store_group
 from statekeel.cli.streams import apply, history, list_streams, show
+from statekeel.cli.task import task
 
 
 @click.group(
@@ -26,6 +27,7 @@ from statekeel.cli.streams import apply, history, list_streams, show
         grade,
         rectify,
         evidence,
+        task,
         apply,
         show,
         history,

@@ -1,6 +1,7 @@
 """The default store: one SQLite file, shared by any number of local processes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Final
 
 import apsw
@@ -70,7 +71,11 @@ class SqliteStore:
 
     def append(self, batch: Sequence[Append]) -> list[int]:
         check_batch(batch)
-        return self._file.write(lambda connection: [_append(connection, each) for each in batch])
+        lives = self._file.write(lambda connection: [_append(connection, each) for each in batch])
+        if any(each.attachments and None in each.attachments.values() for each in batch):
+            with suppress(StoreError):  # The commit stands in any case.
+                self._empty_the_log()
+        return lives
 
     def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
         with self._file as connection:
@@ -142,10 +147,8 @@ class SqliteStore:
             return life is not None
 
         existed = self._file.write(delete)
-        # The log still holds what was deleted. Done in any case, so a retry can finish the job.
         try:
-            with self._file as connection:
-                connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+            self._empty_the_log()  # In any case, so that a retry can finish the job.
         except StoreError as error:
             raise UnknownOutcome(
                 f"deleted, but still in the log; erase it again: {error}"
@@ -163,6 +166,11 @@ class SqliteStore:
 
     def close(self) -> None:
         self._file.close()
+
+    def _empty_the_log(self) -> None:
+        """The write-ahead log still holds whatever has been deleted."""
+        with self._file as connection:
+            connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
 
 
 def _append(connection: apsw.Connection, append: Append) -> int:
