@@ -1,105 +1,77 @@
-"""`python -m benchmarks [WORD]` runs the cases whose titles have WORD."""
+"""`python -m benchmarks --help`"""
 
+import json
+import os
+import platform
+import subprocess
 import sys
-from functools import partial
+from importlib.metadata import distributions
 
-from benchmarks import checkers, interfaces, ours, peers
-from benchmarks.harness import compare
+import click
+
+from benchmarks import results, scale_cases, target_cases
+from benchmarks.running import Failed, Runner, needs_postgres
 from tests.postgres import Cluster
 
-
-def one_by_one(store: str) -> dict:
-    return {
-        "statekeel": partial(ours.stored, store=store),
-        "eventsourcing": partial(peers.eventsourcing_stored, store=store),
-        "eventsourcing, tuned": partial(peers.eventsourcing_stored, store=store, tuned=True),
-        "statekeel, async": partial(ours.stored_async, store=store),
-        "statekeel, grade machine": partial(ours.stored, store=store, real=True),
-    }
+GROUPS = {"targets": target_cases.CASES, "scale": scale_cases.CASES}
+_PEERS = (
+    "apache-burr automat dbos eventsourcing hypothesis langgraph python-statemachine transitions"
+)
 
 
-def in_batches(store: str) -> dict:
-    return {
-        "statekeel": partial(ours.batched, store=store),
-        "eventsourcing, tuned": partial(peers.eventsourcing_batched, store=store),
-    }
+def _setting() -> dict:
+    installed = {each.name.lower(): each.version for each in distributions()}
+    versions = {"Python": platform.python_version()}
+    if binaries := Cluster.binaries():
+        told = subprocess.check_output([binaries / "postgres", "--version"], text=True)
+        versions["PostgreSQL"] = told.split()[2]
+    versions |= {name: installed[name] for name in _PEERS.split() if name in installed}
+    system = f"{platform.system()} on {platform.machine()}"
+    return {"system": system, "cores": os.cpu_count(), "versions": versions}
 
 
-def together(store: str) -> dict:
-    return {
-        "statekeel": partial(ours.stored, store=store, callers=64),
-        "eventsourcing, tuned": partial(
-            peers.eventsourcing_stored, store=store, tuned=True, callers=64
-        ),
-        "statekeel, async": partial(ours.stored_async, store=store, callers=64),
-    }
+@click.command()
+@click.argument("words", nargs=-1)
+@click.option("--group", type=click.Choice(list(GROUPS)), help="Default: both.")
+@click.option("--rounds", type=click.IntRange(1), help="In place of each case's own number.")
+@click.option("--json", "as_json", is_flag=True, help="JSON Lines; tables go to standard error.")
+def main(words: tuple[str, ...], group: str | None, rounds: int | None, as_json: bool) -> None:
+    """Run the cases whose titles have all of WORDS.
+
+    Exits 1 if a contender broke or didn't do its work. A missed target is only reported.
+
+    \b
+    Example:
+      python -m benchmarks postgres batches --rounds 3
+    """
+    chosen = [
+        (name, case)
+        for name, cases in GROUPS.items()
+        for case in cases
+        if group in (None, name) and all(word.lower() in case.title.lower() for word in words)
+    ]
+    if not chosen:
+        raise click.UsageError("no case's title has those words")
+    if as_json:
+        print(json.dumps({"setting": _setting()}))
+    failed = False
+    with Runner() as runner:
+        for name, case in chosen:
+            if needs_postgres(case) and not Cluster.binaries():
+                click.echo(f"{case.title}: skipped, since PostgreSQL isn't installed\n", err=True)
+                continue
+            try:
+                outcomes = runner.run(case, rounds or case.rounds)
+            except Failed as error:
+                failed = True
+                click.echo(f"{case.title}: {error}", err=True)
+                continue
+            for table in results.tables(name, case, outcomes):
+                click.echo(results.text(table), err=as_json)
+                if as_json:
+                    print(json.dumps(table), flush=True)
+    sys.exit(failed)
 
 
-CASES = {
-    "Steps in memory": (
-        3_000,
-        {
-            "statekeel": ours.steps,
-            "automat": peers.automat_steps,
-            "eventsourcing": peers.eventsourcing_steps,
-            "transitions": peers.transitions_steps,
-            "statekeel, grade machine": partial(ours.steps, real=True),
-        },
-    ),
-    "Commands on the memory store": (1_000, one_by_one("memory")),
-    "SQLite, one commit a command": (
-        400,
-        one_by_one("sqlite") | {"floor: one bare insert": peers.sqlite_floor},
-    ),
-    "SQLite, batches of 1,000": (3_000, in_batches("sqlite")),
-    "SQLite, 64 callers": (640, together("sqlite")),
-    "PostgreSQL, one commit a command": (200, one_by_one("postgres")),
-    "PostgreSQL, batches of 1,000": (2_000, in_batches("postgres")),
-    "PostgreSQL, 64 callers": (640, together("postgres")),
-    "File store, one commit a command": (
-        400,
-        {
-            "statekeel": partial(ours.stored, store="file"),
-            "floor: append and sync": peers.file_floor,
-        },
-    ),
-    "Fuzzing steps on the grade machine": (
-        100,
-        {"the walk": checkers.walk, "Hypothesis": checkers.hypothesis},
-    ),
-    "States in a search of the grade machine": (1, {"explore": checkers.search}),
-    "Stages through the driver, on SQLite": (
-        200,
-        {
-            "library": interfaces.library,
-            "library, async": partial(interfaces.library, use_async=True),
-            "command line": interfaces.command_line,
-            "command line, nothing to do": partial(interfaces.command_line, idle=True),
-        },
-    ),
-    "Start-up: import a machine and the host": (
-        3,
-        {
-            "statekeel": partial(
-                interfaces.start_up, code="import statekeel.grade, statekeel.host"
-            ),
-            "eventsourcing": partial(interfaces.start_up, code="import eventsourcing.application"),
-        },
-    ),
-    "Start-up: --help": (
-        3,
-        {
-            "statekeel": partial(
-                interfaces.start_up,
-                code="import sys, statekeel.cli; sys.argv[1:] = ['--help']; statekeel.cli.main()",
-            ),
-            "importing click": partial(interfaces.start_up, code="import click"),
-        },
-    ),
-}
-
-for title, (documents, contenders) in CASES.items():
-    if "PostgreSQL" in title and not Cluster.binaries():
-        print(f"\n{title}: skipped, since PostgreSQL isn't installed")
-    elif "".join(sys.argv[1:2]).lower() in title.lower():
-        compare(title, documents, contenders)
+if __name__ == "__main__":
+    main()

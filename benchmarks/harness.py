@@ -1,49 +1,85 @@
-"""Interleaved timing. Rates drift on shared machines, so ratios are taken within each round."""
+"""What a contender is handed. `python -m benchmarks.harness JSON` runs one in its own process.
+
+This imports little, since what it imports counts towards every contender's peak memory.
+"""
 
 import gc
-import tempfile
+import importlib
+import json
+import re
+import resource
+import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import median
-
-ROUNDS = 5
-_SCRATCH = Path("build")  # Not the temporary folder, which may be in memory and never sync.
 
 
 @dataclass
-class Trial:
-    documents: int
+class Place:
+    """A folder on a real disk, and if the contender's `store` is PostgreSQL, a database."""
+
     folder: str
-    rate: float = 0
+    postgres: str
+
+    def url(self, store: str) -> str:
+        return {
+            "memory": "memory:",
+            "file": Path(self.folder, "store").as_uri(),
+            "sqlite": f"sqlite:///{self.folder}/db",
+            "postgres": self.postgres,
+        }[store]
+
+
+@dataclass
+class Trial(Place):
+    """One turn of one contender, which must time its work and then assert that it was done."""
+
+    documents: int
+    """The size of the job. A contender that learns it only by working sets it before the end."""
+    fixture: Place | None = None
+    rates: dict[str, float] = field(default_factory=dict)
+    notes: dict[str, float] = field(default_factory=dict)
+    """Other figures to report, by their units."""
+    peak_bytes: int = 0
 
     @contextmanager
-    def timing(self, units_a_document: int) -> Iterator[None]:
+    def timing(self, units_a_document: float, part: str = "") -> Iterator[None]:
+        """A trial that is slow to set up may time several parts, which get a table each."""
         gc.collect()
         began = time.perf_counter()
         yield
-        self.rate = self.documents * units_a_document / (time.perf_counter() - began)
+        self.rates[part] = self.documents * units_a_document / (time.perf_counter() - began)
+        self.peak_bytes = peak_bytes()
 
     def time_each(self, units_a_document: int, play: Callable[[int], None], callers: int) -> None:
         with ThreadPoolExecutor(callers) as pool, self.timing(units_a_document):
             list((pool.map if callers > 1 else map)(play, range(self.documents)))
 
 
-def compare(title: str, documents: int, contenders: Mapping[str, Callable[[Trial], None]]) -> None:
-    """Print each contender's median rate, and the first one's rate as a multiple of it."""
-    _SCRATCH.mkdir(exist_ok=True)
-    rates: dict[str, list[float]] = {name: [] for name in contenders}
-    for round_ in range(ROUNDS):
-        for name in reversed(rates) if round_ % 2 else rates:
-            with tempfile.TemporaryDirectory(dir=_SCRATCH.resolve()) as folder:
-                contenders[name](trial := Trial(documents, folder))
-            rates[name].append(trial.rate)
-    first, *_ = rates.values()
-    print(f"\n{title:<48}{'a second':>10}   first / this (range)")
-    for name, own in rates.items():
-        ratios = [ours / theirs for ours, theirs in zip(first, own, strict=True)]
-        ratio = f"{median(ratios):6.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-        print(f"  {name:<46}{median(own):>10,.0f}{'' if own is first else f' {ratio}'}", flush=True)
+def peak_bytes() -> int:
+    """The most resident memory that this process, or one that it has waited for, has had."""
+    own, children = (
+        resource.getrusage(who).ru_maxrss
+        for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    if sys.platform == "darwin":
+        return max(own, children)
+    # Linux starts a process's ru_maxrss at its parent's.
+    (own,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return max(int(own), children) * 1024
+
+
+def _serve(order: dict) -> None:
+    module, _, function = order["function"].partition(":")
+    fixture = order["fixture"] and Place(**order["fixture"])
+    trial = Trial(**order["place"], documents=order["documents"], fixture=fixture)
+    getattr(importlib.import_module(f"benchmarks.{module}"), function)(trial, **order["options"])
+    outcome = {"rates": trial.rates, "notes": trial.notes, "peak_bytes": trial.peak_bytes}
+    print(f"\n{json.dumps(outcome)}")
+
+
+if __name__ == "__main__":
+    _serve(json.loads(sys.argv[1]))

@@ -1,0 +1,114 @@
+"""The command line: whole processes, start-up included.
+
+This imports nothing of statekeel, since a child's peak memory can't read lower than its parent's.
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks.harness import Place, Trial
+from benchmarks.workload import SCRIPT, STAGES
+
+ANSWER = "[VIEWPOINT clarity]\nLEVEL: 4\n[END VIEWPOINT]\n"
+_COMMITS = 1 + 2 * STAGES
+"""Of a graded document."""
+_PROJECT = ("docs", "--config=grade.toml")
+
+
+def write_project(trial: Trial) -> dict[str, str]:
+    """Documents of 2 kB, a hundred to a folder, and a pipeline. Returns each name and text."""
+    folder = Path(trial.folder)
+    (folder / "answer").write_text(ANSWER)
+    (folder / "grade.toml").write_text(
+        "".join(f'[[stage]]\nname = "{n}"\ncommand = ["cat", "answer"]\n' for n in range(STAGES))
+    )
+    documents = {
+        f"docs/{number // 100}/{number}.md": f"# Page {number}\n\n" + "Some words.\n" * 170
+        for number in range(trial.documents)
+    }
+    for name, text in documents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return documents
+
+
+def statekeel(trial: Trial, units_a_document: int, store: str, *words: str) -> list[str]:
+    """Time a command, in the fixture if there is one, and return the lines that it prints."""
+    place: Place = trial.fixture or trial
+    command = [sys.executable, "-m", "statekeel.cli", *words, f"--store={place.url(store)}"]
+    with open(f"{trial.folder}/output", "w+") as output:
+        with trial.timing(units_a_document):
+            subprocess.run(command, cwd=place.folder, check=True, stdout=output)
+        output.seek(0)
+        return output.read().splitlines()
+
+
+def grade_run(trial: Trial) -> None:
+    write_project(trial)
+    lines = statekeel(trial, STAGES, "sqlite", "grade", "run", *_PROJECT)
+    assert lines[-1].endswith(f"{trial.documents} complete")
+
+
+def grade_idle(trial: Trial, store: str) -> None:
+    (line,) = statekeel(trial, 1, store, "grade", "run", *_PROJECT)
+    assert line == f"{trial.documents} documents: nothing to do", line
+
+
+def grade_list(trial: Trial, store: str) -> None:
+    """One document is edited meanwhile, so that an empty list can't pass."""
+    edited = Path(trial.fixture.folder, "docs/0/7.md")
+    text = edited.read_text()
+    edited.write_text("Edited.")
+    try:
+        assert statekeel(trial, 1, store, "grade", "list", *_PROJECT) == ["docs/0/7.md"]
+    finally:
+        edited.write_text(text)
+
+
+def apply(trial: Trial, store: str) -> None:
+    fields = {"succeed": ["score"], "fail": ["reason"]}
+    with open(f"{trial.folder}/commands.jsonl", "w") as file:
+        for document in range(trial.documents):
+            for number, (name, *arguments) in enumerate(SCRIPT):
+                command = {"type": name.title()} | dict(
+                    zip(fields.get(name, []), arguments, strict=True)
+                )
+                line = {"stream": f"docs/{document}.md", "id": str(number), "command": command}
+                print(json.dumps(line), file=file)
+    Path(trial.folder, "benchmarks").symlink_to(Path(__file__).parent)
+    words = ("apply", "benchmarks.document:MACHINE", "commands.jsonl")
+    lines = statekeel(trial, len(SCRIPT), store, *words)
+    assert sum(line.endswith("(complete)") for line in lines) == trial.documents
+
+
+def list_streams(trial: Trial, store: str) -> None:
+    lines = statekeel(trial, 1, store, "list", "grade")
+    assert sum(line.endswith("complete") for line in lines) == trial.documents
+
+
+def _totals(trial: Trial, store: str, *words: str) -> dict:
+    (line,) = statekeel(trial, _COMMITS, store, *words, "--json")
+    return json.loads(line)
+
+
+def copy(trial: Trial, store: str) -> None:
+    totals = _totals(trial, store, "store", "copy", trial.url("sqlite"))
+    assert totals["copied_commits"] == trial.documents * _COMMITS
+
+
+def verify(trial: Trial, store: str) -> None:
+    totals = _totals(trial, store, "store", "verify")
+    assert (totals["replayed"], totals["commits"]) == (trial.documents, trial.documents * _COMMITS)
+
+
+def audit(trial: Trial, store: str) -> None:
+    assert _totals(trial, store, "audit", "grade")["steps"] == trial.documents * _COMMITS
+
+
+def start_up(trial: Trial, code: str) -> None:
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)  # Compiles it.
+    with trial.timing(1):
+        for _ in range(trial.documents):
+            subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
