@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import signal
 import subprocess
 import threading
 import traceback
@@ -249,3 +250,46 @@ def test_a_connection_lost_while_opening_is_worth_trying_again(url, monkeypatch)
     monkeypatch.setattr("statekeel.sql.postgres._adopt", die)
     with pytest.raises(Busy):
         connect(url)
+
+
+def test_a_commit_that_fails_after_its_rows_were_sent_is_not_acknowledged(db, url):
+    sql(
+        url,
+        """
+        CREATE FUNCTION statekeel.refuse() RETURNS trigger LANGUAGE plpgsql AS
+        $$ BEGIN RAISE 'refused at commit'; END $$;
+        CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON statekeel.commits
+        INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION statekeel.refuse()
+        """,
+    )
+    with pytest.raises(StoreError, match="refused at commit"):
+        db.repository(NOTEBOOK).execute("s", Write("one"))
+    assert db.repository(NOTEBOOK).load("s")[1] == 0
+
+
+def test_an_interrupt_ends_a_wait_for_the_server_and_the_store_goes_on(db, connection):
+    notebooks = db.repository(NOTEBOOK)
+    notebooks.execute("s", Write("one"))
+    connection.execute("LOCK statekeel.streams")
+    main = threading.main_thread().ident
+    interrupt = threading.Timer(0.2, signal.pthread_kill, (main, signal.SIGINT))
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            (interrupt.start(), notebooks.get("s"))
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    connection.rollback()
+    assert notebooks.execute("s", Write("two")).version == 2
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+def test_statements_are_prepared_unless_a_pooler_is_in_between(url, monkeypatch, pooled):
+    if pooled:
+        monkeypatch.setattr(psycopg.ConnectionInfo, "backend_pid", 0)  # Poolers make it up.
+    with connect(url, cache_size=0) as db:
+        for text in ("one", "文書"):
+            db.repository(NOTEBOOK).execute("s", Write(text), attachments={"key": b"\0\\"})
+        assert db.repository(NOTEBOOK).get("s") == Notebook("open", 2, "文書")
+        assert db.repository(NOTEBOOK).attachment("s", "key") == b"\0\\"
+        assert bool(db._store._link.query("SELECT 1 FROM pg_prepared_statements", {})) != pooled

@@ -194,10 +194,11 @@ def _as_json(append: Append) -> tuple[object, ...]:
     """An element of `statekeel.append`'s argument. msgspec writes bytes as base64."""
     first, last = append.records[0], append.records[-1]
     start = seed(append.machine, append.stream)
-    records = [
-        (record_checksum(start, r), r.version, r.command_id and r.command_id.encode(), *r[2:])
-        for r in append.records
-    ]
+    records = []
+    for record in append.records:
+        version, id_, at_ms, revision, phase, command, events = record
+        checksum, id_bytes = record_checksum(start, record), id_ and id_.encode()
+        records.append((checksum, version, id_bytes, at_ms, revision, phase, command, events))
     attachments = [
         (key.encode(), attachment_checksum(start, key, content or b""), content)
         for key, content in append.attachments.items()

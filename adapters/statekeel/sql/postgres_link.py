@@ -1,8 +1,7 @@
 """Ways to send a statement to PostgreSQL: through our pool, or inside a host's transaction."""
 
 import re
-import select
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from itertools import count
 from typing import Final, LiteralString, Protocol, TypeAlias
 
@@ -15,11 +14,11 @@ from psycopg.pq import Format, TransactionStatus
 from psycopg.rows import TupleRow, tuple_row
 from psycopg_pool import ConnectionPool, PoolTimeout
 
+from statekeel.sql.postgres_session import Session, Values
 from statekeel.store import waiting
 from statekeel.store.errors import Busy, Damaged, StoreError, UnknownOutcome, WrongStore
 from statekeel.store.forking import PerProcess
 
-Values: TypeAlias = Mapping[str, object]
 OnLoop: TypeAlias = Callable[[Callable[[], Awaitable[list[TupleRow]]]], list[TupleRow]]
 """Runs a query on an async host's event loop, from another thread."""
 
@@ -79,6 +78,7 @@ class PoolLink:
         self._pools = PerProcess(
             lambda: ConnectionPool(
                 _conninfo(url),
+                connection_class=Session,
                 kwargs={"autocommit": True, "prepare_threshold": None},
                 configure=_prepare_if_direct,
                 min_size=1,
@@ -94,7 +94,7 @@ class PoolLink:
         while True:
             connection = _borrow(pool)
             try:
-                return connection.execute(sql, values, binary=True).fetchall()
+                return connection.fetch(sql, values)
             except psycopg.Error as error:
                 if connection.broken and writes:
                     doubt = f"PostgreSQL: the commit is in doubt: {_cause(error)}"
@@ -175,36 +175,30 @@ def translate(error: psycopg.Error, *, broken: bool = False) -> StoreError:
     return StoreError(message)
 
 
-def _prepare_if_direct(connection: psycopg.Connection[TupleRow]) -> None:
+def _prepare_if_direct(session: Session) -> None:
     """Older PgBouncer can't follow prepared statements. Like other poolers, it makes up the pid."""
-    if connection.execute("SELECT pg_backend_pid()").fetchone() == (connection.info.backend_pid,):
-        connection.prepare_threshold = 1
+    found = session.execute("SELECT pg_backend_pid()").fetchone()
+    session.direct = found == (session.info.backend_pid,)
 
 
-def _borrow(pool: ConnectionPool) -> psycopg.Connection[TupleRow]:
+def _borrow(pool: ConnectionPool[Session]) -> Session:
     """A live connection. The pool's own check would cost a round trip every time."""
-
-    def attempt() -> bool:
+    patience, tries = waiting.Patience(), 0
+    while True:
         try:
-            found.append(pool.getconn(timeout=1))
+            session = pool.getconn(timeout=1)
         except PoolTimeout:
-            return False
-        # An idle connection has nothing to say, unless it is that the server has gone.
-        poll = select.poll()
-        poll.register(found[0].fileno(), select.POLLIN)
-        if poll.poll(0):
-            found[0].close()
-            pool.putconn(found.pop())
-        return bool(found)
-
-    found: list[psycopg.Connection[TupleRow]] = []
-    try:
-        waiting.wait_until(attempt, "PostgreSQL")
-    except Busy:
-        raise Busy(f"PostgreSQL: no connection within {waiting.BUSY_SECONDS:g} seconds") from None
-    except psycopg.Error as error:
-        raise translate(error) from error
-    return found[0]
+            pass
+        except psycopg.Error as error:
+            raise translate(error) from error
+        else:
+            if not session.has_ended():
+                return session
+            session.close()
+            pool.putconn(session)
+        if not patience(tries):
+            raise Busy(f"PostgreSQL: no connection within {waiting.BUSY_SECONDS:g} seconds")
+        tries += 1
 
 
 def _cause(error: psycopg.Error) -> str:

@@ -64,13 +64,7 @@ class Rows:
 
     def record(self, machine: str, stream: str, row: Sequence[object]) -> Record:
         """`row` is a checksum, then a record's fields."""
-        record = Record._make(row[1:])
-        try:
-            if record_checksum(seed(machine, stream), record) == row[0]:
-                return record
-        except TypeError:  # The damage changed a value's type.
-            pass
-        raise self._damaged(machine, stream, f"commit {record.version} fails its checksum")
+        return self._records(machine, stream, [row], 0)[0]
 
     def page(
         self, machine: str, stream: str, rows: Sequence[Sequence[object]], after: int, limit: int
@@ -81,8 +75,7 @@ class Rows:
         life, version, checksum = rows[0][:3]
         if not (isinstance(life, int) and isinstance(version, int)):
             raise self._damaged(machine, stream, "its version is not a number")
-        found = () if checksum is None else rows
-        records = [self.record(machine, stream, row[2:]) for row in found]
+        records = [] if checksum is None else self._records(machine, stream, rows, 2)
         last = min(version, after + limit)
         if len(records) != max(last - after, 0) or (records and records[-1].version != last):
             raise self._damaged(machine, stream, f"commits {after + 1} to {last} are not all there")
@@ -94,6 +87,22 @@ class Rows:
         if attachment_checksum(seed(machine, stream), key, content) != checksum:
             raise self._damaged(machine, stream, f"attachment {key!r} fails its checksum")
         return content
+
+    def _records(
+        self, machine: str, stream: str, rows: Sequence[Sequence[object]], at: int
+    ) -> list[Record]:
+        """Each row has a checksum at `at`, and then a record's fields."""
+        start, records = seed(machine, stream), []
+        for row in rows:
+            record = tuple.__new__(Record, row[at + 1 :])  # `_make` takes twice as long.
+            try:
+                intact = record_checksum(start, record) == row[at]
+            except TypeError:  # The damage changed a value's type.
+                intact = False
+            if not intact:
+                raise self._damaged(machine, stream, f"commit {record.version} fails its checksum")
+            records.append(record)
+        return records
 
     def _damaged(self, machine: str, stream: str, cause: str) -> Damaged:
         return Damaged(f"{self._place}: {machine} stream {stream!r}: {cause}")
