@@ -11,7 +11,7 @@ from zlib import crc32
 
 from msgspec import Raw
 
-from statekeel.file.lines import Blob, SnapshotFile, parse, seal, unseal
+from statekeel.file.lines import SNAPSHOT_FILE, Blob, SnapshotFile, parse, seal, unseal
 from statekeel.store.disk import keep_owner, open_private, sync, sync_folder
 from statekeel.store.interface import Snapshot
 
@@ -45,7 +45,7 @@ class Extras:
 
     def snapshot(self, life: int) -> Snapshot | None:
         text = (_read(self._snapshots / str(life)) or b"").strip()
-        saved = None if unseal(text, life) is None else parse(text, SnapshotFile)
+        saved = None if unseal(text, life) is None else parse(text, SNAPSHOT_FILE)
         if saved is None:
             return None
         return Snapshot(life, saved.version, saved.fingerprint, bytes(saved.state))

@@ -64,6 +64,9 @@ class SnapshotFile(msgspec.Struct):
     state: msgspec.Raw
 
 
+HEADER: Final = msgspec.json.Decoder(Header)
+LINE: Final = msgspec.json.Decoder(Line)
+SNAPSHOT_FILE: Final = msgspec.json.Decoder(SnapshotFile)
 _encode: Final = msgspec.json.Encoder().encode
 
 
@@ -76,12 +79,13 @@ def seal(value: msgspec.Struct, previous: int) -> tuple[bytes, int]:
 
 def measure(batch: Sequence[Line]) -> None:
     """Make `batch` one batch."""
-    span = (batch[0].position, batch[-1].position)
+    first, last = batch[0].position, batch[-1].position
     for line in batch:
-        line.batch = (*span, 0)
+        line.batch = (first, last, 0)
     size = len(_encode(batch)) + len(batch) * _SEAL_SIZE
+    span = (first, last, size + len(batch) * len(str(size)))
     for line in batch:
-        line.batch = (*span, size + len(batch) * len(str(size)))
+        line.batch = span
 
 
 def claimed_size(torn: bytes) -> int | None:
@@ -96,8 +100,8 @@ def unseal(line: bytes, previous: int) -> int | None:
     return checksum if line.endswith(_SEAL % checksum) else None
 
 
-def parse(line: bytes, kind: type[T]) -> T | None:
+def parse(line: bytes, decoder: msgspec.json.Decoder[T]) -> T | None:
     try:
-        return msgspec.json.decode(line, type=kind)
+        return decoder.decode(line)
     except (msgspec.MsgspecError, UnicodeError, RecursionError):
         return None

@@ -9,7 +9,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import BinaryIO, Final
 
-from statekeel.file.lines import FORMAT, Header, Line, claimed_size, measure, parse, seal, unseal
+from statekeel.file.lines import (
+    FORMAT,
+    HEADER,
+    LINE,
+    Header,
+    Line,
+    claimed_size,
+    measure,
+    parse,
+    seal,
+    unseal,
+)
 from statekeel.store.disk import open_private, sync, sync_folder
 from statekeel.store.errors import Damaged, InvalidValue, UnknownOutcome, WrongStore
 
@@ -70,12 +81,12 @@ class Log:
             if self._end == 0:
                 self._read_header(file)
             batch: list[Line] = []
-            checksum, number = self._checksum, self._number
+            end, checksum, number = self._end, self._checksum, self._number
             for text in file:
-                number += 1
+                end, number = end + len(text), number + 1
                 if stripped := text.strip(b" \t\r\n"):
                     intact = unseal(stripped, checksum)
-                    line = None if intact is None else parse(stripped, Line)
+                    line = None if intact is None else parse(stripped, LINE)
                     if intact is None or line is None:
                         bound = batch[0].batch[2] if batch else claimed_size(text)
                         fits = bound is None or size - self._end <= bound
@@ -89,7 +100,7 @@ class Log:
                     yield batch
                     batch = []
                 if not batch:
-                    self._end, self._checksum, self._number = file.tell(), checksum, number
+                    self._end, self._checksum, self._number = end, checksum, number
                     self._ends_line = text.endswith(b"\n")
         if self._end < size != self._size:
             _logger.warning(
@@ -98,13 +109,11 @@ class Log:
         self._size = size
 
     def append(self, batch: Sequence[Line]) -> None:
-        if not batch:
-            return
         measure(batch)
         texts, checksum = [b"" if self._ends_line else b"\n"], self._checksum
         for line in batch:
             text, checksum = seal(line, checksum)
-            if text.count(b"\n") > 1 or parse(text, Line) != line:
+            if text.count(b"\n") > 1 or parse(text, LINE) != line:
                 raise InvalidValue("a command and its events must each be one line of JSON")
             texts.append(text)
         data, handle = memoryview(b"".join(texts)), self._file.fileno()
@@ -131,7 +140,7 @@ class Log:
     def _read_header(self, file: BinaryIO) -> None:
         text = file.readline(4096)
         stripped = text.removeprefix(_BOM).strip()
-        header, checksum = parse(stripped, Header), unseal(stripped, 0)
+        header, checksum = parse(stripped, HEADER), unseal(stripped, 0)
         if header is None:
             raise WrongStore(f"{self._path}:1: not a statekeel store, or its first line is damaged")
         if header.statekeel != FORMAT:
@@ -153,7 +162,7 @@ class Log:
         Such a write is cut short, or has sectors of zeros where the disk hadn't got to it.
         """
         if b"\0\0" in text:
-            later = (parse(each, Line) for each in rest)
+            later = (parse(each, LINE) for each in rest)
             if fits and all(line is None or line.batch[0] == self.next_position for line in later):
                 return
         elif not text.endswith(b"\n") and (text[-1] == 0 or unseal(text[:-1], checksum) is None):

@@ -1,15 +1,19 @@
 """The file store: `log.jsonl` is the truth, and each process keeps an index of it in memory."""
 
-import fcntl
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
+from sys import intern
+from typing import Final
 
 from msgspec import Raw
 
 from statekeel.file.extras import Extras
 from statekeel.file.lines import Blob, Line
+from statekeel.file.lock import FolderLock
 from statekeel.file.log import Log, write_log
 from statekeel.store.disk import create_private, sync_folder
 from statekeel.store.errors import (
@@ -25,7 +29,8 @@ from statekeel.store.errors import (
 from statekeel.store.forking import fork_safe_lock
 from statekeel.store.index import Index, IndexedReads
 from statekeel.store.interface import NO_LIFE, Append, Record, Snapshot, new_identity
-from statekeel.store.waiting import wait_until
+
+_OWNER: Final = attrgetter("machine", "stream")
 
 
 class FileStore(IndexedReads[Blob]):
@@ -37,12 +42,13 @@ class FileStore(IndexedReads[Blob]):
         self._extras, self._swept = Extras(self._folder), False
         self._index, self._closed, self.created = Index[Blob](), False, False
         self._log: Log | None = None
-        self._handle: int | None = None
-        self._lock = fork_safe_lock(self._drop_handle)
+        self._folder_lock = FolderLock(self._folder)
+        # Processes that share a handle share its lock, so none is carried through a fork.
+        self._lock = fork_safe_lock(self._folder_lock.close)
         try:
             if create:
                 create_private(self._folder, folder=True)
-            with self._folder_lock():
+            with self._folder_lock:
                 self._adopt(create)
                 self.identity = self._catch_up().identity
         except BaseException as error:
@@ -58,6 +64,8 @@ class FileStore(IndexedReads[Blob]):
             index.admit(batch)
             if not self._swept:  # Not on opening: a reader should delete nothing.
                 self._sweep()
+            if not batch:
+                return []
             lines = self._lines(batch)
             obsolete = [
                 blob
@@ -67,9 +75,9 @@ class FileStore(IndexedReads[Blob]):
             ]
             assert self._log is not None
             self._log.append(lines)
-            self._apply(lines)
+            lives = self._apply(lines)
             self._extras.discard(obsolete)
-            return [index.stream(append.machine, append.stream).life for append in batch]
+            return lives
 
     def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
         with self._current(locked=True) as index:
@@ -116,7 +124,7 @@ class FileStore(IndexedReads[Blob]):
         with self._lock:
             self._closed = True
             self._forget()
-            self._drop_handle()
+            self._folder_lock.close()
 
     @contextmanager
     def _current(self, *, locked: bool = False) -> Iterator[Index[Blob]]:
@@ -127,7 +135,7 @@ class FileStore(IndexedReads[Blob]):
                 if self._log and not locked and self._log.is_current():
                     yield self._index
                 else:
-                    with self._folder_lock():
+                    with self._folder_lock:
                         self._catch_up()
                         yield self._index
             except (Conflict, Busy, InvalidValue):
@@ -137,24 +145,6 @@ class FileStore(IndexedReads[Blob]):
                 if isinstance(error, OSError):
                     raise StoreError(f"{self._folder}: {error.strerror or error}") from error
                 raise
-
-    @contextmanager
-    def _folder_lock(self) -> Iterator[None]:
-        """Keeps other processes out. The system frees it if this one dies."""
-        if self._handle is None:
-            self._handle = os.open(self._folder, os.O_RDONLY | os.O_DIRECTORY)
-        handle = self._handle
-        wait_until(lambda: _try_lock(handle), self._folder)
-        try:
-            yield
-        finally:
-            fcntl.flock(handle, fcntl.LOCK_UN)
-
-    def _drop_handle(self) -> None:
-        # Before a fork, too: processes that share a handle share its lock.
-        if self._handle is not None:
-            os.close(self._handle)
-            self._handle = None
 
     def _adopt(self, create: bool) -> None:
         if os.path.exists(self._path):
@@ -183,32 +173,34 @@ class FileStore(IndexedReads[Blob]):
         self._index.skip_to(self._log.next_position)
         return self._log
 
-    def _apply(self, lines: Sequence[Line]) -> None:
-        for line in lines:
-            command, events = bytes(line.command), bytes(line.events)
-            record = Record(
-                line.version, line.id, line.at_ms, line.revision, line.phase, command, events
-            )
-            self._index.skip_to(line.position)
-            self._index.add(line.machine, line.stream, (record,), line.attachments)
+    def _apply(self, lines: Sequence[Line]) -> list[int]:
+        """Index one batch, whose positions have no gap, and return each of its streams' lives."""
+        lives = []
+        self._index.skip_to(lines[0].position)
+        for (machine, stream), run in groupby(lines, _OWNER):
+            records, attachments = [], {}
+            for line in run:
+                about = (line.version, line.id, line.at_ms, line.revision, intern(line.phase))
+                records.append(Record(*about, bytes(line.command), bytes(line.events)))
+                attachments.update(line.attachments)
+            lives.append(self._index.add(intern(machine), stream, records, attachments))
+        return lives
 
     def _lines(self, batch: Sequence[Append]) -> list[Line]:
         """The lines for `batch`. The attachments that they refer to go to disk first."""
         lines: list[Line] = []
-        first = self._index.next_position
+        first, has_blobs = self._index.next_position, False
         for append in batch:
             for r in append.records:
                 place = (first + len(lines), (0, 0, 0), append.machine, append.stream)
                 about = (r.version, r.command_id, r.at_ms, r.revision, r.phase)
                 lines.append(Line(*(*place, *about), Raw(r.command), Raw(r.events)))
             for number, (key, content) in enumerate(append.attachments.items()):
-                blob = (
-                    None
-                    if content is None
-                    else self._extras.put(lines[-1].position, number, content)
-                )
+                blob = None
+                if content is not None:
+                    blob, has_blobs = self._extras.put(lines[-1].position, number, content), True
                 lines[-1].attachments[key] = blob
-        if any(blob for line in lines for blob in line.attachments.values()):
+        if has_blobs:
             self._extras.settle()
         return lines
 
@@ -225,11 +217,3 @@ class FileStore(IndexedReads[Blob]):
         self._extras.sweep(blobs, [stream.life for stream in streams])
         Path(f"{self._path}.new").unlink(missing_ok=True)
         self._swept = True
-
-
-def _try_lock(handle: int) -> bool:
-    try:
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
