@@ -52,8 +52,7 @@ def grade_run(trial: Trial) -> None:
 
 
 def grade_idle(trial: Trial, store: str) -> None:
-    (line,) = statekeel(trial, 1, store, "grade", "run", *_PROJECT)
-    assert line == f"{trial.documents} documents: nothing to do", line
+    assert statekeel(trial, 1, store, "grade", "run", *_PROJECT) == ["nothing to do"]
 
 
 def grade_list(trial: Trial, store: str) -> None:

@@ -3,10 +3,15 @@
 import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
 
 import approval
 
 MACHINE = "approval:MACHINE"
+NOTEBOOK = "statekeel.check.notebook:NOTEBOOK"
 TEXT = "Dear 顧客\u2028\x9b\x1b[2J"
 
 
@@ -41,6 +46,45 @@ def test_commands_are_applied_once_and_can_be_inspected(project):
     assert "顧客" in for_people
     assert "Approved" in for_people
     assert not {"\x9b", "\x1b"} & set(for_people + project("show", MACHINE, "r 1", "--json"))
+
+
+def caps(numbers):
+    """Lines for seven streams in turn, each of which makes a commit."""
+    commands = ((n, {"type": "SetCap", "max_failures": 10 + n}) for n in numbers)
+    lines = ({"stream": f"s{n % 7}", "id": str(n), "command": command} for n, command in commands)
+    return "".join(f"{json.dumps(each)}\n" for each in lines)
+
+
+def test_a_long_file_that_overlaps_an_earlier_one_is_applied_in_order_and_once(project):
+    project.write("some.jsonl", caps(range(300)))
+    project.write("all.jsonl", caps(range(700)))
+    project.json("apply", "grade", "some.jsonl")
+    told = project.json("apply", "grade", "all.jsonl")
+    assert [(each["line"], each["repeated"], each["version"]) for each in told] == [
+        (n + 1, n < 300, n // 7 + 1) for n in range(700)
+    ]
+    stored = project.json("history", "grade", "s3")
+    assert [each["id"] for each in stored] == [str(n) for n in range(3, 700, 7)]
+
+
+@pytest.mark.parametrize("fault", ["a damaged stream", "a commit past the limit"])
+def test_a_line_that_fails_is_named_and_all_before_it_land(project, fault):
+    store = f"--store=sqlite:///{project.folder}/state.db"
+    texts = ["one", "two", "three", "x" * (9 << 20) if "limit" in fault else "four", "five"]
+    lines = [
+        json.dumps({"stream": f"s{n}", "command": {"type": "Write", "text": text}})
+        for n, text in enumerate(texts, 1)
+    ]
+    if "damaged" in fault:
+        project("apply", NOTEBOOK, "-", store, stdin=lines[3].replace("four", "old"))
+        with closing(sqlite3.connect(project.folder / "state.db")) as connection, connection:
+            connection.execute("UPDATE commits SET at_ms = 0")
+    project.write("lines.jsonl", "\n".join(lines))
+    told = project("apply", NOTEBOOK, "lines.jsonl", store, code=2 if "limit" in fault else 1)
+    assert "(line 4, stream 's4')" in project.err
+    assert told.splitlines() == [f"line {n}: s{n}: Written (open)" for n in (1, 2, 3)]
+    listed = {each["stream"] for each in project.json("list", NOTEBOOK, store)}
+    assert listed - {"s4"} == {"s1", "s2", "s3"}
 
 
 def test_the_environment_names_the_default_store(project):

@@ -1,7 +1,7 @@
 """The JSON Lines that `apply` reads."""
 
 import sys
-from typing import Final, TypeVar
+from typing import Final, Generic, NamedTuple, TypeVar
 
 import msgspec
 
@@ -27,8 +27,15 @@ class _Line(msgspec.Struct, forbid_unknown_fields=True):
     id: str | None = None
 
 
-def read_commands(path: str, json: Json[C]) -> list[tuple[int, str, str | None, C]]:
-    """Each command with its line number, stream and id. One bad line refuses the whole file."""
+class Entry(NamedTuple, Generic[C]):
+    line: int
+    stream: str
+    id: str | None
+    command: C
+
+
+def read_commands(path: str, json: Json[C]) -> list[Entry[C]]:
+    """One bad line refuses the whole file."""
     name = "<stdin>" if path == "-" else path
     if path == "-":
         text = read_text(sys.stdin.buffer, name, _MAX_FILE_MIB)
@@ -43,7 +50,7 @@ def read_commands(path: str, json: Json[C]) -> list[tuple[int, str, str | None, 
                 check_name(line.id, "a command id")
             if len(line.command) > MAX_VALUE_BYTES:
                 raise InvalidValue(f"a commit is limited to {MAX_VALUE_BYTES >> 20} MiB")
-            commands.append((number, line.stream, line.id, json.decode(line.command)))
+            commands.append(Entry(number, line.stream, line.id, json.decode(line.command)))
             refuse_repeated_keys(written)
         except RecursionError:
             raise InputError(f"{name}:{number}: nested too deeply") from None

@@ -1,5 +1,7 @@
 """Commands that work on any machine."""
 
+import sys
+
 import click
 
 from statekeel.cli.options import FAILED, json_option, store_option
@@ -21,42 +23,21 @@ def apply(machine: str, file: str, store: str | None, as_json: bool) -> int:
       echo '{"stream": "a.md", "id": "1", "command": {"type": "SetCap", "max_failures": 5}}' |
         statekeel apply grade -
     """
+    from statekeel.cli.applying import apply_all, tell
     from statekeel.cli.command_file import read_commands
     from statekeel.cli.lookup import find_machine, open_database, store_url
-    from statekeel.cli.output import say, say_json
     from statekeel.core import Rejected
     from statekeel.store import Codec
 
     definition = find_machine(machine)
     codec, code = Codec(definition), 0
-    lines = read_commands(file, codec.command)
+    entries = read_commands(file, codec.command)
     with open_database(store_url(store), create=True) as db:
-        repository = db.repository(definition)
-        for number, stream, command_id, command in lines:
-            try:
-                outcome = repository.execute(stream, command, command_id=command_id)
-            except Exception as error:
-                error.add_note(f"(line {number}, stream {stream!r})")
-                raise
-            fields: dict[str, object] = {"line": number, "stream": stream, "id": command_id}
-            if isinstance(outcome, Rejected):
-                code = FAILED
-                fields |= {"outcome": "rejected", "code": outcome.code, "message": outcome.message}
-                told = f"rejected ({outcome.code}): {outcome.message}"
-            else:
-                fields |= {
-                    "outcome": "accepted",
-                    "repeated": outcome.repeated,
-                    "version": outcome.version,
-                    "phase": outcome.state.phase,
-                    "events": codec.events.embed(outcome.events) if as_json else None,
-                }
-                events = ", ".join(type(event).__name__ for event in outcome.events) or "no change"
-                told = f"{'already applied: ' * outcome.repeated}{events} ({outcome.state.phase})"
-            if as_json:
-                say_json(fields, flush=True)
-            else:
-                say(f"line {number}: {stream}: {told}", flush=True)
+        for batch in apply_all(db, definition, entries):
+            for entry, outcome in batch:
+                tell(entry, outcome, codec, as_json)
+                code = FAILED if isinstance(outcome, Rejected) else code
+            sys.stdout.flush()
     return code
 
 
