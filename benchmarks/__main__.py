@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import signal
 import subprocess
 import sys
 from importlib.metadata import distributions
@@ -54,6 +55,7 @@ def main(words: tuple[str, ...], group: str | None, rounds: int | None, as_json:
         raise click.UsageError("no case's title has those words")
     if as_json:
         print(json.dumps({"setting": _setting()}))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the server is stopped.
     failed = False
     with Runner() as runner:
         for name, case in chosen:
