@@ -11,7 +11,7 @@ from benchmarks.workload import DOCUMENTS_A_BATCH, EXPECTED, SCRIPT, STAGES
 from statekeel import core, grade
 from statekeel.check.notebook import NOTEBOOK
 from statekeel.core import Machine
-from statekeel.host import Batch, Database, aio, connect
+from statekeel.host import Batch, Database, Repository, aio, connect
 
 
 def _grade_commands() -> Iterator[grade.Command]:
@@ -53,6 +53,13 @@ def steps(trial: Trial, *, real: bool = False) -> None:
     _check(state)
 
 
+def _open(db: Database, machine: Machine) -> Repository:
+    """A first read makes the connection, as each peer has before its timing begins."""
+    repository = db.repository(machine)
+    repository.get("absent")
+    return repository
+
+
 def _check_all(trial: Trial, db: Database, machine: Machine) -> None:
     """Through a host with no cache, so that only what was stored counts."""
     reread = connect(db._store, cache_size=0).repository(machine)
@@ -63,7 +70,7 @@ def _check_all(trial: Trial, db: Database, machine: Machine) -> None:
 def stored(trial: Trial, store: str, *, real: bool = False, callers: int = 1) -> None:
     machine, commands = _subject(real)
     with connect(trial.url(store)) as db:
-        repository = db.repository(machine)
+        repository = _open(db, machine)
 
         def play(document: int) -> None:
             name = f"docs/{document}.md"
@@ -77,6 +84,7 @@ def stored(trial: Trial, store: str, *, real: bool = False, callers: int = 1) ->
 def stored_async(trial: Trial, store: str, *, callers: int = 1) -> None:
     async def main() -> None:
         async with aio.connect(trial.url(store)) as db:
+            _open(db.blocking, MACHINE)
             repository, documents = db.repository(MACHINE), iter(range(trial.documents))
 
             async def caller() -> None:
@@ -102,6 +110,7 @@ def batched(trial: Trial, store: str, *, real: bool = False) -> None:
                 batch.execute(machine, name, command, command_id=f"{document}/{number}")
 
     with connect(trial.url(store)) as db:
+        _open(db, machine)
         with trial.timing(len(commands)):
             for first in range(0, trial.documents, DOCUMENTS_A_BATCH):
                 db.atomically(partial(play, first))

@@ -293,3 +293,18 @@ def test_statements_are_prepared_unless_a_pooler_is_in_between(url, monkeypatch,
         assert db.repository(NOTEBOOK).get("s") == Notebook("open", 2, "文書")
         assert db.repository(NOTEBOOK).attachment("s", "key") == b"\0\\"
         assert bool(db._store._link.query("SELECT 1 FROM pg_prepared_statements", {})) != pooled
+
+
+def test_a_lone_caller_keeps_to_one_connection_and_closing_ends_them_all(url):
+    with connect(url) as db, ThreadPoolExecutor(32) as pool:
+
+        def backend(seconds):
+            query = "SELECT pg_backend_pid(), pg_sleep(%(seconds)s)::text"
+            return db._store._link.query(query, {"seconds": seconds})[0][0]
+
+        assert 1 < len(set(pool.map(backend, [0.05] * 64))) <= 8
+        assert len({backend(0) for _ in range(20)}) == 1
+    others = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+    wait_until(lambda: len(sql(url, f"{others} AND backend_type = 'client backend'")) == 1)
+    with pytest.raises(StoreError, match="closed"):
+        backend(0)

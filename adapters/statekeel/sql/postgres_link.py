@@ -12,9 +12,9 @@ from psycopg.adapt import AdaptersMap, Loader
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import Format, TransactionStatus
 from psycopg.rows import TupleRow, tuple_row
-from psycopg_pool import ConnectionPool, PoolTimeout
 
-from statekeel.sql.postgres_session import Session, Values
+from statekeel.sql.postgres_pool import Pool
+from statekeel.sql.postgres_session import Values
 from statekeel.store import waiting
 from statekeel.store.errors import Busy, Damaged, StoreError, UnknownOutcome, WrongStore
 from statekeel.store.forking import PerProcess
@@ -22,7 +22,6 @@ from statekeel.store.forking import PerProcess
 OnLoop: TypeAlias = Callable[[Callable[[], Awaitable[list[TupleRow]]]], list[TupleRow]]
 """Runs a query on an async host's event loop, from another thread."""
 
-_POOL_SIZE: Final = 8
 # Without these, a server that vanishes is waited for for hours.
 _TIME_LIMITS: Final = {
     "connect_timeout": 30,
@@ -75,35 +74,26 @@ class PoolLink:
     patience = "250ms"  # Other callers may be sharing this commit. The host retries it alone.
 
     def __init__(self, url: str) -> None:
-        self._pools = PerProcess(
-            lambda: ConnectionPool(
-                _conninfo(url),
-                connection_class=Session,
-                kwargs={"autocommit": True, "prepare_threshold": None},
-                configure=_prepare_if_direct,
-                min_size=1,
-                max_size=_POOL_SIZE,
-                # Otherwise its retries grow minutes apart, and it sleeps through a recovery.
-                reconnect_timeout=4,
-                open=True,
-            )
-        )
+        self._pools = PerProcess(lambda: Pool(_conninfo(url)))
 
     def query(self, sql: LiteralString, values: Values, *, writes: bool = False) -> list[TupleRow]:
         pool, patience, tries = self._pools.get(), waiting.Patience(), count()
         while True:
-            connection = _borrow(pool)
             try:
-                return connection.fetch(sql, values)
+                session = pool.borrow()
             except psycopg.Error as error:
-                if connection.broken and writes:
+                raise translate(error) from error
+            try:
+                return session.fetch(sql, values)
+            except psycopg.Error as error:
+                if session.broken and writes:
                     doubt = f"PostgreSQL: the commit is in doubt: {_cause(error)}"
                     raise UnknownOutcome(doubt) from error
                 # These come of a server whose default isolation is strict.
                 if not (isinstance(error, _RETRYABLE) and patience(next(tries))):
-                    raise translate(error, broken=connection.broken) from error
+                    raise translate(error, broken=session.broken) from error
             finally:
-                pool.putconn(connection)
+                pool.give_back(session)
 
     def check_retry(self) -> None:
         pass
@@ -173,32 +163,6 @@ def translate(error: psycopg.Error, *, broken: bool = False) -> StoreError:
     if isinstance(error, errors.DataCorrupted | errors.IndexCorrupted):
         return Damaged(message)
     return StoreError(message)
-
-
-def _prepare_if_direct(session: Session) -> None:
-    """Older PgBouncer can't follow prepared statements. Like other poolers, it makes up the pid."""
-    found = session.execute("SELECT pg_backend_pid()").fetchone()
-    session.direct = found == (session.info.backend_pid,)
-
-
-def _borrow(pool: ConnectionPool[Session]) -> Session:
-    """A live connection. The pool's own check would cost a round trip every time."""
-    patience, tries = waiting.Patience(), 0
-    while True:
-        try:
-            session = pool.getconn(timeout=1)
-        except PoolTimeout:
-            pass
-        except psycopg.Error as error:
-            raise translate(error) from error
-        else:
-            if not session.has_ended():
-                return session
-            session.close()
-            pool.putconn(session)
-        if not patience(tries):
-            raise Busy(f"PostgreSQL: no connection within {waiting.BUSY_SECONDS:g} seconds")
-        tries += 1
 
 
 def _cause(error: psycopg.Error) -> str:

@@ -41,6 +41,8 @@ class Session(psycopg.Connection[TupleRow]):
 
     direct = False
     """Whether it is known to reach the server with no pooler in between."""
+    due_back = 0.0
+    """When the pool should next see it, by the monotonic clock."""
 
     def has_ended(self) -> bool:
         """An idle connection has nothing to say, unless it is that the server has gone."""
