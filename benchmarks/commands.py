@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.harness import Place, Trial
+from benchmarks.harness import Trial
 from benchmarks.workload import SCRIPT, STAGES
 
 ANSWER = "[VIEWPOINT clarity]\nLEVEL: 4\n[END VIEWPOINT]\n"
@@ -36,7 +36,7 @@ def write_project(trial: Trial) -> dict[str, str]:
 
 def statekeel(trial: Trial, units_a_document: int, store: str, *words: str) -> list[str]:
     """Time a command, in the fixture if there is one, and return the lines that it prints."""
-    place: Place = trial.fixture or trial
+    place = trial.fixture or trial
     command = [sys.executable, "-m", "statekeel.cli", *words, f"--store={place.url(store)}"]
     with open(f"{trial.folder}/output", "w+") as output:
         with trial.timing(units_a_document):

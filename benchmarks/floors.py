@@ -1,4 +1,7 @@
-"""What the disk, the database and the parser allow, with no state machine at all."""
+"""What the disk, the database and the parser allow, with no state machine at all.
+
+A `store` option is what has the runner make a PostgreSQL database, so both SQL floors take one.
+"""
 
 import os
 

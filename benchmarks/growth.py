@@ -83,6 +83,7 @@ def wide(trial: Trial, store: str) -> None:
 
 
 def deep(trial: Trial, store: str) -> None:
+    """One stream is written and another read, so that a load replays as much in every round."""
     size = trial.documents
     with _filled(trial, store, _deep) as db:
         notebooks = db.repository(NOTEBOOK)

@@ -67,7 +67,7 @@ class Runner(ExitStack):
             _spawn(call, documents, place, None)
             if place.postgres:
                 sql(place.postgres, "VACUUM ANALYZE")  # Or autovacuum would, during some trial.
-            os.sync()
+            os.sync()  # Or the trials' syncs would wait behind its writes.
             self._fixtures[key] = place
         return self._fixtures[key]
 
