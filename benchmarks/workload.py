@@ -23,6 +23,23 @@ class Progress:
     score: int = 0
 
 
+class Model(Progress):
+    """With guards and actions, for the libraries that bind a machine to an object."""
+
+    def is_last(self, score: int) -> bool:
+        return self.completed + 1 == STAGES
+
+    def below_cap(self) -> bool:
+        return self.failures < CAP
+
+    def passed(self, score: int) -> None:
+        self.completed += 1
+        self.failures, self.score = 0, score
+
+    def broke(self, reason: str) -> None:
+        self.failures += 1
+
+
 def check(progress: Progress) -> None:
     assert (progress.completed, progress.failures, progress.score) == EXPECTED
 

@@ -3,38 +3,23 @@
 from statemachine import State, StateMachine
 
 from benchmarks.harness import Trial
-from benchmarks.workload import CAP, SCRIPT, STAGES, check, play
+from benchmarks.workload import SCRIPT, Model, check, play
 
 
 class Document(StateMachine):
     ready, running, failed, complete = State(initial=True), State(), State(), State(final=True)
 
     start = ready.to(running)
-    succeed = running.to(complete, cond="is_last") | running.to(ready)
-    fail = running.to(failed)
+    succeed = running.to(complete, cond="is_last", on="passed") | running.to(ready, on="passed")
+    fail = running.to(failed, on="broke")
     retry = failed.to(running, cond="below_cap")
-
-    completed = failures = score = 0
-
-    def is_last(self) -> bool:
-        return self.completed + 1 == STAGES
-
-    def below_cap(self) -> bool:
-        return self.failures < CAP
-
-    def on_succeed(self, score: int) -> None:
-        self.completed += 1
-        self.failures, self.score = 0, score
-
-    def on_fail(self, reason: str) -> None:
-        self.failures += 1
 
 
 def steps(trial: Trial) -> None:
     """Making an instance is slow, so they are made beforehand."""
-    documents = [Document() for _ in range(trial.documents)]
+    documents = [Document(Model()) for _ in range(trial.documents)]
     with trial.timing(len(SCRIPT)):
         for document in documents:
             play(document)
     for document in documents:
-        check(document)
+        check(document.model)

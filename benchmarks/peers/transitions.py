@@ -3,22 +3,7 @@
 import transitions
 
 from benchmarks.harness import Trial
-from benchmarks.workload import CAP, SCRIPT, STAGES, Progress, check, play
-
-
-class Model(Progress):
-    def is_last(self, score: int) -> bool:
-        return self.completed + 1 == STAGES
-
-    def below_cap(self) -> bool:
-        return self.failures < CAP
-
-    def passed(self, score: int) -> None:
-        self.completed += 1
-        self.failures, self.score = 0, score
-
-    def broke(self, reason: str) -> None:
-        self.failures += 1
+from benchmarks.workload import SCRIPT, Model, check, play
 
 
 def steps(trial: Trial) -> None:
