@@ -28,7 +28,12 @@ def _setting() -> dict:
         versions["PostgreSQL"] = told.split()[2]
     versions |= {name: installed[name] for name in _PEERS.split() if name in installed}
     system = f"{platform.system()} on {platform.machine()}"
-    return {"system": system, "cores": os.cpu_count(), "versions": versions}
+    return {
+        "system": system,
+        "cores": os.cpu_count(),
+        "load": os.getloadavg()[0],
+        "versions": versions,
+    }
 
 
 @click.command()

@@ -77,6 +77,11 @@ def _capacity(tables: Iterable[dict]) -> str:
 def _setting(setting: dict) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in setting["versions"].items())
     told = f"Measured on {setting['system']} with {setting['cores']} cores, and {versions}."
+    if setting["load"] > setting["cores"]:
+        told += (
+            f" **The machine was overloaded (load average {setting['load']:.0f}), which lowers"
+            " every rate and makes the ratios unreliable.**"
+        )
     return textwrap.fill(told, 100, break_on_hyphens=False)
 
 

@@ -64,10 +64,11 @@ def test_the_page_and_the_chart_own_up_to_a_peer_that_is_ahead():
         behind=[10],
         ahead=[125],
     )
-    setting = {"system": "Linux", "cores": 2, "versions": {"Python": "3"}}
+    setting = {"system": "Linux", "cores": 2, "load": 9, "versions": {"Python": "3"}}
     fresh = page.refreshed((ROOT / "docs/performance.md").read_text(), setting, found)
     assert "| A <case> | ahead | statekeel | 1.25 |" in fresh
     assert "| ahead | 125 | 0.800 | ≥ 2 **missed** | 9 |" in fresh
+    assert "overloaded" in fresh
     assert page.refreshed(fresh, setting, found) == fresh
     drawn = set(ElementTree.fromstring(chart(found)).itertext())
     assert drawn >= {"A <case> · ahead", "0.800, missed"}
