@@ -112,10 +112,10 @@ class Loader(Generic[S, C, E]):
         return Commit(record.version, record.command_id, record.at_ms, command, events)
 
     def _fold(self, stream: str, state: S, records: Iterable[Record]) -> S:
+        json, events = self.codec.events, list[E]()
         for record in records:
-            events = self._decode(self.codec.events, record.events, stream, record)
-            state = fold(self.machine, state, events)
-        return state
+            events += self._decode(json, record.events, stream, record)
+        return fold(self.machine, state, events)
 
     def _snapshot(self, stream: str, life: int) -> View[S] | None:
         saved = self.store.snapshot(self.machine.name, stream)

@@ -15,7 +15,7 @@ class InputError(ValueError):
 
 def read_file(path: str, limit_mib: int, errors: str = "strict") -> str:
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             return read_text(file, path, limit_mib, errors)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error

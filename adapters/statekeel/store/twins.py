@@ -4,15 +4,14 @@ msgspec reads attrs classes, but overlooks their unknown fields and can't tell a
 apart. It does both for its own `Struct`, so each class gets a twin, and values are copied across.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import reduce
-from operator import attrgetter, or_
+from operator import or_
 from types import GenericAlias
 from typing import Annotated, Final, NewType, get_args, get_origin
 
 import attrs
 import msgspec
-from msgspec.structs import astuple
 
 from statekeel.core import DefinitionError
 from statekeel.core.values import MAX_INT, alternatives, records
@@ -24,26 +23,33 @@ class _Copier(dict[type, Callable[..., object]]):
     """Copies a value by its type. A type with no entry, such as `int`, is its own copy."""
 
     def __init__(self) -> None:
-        self[tuple] = lambda values: tuple(map(self.convert, values))
+        self[tuple] = self._copy_all
 
     def convert(self, value: object) -> object:
         copy = self.get(type(value))
         return value if copy is None else copy(value)
 
     def add(
-        self,
-        kind: type,
-        read: Callable[..., Sequence[object]],
-        nested: Sequence[int],
-        build: Callable[..., object],
+        self, kind: type, build: type, fields: Mapping[str, str], nested: Collection[str]
     ) -> None:
-        def copy(value: object) -> object:
-            fields = list(read(value))
-            for index in nested:
-                fields[index] = self.convert(fields[index])
-            return build(*fields)
+        """`fields` has each name in the order that `build` takes them, and any `keyword=` it needs.
 
-        self[kind] = copy if nested else lambda value: build(*read(value))
+        The copy is compiled, as attrs compiles `__init__`: a loop over fields takes twice as long.
+        Only the names of a class's own fields go into it.
+        """
+        arguments = (
+            keyword + (f"convert(value.{name})" if name in nested else f"value.{name}")
+            for name, keyword in fields.items()
+        )
+        names = {"build": build, "convert": self.convert}
+        self[kind] = eval(f"lambda value: build({', '.join(arguments)})", names)
+
+    def _copy_all(self, values: tuple[object, ...]) -> tuple[object, ...]:
+        copies = []
+        for value in values:
+            copy = self.get(type(value))
+            copies.append(value if copy is None else copy(value))
+        return tuple(copies)
 
 
 class Twins:
@@ -88,13 +94,13 @@ class Twins:
             forbid_unknown_fields=True,
         )
         nested = [
-            index
-            for index, name in enumerate(names)
+            name
+            for name in names
             if any(get_origin(p) is tuple or p in self._structs for p in _parts(hints[name]))
         ]
         self._structs[record] = struct
-        self.to_twin.add(record, _reader(names), nested, struct)
-        self.from_twin.add(struct, astuple, nested, _builder(record, names))
+        self.to_twin.add(record, struct, dict.fromkeys(names, ""), nested)
+        self.from_twin.add(struct, record, _parameters(record), nested)
 
     def _default(self, default: object) -> object:
         if default is attrs.NOTHING or getattr(default, "takes_self", False):
@@ -111,15 +117,6 @@ def _parts(*annotations: object) -> Iterator[object]:
         yield from _parts(*get_args(annotation))
 
 
-def _reader(names: Sequence[str]) -> Callable[[object], Sequence[object]]:
-    if len(names) > 1:
-        return attrgetter(*names)
-    return lambda value: [getattr(value, name) for name in names]
-
-
-def _builder(record: type, names: Sequence[str]) -> Callable[..., object]:
-    fields = attrs.fields_dict(record)
-    if list(names) == [name for name, field in fields.items() if not field.kw_only]:
-        return record
-    keywords = [fields[name].alias or name for name in names]
-    return lambda *values: record(**dict(zip(keywords, values, strict=True)))
+def _parameters(record: type) -> dict[str, str]:
+    fields = sorted(attrs.fields(record), key=lambda field: bool(field.kw_only))
+    return {field.name: f"{field.alias}=" if field.kw_only else "" for field in fields}
