@@ -15,8 +15,8 @@ from statekeel.cli.output import say, say_json, say_table, warn
 from statekeel.drivers.grade import Grading, Notice
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.files import Files
-from statekeel.drivers.grade.grading import new_run_id
 from statekeel.drivers.grade.results import Results
+from statekeel.drivers.runtime import new_run_id
 from statekeel.store import NoStore
 
 

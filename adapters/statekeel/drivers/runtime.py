@@ -8,10 +8,11 @@ and the job's note of it. Tests advance jobs by hand, to interleave rivals exact
 
 import os
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent import futures
 from concurrent.futures import Future
 from contextvars import copy_context
+from functools import wraps
 from typing import TYPE_CHECKING, Final, ParamSpec, Protocol, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
@@ -63,11 +64,16 @@ async def run_async(job: Job) -> None:
         await asyncio.wait([done])
 
 
-async def off_loop(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """A call that only talks to the store, made without holding up the caller's event loop."""
-    import asyncio
+def on_a_thread(method: Callable[P, T]) -> Callable[P, Coroutine[object, object, T]]:
+    """The async twin of a call that only talks to the store. Cancelling doesn't stop it."""
 
-    return await asyncio.to_thread(call, *args, **kwargs)
+    @wraps(method)
+    async def twin(*args: P.args, **keywords: P.kwargs) -> T:
+        import asyncio  # It takes as long to import as the rest of a sync host.
+
+        return await asyncio.to_thread(method, *args, **keywords)
+
+    return twin
 
 
 class _Runtime:

@@ -13,7 +13,7 @@ from statekeel import evidence
 from statekeel.drivers.evidence.landing import Setup, count
 from statekeel.drivers.evidence.messages import Detector
 from statekeel.drivers.evidence.session import Session, memory_ids
-from statekeel.drivers.evidence.threads import on_a_thread
+from statekeel.drivers.runtime import on_a_thread
 from statekeel.evidence import WINDOW_MS, Evidence, Tally
 from statekeel.evidence.state import KEEP_MS
 from statekeel.evidence.tally import ONE

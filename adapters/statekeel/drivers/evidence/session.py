@@ -8,7 +8,7 @@ from attrs import frozen
 
 from statekeel.drivers.evidence.landing import Landing, Setup
 from statekeel.drivers.evidence.messages import Heard, hear
-from statekeel.drivers.evidence.threads import on_a_thread
+from statekeel.drivers.runtime import on_a_thread
 from statekeel.drivers.text import printable
 from statekeel.evidence import Command, Evidence, Record, Succeed, Turn
 from statekeel.host import Batch

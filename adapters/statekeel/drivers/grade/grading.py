@@ -1,6 +1,5 @@
 """The grade driver's front door."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from inspect import iscoroutinefunction
 
@@ -17,10 +16,6 @@ from statekeel.grade.state import MAX_FAILURES
 from statekeel.host import Committed, Database
 from statekeel.store.inputs import InputError
 from statekeel.store.interface import check_name
-
-
-def new_run_id() -> str:
-    return os.urandom(8).hex()
 
 
 class Grading:
@@ -105,9 +100,7 @@ class Grading:
         notify: Callable[[Notice], object] | None = None,
     ) -> Summary:
         """`run`, with async graders on the caller's loop. Cancelling it gives up the claims."""
-        import asyncio
-
-        job = await asyncio.to_thread(self._prepare, documents, selection, run_id, jobs, notify)
+        job = await runtime.on_a_thread(self._prepare)(documents, selection, run_id, jobs, notify)
         await runtime.run_async(job)
         return job.summary()
 
@@ -128,6 +121,11 @@ class Grading:
         """Send any command to a document's stream."""
         return self._setup.ledger.execute(document, command)
 
+    plan_async = runtime.on_a_thread(plan)
+    state_async = runtime.on_a_thread(state)
+    reset_async = runtime.on_a_thread(reset)
+    execute_async = runtime.on_a_thread(execute)
+
     def source(self, content: str) -> grade.Source:
         """The hashes that a round of `content` would have, for commands made by hand."""
         return self._setup.source(content)
@@ -144,7 +142,7 @@ class Grading:
             raise InputError("jobs must be at least 1")
         if iscoroutinefunction(notify):
             raise InputError("notify is called on the run's thread, and can't be async")
-        run_id = run_id or new_run_id()
+        run_id = run_id or runtime.new_run_id()
         began_ms = self._setup.now_ms()
         plan = self.plan(documents, selection, run_id=run_id)
         return Run(self._setup, documents, plan, run_id, began_ms, jobs, notify)

@@ -15,13 +15,13 @@ from statekeel.drivers.grade.notices import Notice, Status, Summary
 from statekeel.drivers.grade.setup import Reading, Setup
 from statekeel.drivers.grade.stages import GraderFailed, GraderUnavailable, RateLimited, Task
 from statekeel.drivers.runtime import Start
+from statekeel.drivers.text import describe, storable
 from statekeel.grade.queries import Pick
 from statekeel.store import InvalidValue
 from statekeel.store.inputs import InputError
 
 _WATCH_MS: Final = 100
 _RENEWALS_A_LEASE: Final = 3
-_MAX_REASON: Final = 500
 _CHANGED: Final = "the document or its pipeline changed; it waits for the next run"
 _JUST_FAILED: Final = "it failed in another run after this one began"
 
@@ -229,17 +229,15 @@ class Run:
         source = reading.source if reading else None
 
         def fail(kind: Literal["error", "timeout", "invalid_output"], reason: str) -> _Outcome:
-            storable = reason[:_MAX_REASON].encode(errors="replace").decode()
             return self._ledger.execute(
-                document, grade.Fail(token, source, kind, storable, self._now())
+                document, grade.Fail(token, source, kind, storable(reason), self._now())
             )
 
         if not answered:
             seconds = (attempt.deadline_ms - attempt.started_ms) / 1000
             return fail("timeout", f"timed out after {seconds:g} s")
         if error is not None:
-            prefix = "" if isinstance(error, GraderFailed) else f"{type(error).__name__}: "
-            return fail("error", f"{prefix}{error}")
+            return fail("error", str(error) if isinstance(error, GraderFailed) else describe(error))
         try:
             viewpoints = viewpoints_of(attempt.answer.result())
             report = grade.Report(token, source, viewpoints, self._now())

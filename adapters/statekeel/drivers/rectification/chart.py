@@ -11,9 +11,9 @@ from statistics import fmean
 from typing import Final
 
 from statekeel import rectification as r
-from statekeel.drivers.extras import needing_extra
 from statekeel.rectification.prompts import SHIPPED
 from statekeel.rectification.scores import MAX_PRIOR, MIN_PRIOR
+from statekeel.store.extras import needing_extra
 from statekeel.store.inputs import InputError
 
 with needing_extra("chart", "the reference engine"):

@@ -58,11 +58,13 @@ class Rectifying:
         self, case: str, command: r.Command, *, command_id: str | None = None, wait: bool = True
     ) -> r.View | Rejected:
         """`send`, with an async engine on the caller's loop. Cancelling it gives up the claim."""
-        shown = await runtime.off_loop(self.send, case, command, command_id=command_id, wait=False)
+        shown = await runtime.on_a_thread(self.send)(
+            case, command, command_id=command_id, wait=False
+        )
         return await self.advance_async(case) if wait and isinstance(shown, r.Waiting) else shown
 
-    async def view_async(self, case: str) -> r.View:
-        return await runtime.off_loop(self.view, case)
+    state_async = runtime.on_a_thread(state)
+    view_async = runtime.on_a_thread(view)
 
     async def advance_async(self, case: str) -> r.View:
         await runtime.run_async(self._work(iter([case])))
