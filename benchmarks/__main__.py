@@ -10,11 +10,15 @@ from importlib.metadata import distributions
 
 import click
 
-from benchmarks import results, scale_cases, target_cases
+from benchmarks import machine_cases, results, scale_cases, target_cases
 from benchmarks.running import Failed, Runner, needs_postgres
 from tests.postgres import Cluster
 
-GROUPS = {"targets": target_cases.CASES, "scale": scale_cases.CASES}
+GROUPS = {
+    "targets": target_cases.CASES,
+    "machines": machine_cases.CASES,
+    "scale": scale_cases.CASES,
+}
 _PEERS = (
     "apache-burr automat dbos eventsourcing hypothesis langgraph python-statemachine transitions"
 )
@@ -38,7 +42,7 @@ def _setting() -> dict:
 
 @click.command()
 @click.argument("words", nargs=-1)
-@click.option("--group", type=click.Choice(list(GROUPS)), help="Default: both.")
+@click.option("--group", type=click.Choice(list(GROUPS)), help="Default: all.")
 @click.option("--rounds", type=click.IntRange(1), help="In place of each case's own number.")
 @click.option("--json", "as_json", is_flag=True, help="JSON Lines; tables go to standard error.")
 def main(words: tuple[str, ...], group: str | None, rounds: int | None, as_json: bool) -> None:

@@ -32,6 +32,7 @@ class Contender:
     at_least: float | None = None
     at_most: float | None = None
     max_mib: int | None = None
+    max_ms: float | None = None
 
 
 @dataclass

@@ -34,13 +34,18 @@ def write_project(trial: Trial) -> dict[str, str]:
     return documents
 
 
-def statekeel(trial: Trial, units_a_document: int, store: str, *words: str) -> list[str]:
+def statekeel(
+    trial: Trial, units_a_document: int, store: str, *words: str, given: str = ""
+) -> list[str]:
     """Time a command, in the fixture if there is one, and return the lines that it prints."""
     place = trial.fixture or trial
-    command = [sys.executable, "-m", "statekeel.cli", *words, f"--store={place.url(store)}"]
+    command = [sys.executable, "-m", "statekeel.cli", *words]
+    command += [f"--store={place.url(store)}"] if store else []
     with open(f"{trial.folder}/output", "w+") as output:
         with trial.timing(units_a_document):
-            subprocess.run(command, cwd=place.folder, check=True, stdout=output)
+            subprocess.run(
+                command, cwd=place.folder, check=True, input=given.encode(), stdout=output
+            )
         output.seek(0)
         return output.read().splitlines()
 
@@ -87,23 +92,61 @@ def list_streams(trial: Trial, store: str) -> None:
     assert sum(line.endswith("complete") for line in lines) == trial.documents
 
 
-def _totals(trial: Trial, store: str, *words: str) -> dict:
-    (line,) = statekeel(trial, _COMMITS, store, *words, "--json")
+def _totals(trial: Trial, units_a_document: int, store: str, *words: str) -> dict:
+    (line,) = statekeel(trial, units_a_document, store, *words, "--json")
     return json.loads(line)
 
 
 def copy(trial: Trial, store: str) -> None:
-    totals = _totals(trial, store, "store", "copy", trial.url("sqlite"))
+    totals = _totals(trial, _COMMITS, store, "store", "copy", trial.url("sqlite"))
     assert totals["copied_commits"] == trial.documents * _COMMITS
 
 
 def verify(trial: Trial, store: str) -> None:
-    totals = _totals(trial, store, "store", "verify")
+    totals = _totals(trial, _COMMITS, store, "store", "verify")
     assert (totals["replayed"], totals["commits"]) == (trial.documents, trial.documents * _COMMITS)
 
 
 def audit(trial: Trial, store: str) -> None:
-    assert _totals(trial, store, "audit", "grade")["steps"] == trial.documents * _COMMITS
+    assert _totals(trial, _COMMITS, store, "audit", "grade")["steps"] == trial.documents * _COMMITS
+
+
+def evidence_rank(trial: Trial, *, stored: bool) -> None:
+    lines = statekeel(
+        trial, 1, "sqlite" if stored else "", "evidence", "rank", "--json", *["log.jsonl"][stored:]
+    )
+    assert sum(sum(json.loads(line)["counts"].values()) for line in lines) == trial.documents
+
+
+def evidence_import(trial: Trial) -> None:
+    log, trial.fixture = f"{trial.fixture.folder}/log.jsonl", None
+    assert _totals(trial, 1, "sqlite", "evidence", "import", log)["imported"] == trial.documents
+
+
+def task_search(trial: Trial) -> None:
+    assert statekeel(trial, 1, "sqlite", "task", "search", "task", "the", "--json")
+
+
+def rectify(trial: Trial) -> None:
+    """A whole conversation over 31 minutes, with the reference engine."""
+    opening = [
+        "1990-04-03",
+        "08:30",
+        "+8",
+        "31.2, 121.5",
+        "yes",
+        "job 2015; move 2018; family 2019",
+    ]
+    replies = "\n".join([*opening, *["no"] * 25, "1"])
+    assert statekeel(trial, 1, "sqlite", "rectify", "case", given=replies)[-1].startswith("Adopted")
+
+
+def conform(trial: Trial, machine: str) -> None:
+    port = [sys.executable, "-m", "statekeel.cli", "serve", machine]
+    (line,) = statekeel(trial, 1, "", "conform", machine, "--seconds=2", "--json", "--", *port)
+    report = json.loads(line)
+    trial.rates[""] *= report["fuzzed_steps"]
+    assert report["ok"]
 
 
 def start_up(trial: Trial, code: str) -> None:

@@ -87,7 +87,7 @@ def _setting(setting: dict) -> str:
 
 def _section(table: dict) -> str:
     last = table["rows"][-1]
-    if any("at_most" in each for each in last["targets"]):
+    if table["rows"][0]["name"][0].isdigit() and any("at_most" in t for t in last["targets"]):
         return "growth"
     return "capacity" if "bytes of WAL" in last["notes"] else table["group"]
 
@@ -100,7 +100,8 @@ def refreshed(page: str, setting: dict, tables: Sequence[dict]) -> str:
 
     blocks = {
         "targets": _table(of("targets")),
-        "ahead": _ahead(of("targets")),
+        "ahead": _ahead([*of("targets"), *of("machines")]),
+        "machines": _table(of("machines")),
         "scale": _table(of("scale")),
         "growth": _growth(of("growth")),
         "capacity": _capacity(of("capacity")),

@@ -1,17 +1,14 @@
-"""`python -m benchmarks.rectification`: the time of an answer, in the largest window."""
+"""Answers, in the largest window."""
 
 import asyncio
-import tempfile
-import time
-from pathlib import Path
 from random import Random
-from statistics import median
 
+from benchmarks.harness import Trial
 from statekeel import rectification as r
 from statekeel.drivers.rectification import Rectifying
 from statekeel.host import connect
 
-MINUTES, PROBES, CASES = 1_440, 200, 30
+MINUTES, PROBES, ANSWERS = 1_440, 200, 3
 
 
 class Noise:
@@ -37,29 +34,23 @@ def opened(cases: Rectifying, name: str) -> r.View:
     return cases.send(name, r.AddEvidence(events))
 
 
-async def answer_times(cases: Rectifying, *, use_async: bool) -> list[float]:
-    times = []
-    for name in (f"{use_async} {n}" for n in range(CASES)):
-        shown = opened(cases, name)
-        while isinstance(shown, r.Question) and shown.focus.probe:
-            answer, began = r.Answer(shown.focus.id, "yes"), time.perf_counter()
-            if use_async:
-                shown = await cases.send_async(name, answer, wait=False)
-            else:
-                shown = cases.send(name, answer, wait=False)
-            times.append(1_000 * (time.perf_counter() - began))
-    return sorted(times)
+def answers(trial: Trial, store: str, *, use_async: bool = False) -> None:
+    """Each case's first answers, which are the slowest, since nothing is yet eliminated."""
 
+    async def play(cases: Rectifying) -> None:
+        views = {str(n): opened(cases, str(n)) for n in range(trial.documents)}
+        with trial.timing(ANSWERS):
+            for name, shown in views.items():
+                for _ in range(ANSWERS):
+                    answer = r.Answer(shown.focus.id, "yes")
+                    shown = (
+                        await cases.send_async(name, answer)
+                        if use_async
+                        else cases.send(name, answer)
+                    )
+        assert {len(cases.state(name).inference_state.answered_probes) for name in views} == {
+            ANSWERS
+        }
 
-if __name__ == "__main__":
-    Path("build").mkdir(exist_ok=True)  # Not the temporary folder, which may never sync.
-    with (
-        tempfile.TemporaryDirectory(dir="build") as folder,
-        connect(f"sqlite:///{folder}/a.db") as db,
-    ):
-        for use_async in (False, True):
-            times = asyncio.run(answer_times(Rectifying(db, Noise()), use_async=use_async))
-            print(
-                f"{'async' if use_async else 'sync':<5} {len(times)} answers: median "
-                f"{median(times):.1f} ms, 99th percentile {times[len(times) * 99 // 100]:.1f} ms"
-            )
+    with connect(trial.url(store)) as db:
+        asyncio.run(play(Rectifying(db, Noise())))

@@ -49,6 +49,8 @@ def _targets(contender: Contender, row: dict) -> Iterator[dict]:
         yield {"text": f"≤ {bound:.3g}", "at_most": bound, "met": row["ratio"]["median"] <= bound}
     if bound := contender.max_mib:
         yield {"text": f"≤ {bound} MiB", "max_mib": bound, "met": row["peak_mib"] <= bound}
+    if bound := contender.max_ms:
+        yield {"text": f"≤ {bound} ms", "max_ms": bound, "met": 1_000 / row["rate"] <= bound}
 
 
 def figure(value: float) -> str:

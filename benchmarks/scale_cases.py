@@ -6,7 +6,7 @@ from benchmarks.case import Case, Contender, call
 from benchmarks.target_cases import STORES
 
 _DURABLE = ("sqlite", "postgres", "file")
-_GROWTH = 1.5
+GROWTH = 1.5
 """The most that ten times the data may multiply a cost by."""
 
 
@@ -19,7 +19,7 @@ def _callers(store: str) -> Case:
     return Case(f"{STORES[store]}, by callers", "commands", 192, contenders, rounds=3)
 
 
-def _tenfold(noun: str, sizes: Sequence[int], function: str, fixture: str | None, store: str):
+def tenfold(noun: str, sizes: Sequence[int], function: str, fixture: str | None, store: str):
     names = [f"{size:,} {noun}" for size in sizes]
     return [
         Contender(
@@ -28,7 +28,7 @@ def _tenfold(noun: str, sizes: Sequence[int], function: str, fixture: str | None
             documents=size,
             fixture=fixture and call(fixture, store=store),
             against=smaller,
-            at_most=smaller and _GROWTH,
+            at_most=smaller and GROWTH,
         )
         for size, name, smaller in zip(sizes, names, [None, *names], strict=False)
     ]
@@ -37,10 +37,10 @@ def _tenfold(noun: str, sizes: Sequence[int], function: str, fixture: str | None
 def _growth(store: str) -> list[Case]:
     """A memory store can't be kept between trials, so it stops short of a million streams."""
     sizes, kept = (1_000, 10_000, 100_000, 1_000_000), store != "memory"
-    wide = _tenfold(
+    wide = tenfold(
         "streams", sizes[: 3 + kept], "growth:wide", "growth:widen" if kept else None, store
     )
-    deep = _tenfold("commits", sizes[:3], "growth:deep", "growth:deepen" if kept else None, store)
+    deep = tenfold("commits", sizes[:3], "growth:deep", "growth:deepen" if kept else None, store)
     return [
         Case(f"{STORES[store]}, growth in {noun}", "results", 0, contenders, rounds=3)
         for noun, contenders in (("streams", wide), ("history", deep))
@@ -61,7 +61,7 @@ def _command(title: str, unit: str, function: str, *, graded: bool = True) -> Ca
 
 def _idle(title: str, function: str) -> Case:
     sizes = (10_000, 100_000)
-    contenders = _tenfold("documents", sizes, f"commands:{function}", "grading:graded", "sqlite")
+    contenders = tenfold("documents", sizes, f"commands:{function}", "grading:graded", "sqlite")
     return Case(title, "documents", 0, contenders, rounds=2)
 
 
@@ -98,7 +98,7 @@ CASES = [
         "File store, opening",
         "commits",
         0,
-        _tenfold("commits", (100_000, 1_000_000), "growth:opening", "growth:widen", "file"),
+        tenfold("commits", (100_000, 1_000_000), "growth:opening", "growth:widen", "file"),
         rounds=1,
     ),
     Case(

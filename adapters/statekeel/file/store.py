@@ -75,8 +75,13 @@ class FileStore(IndexedReads[Blob]):
             ]
             assert self._log is not None
             self._log.append(lines)
-            lives = self._apply(lines)
-            self._extras.discard(obsolete)
+            lives, end = [], 0
+            for append in batch:
+                end += len(append.records)
+                blobs = lines[end - 1].attachments
+                lives.append(index.add(append.machine, append.stream, append.records, blobs))
+            if obsolete:
+                self._extras.discard(obsolete)
             return lives
 
     def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
@@ -173,9 +178,8 @@ class FileStore(IndexedReads[Blob]):
         self._index.skip_to(self._log.next_position)
         return self._log
 
-    def _apply(self, lines: Sequence[Line]) -> list[int]:
-        """Index one batch, whose positions have no gap, and return each of its streams' lives."""
-        lives = []
+    def _apply(self, lines: Sequence[Line]) -> None:
+        """Index one batch, whose positions have no gap."""
         self._index.skip_to(lines[0].position)
         for (machine, stream), run in groupby(lines, _OWNER):
             records, attachments = [], {}
@@ -183,18 +187,17 @@ class FileStore(IndexedReads[Blob]):
                 about = (line.version, line.id, line.at_ms, line.revision, intern(line.phase))
                 records.append(Record(*about, bytes(line.command), bytes(line.events)))
                 attachments.update(line.attachments)
-            lives.append(self._index.add(intern(machine), stream, records, attachments))
-        return lives
+            self._index.add(intern(machine), stream, records, attachments)
 
     def _lines(self, batch: Sequence[Append]) -> list[Line]:
         """The lines for `batch`. The attachments that they refer to go to disk first."""
         lines: list[Line] = []
         first, has_blobs = self._index.next_position, False
         for append in batch:
-            for r in append.records:
+            for version, id_, at_ms, revision, phase, command, events in append.records:
                 place = (first + len(lines), (0, 0, 0), append.machine, append.stream)
-                about = (r.version, r.command_id, r.at_ms, r.revision, r.phase)
-                lines.append(Line(*(*place, *about), Raw(r.command), Raw(r.events)))
+                about = (*place, version, id_, at_ms, revision, phase)
+                lines.append(Line(*about, Raw(command), Raw(events)))
             for number, (key, content) in enumerate(append.attachments.items()):
                 blob = None
                 if content is not None:

@@ -56,8 +56,9 @@ class _Draft(Generic[S, C, E]):
         return Append(name, self.stream, self.base.life, self.records, self.attachments)
 
     def settle(self, life: int) -> None:
-        due = self.version // SNAPSHOT_EVERY > self.base.version // SNAPSHOT_EVERY
-        self.loader.remember(self.stream, View(life, self.version, self.state), snapshot=due)
+        version = self.version
+        due = version // SNAPSHOT_EVERY > self.base.version // SNAPSHOT_EVERY
+        self.loader.remember(self.stream, View(life, version, self.state), snapshot=due)
 
 
 class Batch:
@@ -172,7 +173,8 @@ class Batch:
         if outcome.events:
             events, version = loader.codec.events.encode(outcome.events), version + 1
             phase = str.__str__(state.phase)  # The text itself, if it is an enum.
-            record = Record(version, id_, self._clock(), machine.revision, phase, encoded, events)
+            fields = (version, id_, self._clock(), machine.revision, phase, encoded, events)
+            record = tuple.__new__(Record, fields)  # `Record(...)` takes twice as long.
             draft.state = state
             draft.records.append(record)
             if id_ is not None:

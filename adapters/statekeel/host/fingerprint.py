@@ -11,7 +11,6 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from enum import Enum
 from functools import lru_cache, partial
 from hashlib import sha256
-from pathlib import Path
 from re import Pattern
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Final, get_args
@@ -56,8 +55,10 @@ def _digest(*roots: object) -> str:
 
 def _parts(value: object) -> Iterable[object]:
     if isinstance(value, ModuleType):
-        path = Path(getattr(value, "__file__", None) or "")
-        return (sha256(path.read_bytes()).digest() if path.is_file() else value.__name__,)
+        if not os.path.isfile(path := getattr(value, "__file__", None) or ""):
+            return (value.__name__,)
+        with open(path, "rb") as file:
+            return (sha256(file.read()).digest(),)
     if isinstance(value, type | FunctionType) and _is_trusted(value.__module__):
         return value.__module__, value.__qualname__
     if isinstance(value, FunctionType):

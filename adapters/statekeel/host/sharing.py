@@ -46,7 +46,8 @@ class SharedCommits:
                         if each.result is None:
                             each.result = UnknownOutcome("the commit was interrupted")
                     self._writer = None
-                    self._turn.notify_all()
+                    if self._waiting or len(group) > 1:
+                        self._turn.notify_all()
                 elif ticket.result is None and ticket in self._waiting:
                     self._waiting.remove(ticket)
         if isinstance(ticket.result, StoreError):
@@ -58,6 +59,9 @@ class SharedCommits:
         if not group:
             return
         try:
+            if len(group) == 1:
+                group[0].result = self._store.append(group[0].batch)
+                return
             lives = self._store.append([append for ticket in group for append in ticket.batch])
         except StoreError as error:
             if len(group) > 1 and isinstance(error, Conflict | InvalidValue):

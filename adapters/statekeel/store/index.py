@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice, repeat
-from typing import Generic, TypeVar
+from typing import Final, Generic, TypeVar
 
 from attrs import Factory, define
 from sortedcontainers import SortedList
@@ -15,6 +15,8 @@ from statekeel.store.interface import NO_LIFE, Append, Entry, Head, Page, Record
 
 A = TypeVar("A")
 """An attachment, or the place where it is kept."""
+
+_MAX_UNFILED: Final = 64
 
 
 @define
@@ -33,6 +35,9 @@ class Index(Generic[A]):
         self._absent = Stream[A](NO_LIFE)
         # Names by machine and phase, where the phase None has them all.
         self._names: defaultdict[tuple[str, str | None], SortedList[str]] = defaultdict(SortedList)
+        # Streams whose phase has moved, each with the one it is still filed under. Sorted lists are
+        # slow to change, and most streams pass through several phases before anyone lists them.
+        self._unfiled: dict[tuple[str, str], str] = {}
         # A position is an index here, so an erased commit leaves a gap.
         self._log: list[tuple[str, str, Record] | None] = [None]
 
@@ -70,8 +75,9 @@ class Index(Generic[A]):
             self._names[machine, None].add(name)
             self._names[machine, phase].add(name)
         elif held.records[-1].phase != phase:
-            self._names[machine, held.records[-1].phase].remove(name)
-            self._names[machine, phase].add(name)
+            if len(self._unfiled) >= _MAX_UNFILED:
+                self._file()
+            self._unfiled.setdefault((machine, name), held.records[-1].phase)
         for record in records:
             held.records.append(record)
             held.positions.append(len(self._log))
@@ -86,6 +92,7 @@ class Index(Generic[A]):
         return held.life
 
     def remove(self, machine: str, name: str) -> None:
+        self._file()
         held = self.streams.pop((machine, name))
         for phase in (None, held.records[-1].phase):
             self._names[machine, phase].remove(name)
@@ -94,9 +101,11 @@ class Index(Generic[A]):
 
     def phases(self) -> list[tuple[str, str]]:
         """Each machine and phase that has a stream."""
+        self._file()
         return sorted((m, p) for (m, p), names in self._names.items() if names and p is not None)
 
     def heads(self, machine: str, phase: str | None, after: str, limit: int) -> list[Head]:
+        self._file()
         names = self._names[machine, phase].irange(after, inclusive=(False, True))
         found = ((name, self.streams[machine, name]) for name in islice(names, limit))
         return [Head(name, s.life, len(s.records), s.records[-1].phase) for name, s in found]
@@ -104,6 +113,12 @@ class Index(Generic[A]):
     def follow(self, after: int, limit: int) -> list[Entry]:
         slots = ((at, self._log[at]) for at in range(after + 1, len(self._log)))
         return list(islice((Entry(at, *slot) for at, slot in slots if slot), limit))
+
+    def _file(self) -> None:
+        while self._unfiled:
+            (machine, name), filed = self._unfiled.popitem()
+            self._names[machine, filed].remove(name)
+            self._names[machine, self.streams[machine, name].records[-1].phase].add(name)
 
 
 class IndexedReads(ABC, Generic[A]):

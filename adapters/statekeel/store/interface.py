@@ -92,14 +92,15 @@ class Append:
         check_name(self.stream, "a stream's name")
         if not self.records:
             raise InvalidValue("an append needs a commit")
-        for version, record in enumerate(self.records, max(self.records[0].version, 1)):
-            if record.version != version:
+        for due, record in enumerate(self.records, max(self.records[0].version, 1)):
+            version, command_id, at_ms, _, _, command, events = record
+            if version != due:
                 raise InvalidValue("versions count up from 1, with no gap")
-            if type(record.at_ms) is not int or abs(record.at_ms) > MAX_INT:
-                raise InvalidValue(f"the clock must give whole milliseconds, not {record.at_ms!r}")
-            if record.command_id is not None:
-                check_name(record.command_id, "a command id")
-            if len(record.command) + len(record.events) > MAX_VALUE_BYTES:
+            if type(at_ms) is not int or abs(at_ms) > MAX_INT:
+                raise InvalidValue(f"the clock must give whole milliseconds, not {at_ms!r}")
+            if command_id is not None:
+                check_name(command_id, "a command id")
+            if len(command) + len(events) > MAX_VALUE_BYTES:
                 raise InvalidValue(f"a commit is limited to {MAX_VALUE_BYTES >> 20} MiB")
         for key, content in self.attachments.items():
             check_name(key, "an attachment's key")
@@ -170,7 +171,7 @@ def check_name(name: str, what: str) -> None:
     if type(name) is not str:  # A subclass, such as an enum, may print as other text than it holds.
         raise InvalidValue(f"{what} must be a plain str, not {type(name).__name__}")
     try:
-        size = len(name.encode())
+        size = len(name if name.isascii() else name.encode())
     except UnicodeEncodeError:
         raise InvalidValue(f"{what} must be valid Unicode text, not {name!r:.80}") from None
     if not 0 < size <= MAX_NAME_BYTES:
