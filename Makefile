@@ -3,7 +3,11 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --quiet --locked --python $(PYTHON)
 
-.PHONY: demo test lint docs incidents soak bench
+PYTHONS ?= python3.11 python3.13
+FUZZ_SECONDS ?= 600
+SEED ?= 0
+
+.PHONY: demo test lint docs wheel installs incidents fuzz soak bench
 
 demo: $(UV)
 	@$(RUN) sh examples/handbook/demo.sh
@@ -20,8 +24,19 @@ lint: $(UV)
 docs: $(UV)
 	$(RUN) python -m tests.docs.generated
 
+wheel: $(UV)
+	$(RUN) python -m tests.install --wheel
+
+installs: $(UV)
+	$(RUN) python -m tests.install $(PYTHONS)
+
 incidents: $(UV)
 	$(RUN) python -m tests.stateful.incident_table
+
+fuzz: $(UV)
+	for machine in grade rectification evidence tally continuity; do \
+	    $(RUN) statekeel fuzz $$machine --seconds $(FUZZ_SECONDS) --seed $(SEED) --jobs 2 || exit; \
+	done
 
 soak: $(UV)
 	$(RUN) python -m tests.soak
