@@ -8,7 +8,7 @@ from pathlib import Path
 
 from statekeel import check
 from statekeel.cli.lookup import find_machine
-from tests.docs import incident_traces, specs
+from tests.docs import api, incident_traces, specs
 
 
 def diagram(machine, form):
@@ -16,7 +16,13 @@ def diagram(machine, form):
     return text if form == "markdown" else f"```{form}\n{text}```\n"
 
 
-PARTS = {"diagram": diagram, "spec": specs.definition, "specs": specs.index, "tables": specs.tables}
+PARTS = {
+    "api": api.table,
+    "diagram": diagram,
+    "spec": specs.definition,
+    "specs": specs.index,
+    "tables": specs.tables,
+}
 
 
 def regenerated(page):

@@ -14,6 +14,7 @@ from statekeel.check.searching import explore
 from statekeel.check.traces import replay
 from statekeel.check.walking import fuzz
 from statekeel.core.machine import C, E, Machine, S
+from statekeel.store.extras import needing_extra
 
 if TYPE_CHECKING:
     from hypothesis.stateful import RuleBasedStateMachine
@@ -40,8 +41,7 @@ def state_machine(
 
     With a `store` URL, every command also goes through that store, with reopening and repeats.
     """
-    if find_spec("hypothesis") is None:
-        raise ImportError("this needs the extra: install statekeel[check]")
-    from statekeel.check.stateful import build
+    with needing_extra("check", "a Hypothesis state machine"):
+        from statekeel.check.stateful import build
 
     return build(machine, store)

@@ -19,6 +19,8 @@ from statekeel.store.inputs import InputError
 with needing_extra("chart", "the reference engine"):
     from statekeel.drivers.rectification import sky
 
+__all__ = ["ChartEngine"]
+
 VERSION: Final = "chart-1"
 _MAX_LATITUDE: Final = 66  # Within the polar circles the ascendant jumps, and may not exist.
 _PROBES: Final = 12
