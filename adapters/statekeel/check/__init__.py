@@ -1,6 +1,5 @@
 """Checks for any machine, from its one definition, and for any store."""
 
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from statekeel.check.auditing import audit
