@@ -288,7 +288,7 @@ class Driven(Person):
             self.clock.ms += TIMEOUT_MS if self.workers else LEASE_MS
         for worker in list(self.workers):
             self.advance(worker)
-        self.a_sweep_starts(fate, None)
+        self.a_sweep_starts(fate, self.chance.choice([None] * 8 + [1, 2]))
 
     @precondition(lambda self: len(self.workers) < 3)
     @rule(fate=st.sampled_from(FATES), writes=st.sampled_from([None, None, 1, 2]))
@@ -350,7 +350,7 @@ def test_the_pure_machine_keeps_every_invariant_and_agrees_with_the_record():
 @pytest.mark.parametrize("kind", STORES)
 def test_so_does_the_driver_through_kills_and_rival_workers(new_url, kind):
     seen = exercise(
-        lambda seen: Driven(seen, new_url(kind)), max_examples=50 if kind == "memory" else 20
+        lambda seen: Driven(seen, new_url(kind)), max_examples=120 if kind == "memory" else 20
     )
     kinds = ("error", "timeout", "invalid_output", "lease_lost")
     failures = {f"{event} {kind}" for event in ("ScoringFailed", "RefreshEnded") for kind in kinds}
