@@ -58,5 +58,5 @@ def test_a_missing_extra_gets_one_line():
     )
     words = [sys.executable, "-c", program, "task", "search", "t", "zebra", "--dense"]
     done = subprocess.run(words, capture_output=True, text=True)
-    line = "statekeel: dense recall needs the extra: install statekeel[dense]\n"
+    line = "statekeel: dense recall needs an extra: install statekeel[dense]\n"
     assert (done.returncode, done.stderr) == (2, line)

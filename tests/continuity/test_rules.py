@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from statekeel import continuity as c
+from statekeel.continuity.identity import digest
 from statekeel.continuity.packing import fuse, pack
+from statekeel.continuity.queries import remaining
 from statekeel.core import Rejected, step
 
 A, B, C = (f"r{letter * 16}" for letter in "abc")
@@ -32,7 +34,7 @@ def steps(*actions, tokens=1):
 
 
 def test_a_digest_is_as_the_specification_says():
-    assert c.digest("é", "") == sha256("2:é0:".encode()).hexdigest()[:32]
+    assert digest("é", "") == sha256("2:é0:".encode()).hexdigest()[:32]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +118,7 @@ def test_an_overrun_is_recorded_and_what_is_left_is_never_negative():
     state = after(c.Start(GRANT), *steps("look", tokens=130))
     (run,) = state.runs
     assert (run.spent, run.overrun_tokens) == (c.Cost(1, 130), 129)
-    assert c.remaining(run, "finishing") == c.Cost(19, 0)
+    assert remaining(run, "finishing") == c.Cost(19, 0)
     ended = after(c.Start(GRANT), *steps("look", tokens=130), c.Authorize("exploring", 1))
     assert (ended.phase, ended.runs[0].ended) == ("interrupted", "budget")
 

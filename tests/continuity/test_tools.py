@@ -7,9 +7,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from statekeel.continuity import Grant
-from statekeel.drivers import continuity
-from statekeel.drivers.continuity import aio, tool_definitions
-from statekeel.host import aio as aio_host
+from statekeel.drivers import InputError
+from statekeel.drivers.continuity import Budget, Continuity, Task, tool_definitions
+from statekeel.host import aio
 from tests.continuity.chat import user
 
 
@@ -92,19 +92,30 @@ def test_an_opt_out_hides_everything_and_deletes_nothing(task):
     assert task.read(id).text == "Use 17."
 
 
-def test_asyncio_has_the_same_calls():
+def test_every_call_has_an_async_twin():
     async def main():
-        async with aio_host.connect("memory:") as db:
-            task = aio.Continuity(db).task("t")
-            await task.enable()
-            await asyncio.gather(*(task.archive([user(f"zebra {n}")]) for n in range(8)))
-            await task.budget.start(Grant(10, 100, 10))
-            await task.budget.settle(await task.budget.authorize("exploring", 5), 7, "look")
-            assert (await task.budget.remaining("exploring")).tokens == 83
-            assert len((await task.search("zebra")).hits) == 8
-            assert (await (await task.branch("b")).search("zebra")).hits == ()
+        async with aio.connect("memory:") as db:
+            task = Continuity(db.blocking).task("t")
+            budget = task.budget
+            await task.enable_async()
+            await asyncio.gather(*(task.archive_async([user(f"zebra {n}")]) for n in range(8)))
+            await budget.start_async(Grant(10, 100, 10))
+            await budget.settle_async(await budget.authorize_async("exploring", 5), 7, "look")
+            assert (await budget.remaining_async("exploring")).tokens == 83
+            assert len((await task.search_async("zebra")).hits) == 8
+            assert (await (await task.branch_async("b")).search_async("zebra")).hits == ()
+            with pytest.raises(InputError, match=r"db\.blocking"):
+                Continuity(db)
 
     asyncio.run(main())
-    for name in aio.__all__:
-        ours, theirs = (dir(getattr(module, name)) for module in (aio, continuity))
-        assert [n for n in ours if n[0] != "_"] == [n for n in theirs if n[0] != "_"]
+    for kind in (Task, Budget):
+        for name, call in vars(kind).items():
+            if not name.startswith("_") and not name.endswith("_async"):
+                assert getattr(kind, f"{name}_async").__wrapped__ is call
+
+
+@pytest.mark.parametrize("option", ["embedder", "count_tokens"])
+def test_a_hook_that_cannot_be_called_is_refused_at_once(db, option):
+    for hook in (asyncio.sleep, "all-MiniLM-L6-v2"):
+        with pytest.raises(InputError, match=option):
+            Continuity(db, **{option: hook})

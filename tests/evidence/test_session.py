@@ -3,6 +3,7 @@
 from statekeel import evidence
 from statekeel.core import Trial, step
 from statekeel.evidence import Evidence, Noted, Observe, Record, Turn, attribute
+from statekeel.evidence.commands import command_id
 from statekeel.evidence.state import CORRECTIONS_KEPT, KEEP_MS, MAX_KEPT
 
 
@@ -61,8 +62,4 @@ def test_the_invariants_hold_at_the_limits():
 def test_ids_never_change_since_stores_hold_them():
     command = Record(Turn("s", "w", "1"), "read", "m", 0)
     *_, noted = step(evidence.MACHINE, evidence.State(), command).events
-    assert (
-        noted.evidence.id
-        == f"ev_{evidence.command_id(command)}"
-        == "ev_2fe2e6d9ef8ce164ae679a24804353d2"
-    )
+    assert noted.evidence.id == f"ev_{command_id(command)}" == "ev_2fe2e6d9ef8ce164ae679a24804353d2"

@@ -51,32 +51,15 @@ from statekeel.continuity.events import (
     ValidationFailed,
     ValidationPassed,
 )
-from statekeel.continuity.identity import digest, record_ids, stem
 from statekeel.continuity.machine import MACHINE
-from statekeel.continuity.queries import citation, remaining, status, trace_of
-from statekeel.continuity.state import (
-    Archive,
-    Batch,
-    Cost,
-    Grant,
-    Limits,
-    Note,
-    Outcome,
-    Progress,
-    Run,
-    State,
-    Step,
-    Trail,
-)
+from statekeel.continuity.state import Cost, Grant, Limits, Note, Outcome, State, Step
 
 __all__ = [
     "MACHINE",
     "Annotate",
     "Annotated",
-    "Archive",
     "ArtifactRecorded",
     "Authorize",
-    "Batch",
     "BatchEvicted",
     "BatchStored",
     "Branch",
@@ -106,14 +89,12 @@ __all__ = [
     "OptedOut",
     "Outcome",
     "Packed",
-    "Progress",
     "Read",
     "Recall",
     "RecordArtifact",
     "RecordRead",
     "RecordValidation",
     "Resume",
-    "Run",
     "RunStarted",
     "Score",
     "Scored",
@@ -125,16 +106,8 @@ __all__ = [
     "StepAbandoned",
     "StepAuthorized",
     "StepSettled",
-    "Trail",
     "TrailCleared",
     "ValidationFailed",
     "ValidationPassed",
     "WriteNote",
-    "citation",
-    "digest",
-    "record_ids",
-    "remaining",
-    "status",
-    "stem",
-    "trace_of",
 ]

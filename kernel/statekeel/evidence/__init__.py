@@ -1,7 +1,7 @@
 """Weigh an agent's memories by what happens to them. Start reading at `machine`."""
 
-from statekeel.evidence.attribution import WINDOW_MS, attribute, named_in
-from statekeel.evidence.commands import Command, Observe, Record, Succeed, Turn, command_id
+from statekeel.evidence.attribution import attribute, named_in
+from statekeel.evidence.commands import Command, Observe, Record, Succeed, Turn
 from statekeel.evidence.detection import count_phrases, is_correction
 from statekeel.evidence.events import Event, Noted, Observed, Opened, Succeeded
 from statekeel.evidence.machine import MACHINE
@@ -14,7 +14,6 @@ __all__ = [
     "KINDS",
     "MACHINE",
     "TALLY",
-    "WINDOW_MS",
     "Cause",
     "Command",
     "Counted",
@@ -32,7 +31,6 @@ __all__ = [
     "Turn",
     "aggregate",
     "attribute",
-    "command_id",
     "count_phrases",
     "is_correction",
     "named_in",

@@ -1,4 +1,4 @@
-"""Notes, a searchable archive and a budget for long tasks. `aio` has the same for asyncio."""
+"""Notes, a searchable archive and a budget for long tasks."""
 
 from statekeel.drivers.continuity.budget import Budget
 from statekeel.drivers.continuity.capturing import Archived

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from statekeel import continuity
-from statekeel.continuity import Command, Cost, Event, Grant, Interrupted, State, Step
+from statekeel.continuity import Command, Cost, Event, Grant, Interrupted, State, Step, queries
 from statekeel.continuity.state import Purpose
 from statekeel.core import Rejected
+from statekeel.drivers.runtime import on_a_thread
 from statekeel.host import Repository
 
 Content = str | bytes
@@ -23,7 +24,7 @@ class Budget:
 
     def remaining(self, purpose: Purpose) -> Cost:
         runs = self._tasks.get(self._name).runs
-        return continuity.remaining(runs[-1], purpose) if runs else Cost()
+        return queries.remaining(runs[-1], purpose) if runs else Cost()
 
     def authorize(self, purpose: Purpose, tokens: int) -> Step | Interrupted | Rejected:
         """Ask before a model call that may cost up to `tokens`. Make it only given a `Step`."""
@@ -56,7 +57,17 @@ class Budget:
     def resume(self, grant: Grant, trace: Iterable[tuple[Content, Content]]) -> State | Rejected:
         """`trace` has the action and result of every step that was settled, in order."""
         steps = ((_digest(action), _digest(result)) for action, result in trace)
-        return self._do(continuity.Resume(grant, continuity.trace_of(steps)))
+        return self._do(continuity.Resume(grant, queries.trace_of(steps)))
+
+    start_async = on_a_thread(start)
+    remaining_async = on_a_thread(remaining)
+    authorize_async = on_a_thread(authorize)
+    settle_async = on_a_thread(settle)
+    record_artifact_async = on_a_thread(record_artifact)
+    record_validation_async = on_a_thread(record_validation)
+    complete_async = on_a_thread(complete)
+    interrupt_async = on_a_thread(interrupt)
+    resume_async = on_a_thread(resume)
 
     def _do(self, command: Command, command_id: str | None = None) -> State | Rejected:
         outcome = self._tasks.execute(self._name, command, command_id=command_id)

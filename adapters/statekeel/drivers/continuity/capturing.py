@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from statekeel import continuity, host
 from statekeel.continuity import MACHINE, BatchEvicted, BatchStored, State
+from statekeel.continuity.identity import digest
 from statekeel.core import Rejected
 from statekeel.drivers.continuity.messages import History, date_of
 from statekeel.drivers.continuity.records import digest_of, encode, key_of
@@ -98,7 +99,7 @@ class Capturer:
                 entry = evolve(entry, digest=digest_of(data))
             entries.append(entry)
         # The ledger forgets what it has evicted, but the store never forgets a command id.
-        said = continuity.digest(*(f"{e.kind} {e.hidden:d} {e.id}" for e in history.entries))
+        said = digest(*(f"{e.kind} {e.hidden:d} {e.id}" for e in history.entries))
         command = continuity.Capture(tuple(entries))
         outcome = batch.execute(MACHINE, task, command, command_id=f"capture/{said}")
         result = Archived(tuple(encoded), malformed=tuple(history.malformed))

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-import numpy as np
-from numpy.typing import NDArray
-
 from statekeel.drivers.continuity.embedding import Embedder
 from statekeel.drivers.continuity.records import Record
+from statekeel.store.extras import needing_extra
+
+with needing_extra("dense", "dense recall"):
+    import numpy as np
+    from numpy.typing import NDArray
 
 # These were tuned on three conversations. docs/continuity.md has the method.
 _SHARES: Final = (0.15, 0.0, 1.0, 0.3, 0.15)  # From two records before a match to two after.

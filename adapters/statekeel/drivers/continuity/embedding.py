@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Final, TypeAlias
 
+from statekeel.store.extras import needing_extra
 from statekeel.store.inputs import InputError
 
 Embedder: TypeAlias = Callable[[Sequence[str]], Sequence[Sequence[float]]]
@@ -15,11 +15,6 @@ DEFAULT_MODEL: Final = "Xenova/all-MiniLM-L6-v2"
 _MAX_TOKENS: Final = 256
 
 
-def require(*modules: str) -> None:
-    if not all(map(find_spec, modules)):
-        raise ImportError("dense recall needs the extra: install statekeel[dense]")
-
-
 class OnnxEmbedder:
     """A sentence-transformers model with mean pooling, by its Hugging Face name or its folder.
 
@@ -27,9 +22,11 @@ class OnnxEmbedder:
     """
 
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
-        require("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
-        from huggingface_hub import hf_hub_download
-        from tokenizers import Tokenizer, Truncation
+        with needing_extra("dense", "dense recall"):
+            from huggingface_hub import hf_hub_download
+            from tokenizers import Tokenizer, Truncation
+
+            onnxruntime = import_module("onnxruntime")  # It has no types.
 
         def path(name: str) -> str:
             return (
@@ -38,7 +35,7 @@ class OnnxEmbedder:
 
         try:
             tokenizer = Tokenizer.from_file(path("tokenizer.json"))
-            self._session = import_module("onnxruntime").InferenceSession(
+            self._session = onnxruntime.InferenceSession(
                 path("onnx/model.onnx"), providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # The three libraries share no narrower class.

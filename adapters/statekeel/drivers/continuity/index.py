@@ -6,19 +6,22 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from threading import Lock
-from typing import Final
+from typing import TYPE_CHECKING, Final
 from weakref import WeakSet
 
 import msgspec
 
-from statekeel.continuity import Batch, Hit, Recall, State
-from statekeel.continuity.state import MAX_HITS
+from statekeel.continuity import Hit, Recall, State
+from statekeel.continuity.state import MAX_HITS, Batch
 from statekeel.drivers.continuity.embedding import Embedder
 from statekeel.drivers.continuity.excerpts import Excerpt, around_match
 from statekeel.drivers.continuity.ranking import Ranker
 from statekeel.drivers.continuity.records import Fetch, Record, load
 from statekeel.drivers.continuity.terms import Query
 from statekeel.store import StoreError
+
+if TYPE_CHECKING:
+    from statekeel.drivers.continuity.dense import Vectors
 
 _EXCERPT_CHARS: Final = (600, 300, 150, 75)
 _DEPTH: Final = 2  # Each ranking goes on until it could fill the budget this many times.
@@ -27,13 +30,9 @@ _logger: Final = logging.getLogger("statekeel")
 
 
 class Index:
-    def __init__(self, embedder: Embedder | None) -> None:
+    def __init__(self, vectors: "Vectors | None") -> None:
         self.lock = Lock()
-        self._ranker, self._vectors = Ranker(), None
-        if embedder:
-            from statekeel.drivers.continuity.dense import Vectors
-
-            self._vectors = Vectors(embedder)
+        self._ranker, self._vectors = Ranker(), vectors
         # By digest, which no other text has, even in a task that is erased and begun again.
         self._batches: dict[str, list[Record]] = {}
         self._live: Mapping[str, Record] = {}
@@ -128,7 +127,12 @@ class Indexes:
     _lock: Final = Lock()
 
     def __init__(self, size: int, embedder: Embedder | None, load: Callable[[str], State]) -> None:
-        self._size, self._embedder, self._load = size, embedder, load
+        self._size, self._load = size, load
+        self._vectors: Callable[[], Vectors | None] = lambda: None
+        if embedder:
+            from statekeel.drivers.continuity import dense
+
+            self._vectors = lambda: dense.Vectors(embedder)
         self._indexes: OrderedDict[str, Index] = OrderedDict()
         self._turn = 0
         with self._lock:
@@ -137,7 +141,7 @@ class Indexes:
     @contextmanager
     def using(self, task: str) -> Iterator[Index]:
         with self._lock:
-            index = self._indexes[task] = self._indexes.get(task) or Index(self._embedder)
+            index = self._indexes[task] = self._indexes.get(task) or Index(self._vectors())
             self._indexes.move_to_end(task)
             if len(self._indexes) > self._size:
                 self._indexes.popitem(last=False)

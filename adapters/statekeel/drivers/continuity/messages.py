@@ -11,8 +11,9 @@ from typing import Final
 from attrs import Factory, define, evolve
 from msgspec.structs import replace
 
-from statekeel.continuity import Entry, State, record_ids, stem
+from statekeel.continuity import Entry, State
 from statekeel.continuity.commands import Kind
+from statekeel.continuity.identity import record_ids, stem
 from statekeel.continuity.queries import is_kept
 from statekeel.drivers.continuity.records import Record
 

@@ -5,7 +5,8 @@ from typing import Final
 
 import msgspec
 
-from statekeel.continuity import Note, State, citation
+from statekeel.continuity import Note, State
+from statekeel.continuity.queries import citation
 from statekeel.drivers.text import UNSAFE
 
 _PREFACE: Final = (

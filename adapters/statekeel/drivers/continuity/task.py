@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Final
+from inspect import iscoroutinefunction
 
 import msgspec
 from attrs import evolve
@@ -15,15 +15,14 @@ from statekeel.core import Rejected
 from statekeel.drivers.continuity import records, tools
 from statekeel.drivers.continuity.budget import Budget
 from statekeel.drivers.continuity.capturing import Archived, Capturer
-from statekeel.drivers.continuity.embedding import Embedder, require
+from statekeel.drivers.continuity.embedding import Embedder
 from statekeel.drivers.continuity.excerpts import Excerpt, page
 from statekeel.drivers.continuity.index import Indexes
 from statekeel.drivers.continuity.messages import History
 from statekeel.drivers.continuity.prompt import render_notes
+from statekeel.drivers.runtime import on_a_thread
+from statekeel.store.inputs import InputError
 from statekeel.store.interface import check_name
-
-CACHE_SIZE: Final = 16
-PAGE_CHARS: Final = 4000
 
 
 class Found(msgspec.Struct, frozen=True):
@@ -53,10 +52,13 @@ class Continuity:
         *,
         embedder: Embedder | None = None,
         count_tokens: Callable[[str], int] = estimate_tokens,
-        cache_size: int = CACHE_SIZE,
+        cache_size: int = 16,
     ) -> None:
-        if embedder:
-            require("numpy")
+        if not isinstance(db, host.Database):
+            raise InputError("Continuity takes the synchronous host: of an async one, db.blocking")
+        for hook in (count_tokens, embedder or bool):
+            if not callable(hook) or iscoroutinefunction(hook):
+                raise InputError("embedder and count_tokens are plain functions, and not async")
         self._db, self._tasks, self._count_tokens = db, db.repository(MACHINE), count_tokens
         self._indexes = Indexes(cache_size, embedder, self._tasks.get)
         self._capturer = Capturer(db, self._indexes.prune)
@@ -164,7 +166,7 @@ class Task:
         return self._db.atomically(recall)
 
     def read(
-        self, id: str, offset: int = 0, *, chars: int = PAGE_CHARS, live: Iterable[object] = ()
+        self, id: str, offset: int = 0, *, chars: int = 4000, live: Iterable[object] = ()
     ) -> Excerpt | Rejected:
         """One page of a record."""
         history = History(live)
@@ -228,6 +230,22 @@ class Task:
     def new_question(self) -> State | Rejected:
         """Leave what has been recalled so far out of the causes of later failures."""
         return self._do(continuity.NewQuestion())
+
+    state_async = on_a_thread(state)
+    enable_async = on_a_thread(enable)
+    opt_out_async = on_a_thread(opt_out)
+    erase_async = on_a_thread(erase)
+    branch_async = on_a_thread(branch)
+    archive_async = on_a_thread(archive)
+    ids_async = on_a_thread(ids)
+    note_async = on_a_thread(note)
+    render_notes_async = on_a_thread(render_notes)
+    search_async = on_a_thread(search)
+    read_async = on_a_thread(read)
+    dispatch_async = on_a_thread(dispatch)
+    score_async = on_a_thread(score)
+    annotate_async = on_a_thread(annotate)
+    new_question_async = on_a_thread(new_question)
 
     def _do(self, command: Command) -> State | Rejected:
         outcome = self._tasks.execute(self.name, command)

@@ -9,6 +9,7 @@ from statekeel import evidence
 from statekeel.core import Rejected
 from statekeel.drivers.evidence.messages import Detector, Heard
 from statekeel.evidence import Command, Evidence, Noted, Observe, Record, Turn
+from statekeel.evidence.commands import command_id
 from statekeel.host import Batch, Database
 from statekeel.store import StoreError
 from statekeel.store.inputs import InputError
@@ -52,7 +53,7 @@ class Landing:
 
     def decide(self, command: Command) -> list[Evidence]:
         outcome = self.batch.execute(
-            evidence.MACHINE, command.turn.session, command, command_id=evidence.command_id(command)
+            evidence.MACHINE, command.turn.session, command, command_id=command_id(command)
         )
         if isinstance(outcome, Rejected):
             if outcome.code in _REPEATS:

@@ -14,7 +14,8 @@ from statekeel.drivers.evidence.landing import Setup, count
 from statekeel.drivers.evidence.messages import Detector
 from statekeel.drivers.evidence.session import Session, memory_ids
 from statekeel.drivers.runtime import on_a_thread
-from statekeel.evidence import WINDOW_MS, Evidence, Tally
+from statekeel.evidence import Evidence, Tally
+from statekeel.evidence.attribution import WINDOW_MS
 from statekeel.evidence.state import KEEP_MS
 from statekeel.evidence.tally import ONE
 from statekeel.host import Batch, Database
