@@ -2,6 +2,7 @@ import asyncio
 import logging
 import traceback
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 import pytest
 
@@ -103,6 +104,14 @@ def test_a_host_may_choose_the_window_and_the_detector(db, clock):
     chat.record(turn="1", read=["any id"])
     clock.ms += 60 * MINUTE
     assert chat.observe("bah", turn="2").corrected == "any id"
+
+
+def test_a_detector_may_answer_as_a_classifier_does(db):
+    numpy = pytest.importorskip("numpy")
+    for turn, answer in enumerate([numpy.True_, numpy.int64(2), numpy.False_, 0.9]):
+        chat = Memories(db, detector=lambda text, answer=answer: answer).session("s")
+        receipt = chat.observe("Hm.", turn=str(turn), read=[A])
+        assert (receipt.corrected, bool(receipt.problem)) == (A if turn < 2 else None, turn == 3)
 
 
 def test_hits_are_reranked_by_importance(memories, chat):
@@ -303,8 +312,17 @@ def test_adding_in_several_commits_counts_each_id_once(url, monkeypatch):
         memories = Memories(db)
         assert memories.add(log[100:150]) == Added(50, 0)
         assert memories.add([*log[:160], *log[:9]]) == Added(110, 59)
-        assert memories.add([*log, Evidence("0", "cite", "other", "s", "", 0)]) == Added(40, 161)
+        assert memories.add(log) == Added(40, 160)
         assert memories.add([Evidence("0", "cite", "0", "s", "", 0)]) == Added(0, 1)
         assert memories.tallies() == evidence.aggregate(log)
         with pytest.raises(InputError, match="needs an id, a memory and a session"):
             memories.add([Evidence("x", "cite", "0", "", "", 0)])
+
+
+def test_a_log_ranks_the_same_directly_and_however_it_is_imported():
+    log = [Evidence("1", "read", A, "s", "", 0), Evidence("1", "cite", B, "s", "", 0)]
+    expected = {A: Tally(read=1, sessions=("s",)), B: Tally(cite=1, sessions=("s",))}
+    for imports in ([log], [log[::-1]], [log[:1], log[1:], log]):
+        memories = Memories(connect("memory:"))
+        assert sum(memories.add(each).new for each in imports) == 2
+        assert memories.tallies() == evidence.aggregate(chain(*imports)) == expected

@@ -44,8 +44,8 @@ def test_the_range_is_from_nothing_but_corrections_to_every_bonus():
     assert [t.importance for t in (Tally(correction=7), Tally(), best)] == [0, 500_000, 800_000]
 
 
-def test_of_pieces_that_share_an_id_the_first_counts():
-    log = [Evidence("1", "read", "m", "s", "", 0), Evidence("1", "cite", "other", "s", "", 0)]
+def test_of_a_memory_s_pieces_that_share_an_id_the_first_counts():
+    log = [Evidence("1", "read", "m", "s", "", 0), Evidence("1", "cite", "m", "s", "", 0)]
     assert aggregate(log) == {"m": Tally(read=1, sessions=("s",))}
 
 

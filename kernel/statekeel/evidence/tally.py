@@ -91,13 +91,12 @@ def with_session(sessions: tuple[str, ...], kind: Kind, session: str) -> tuple[s
 
 
 def aggregate(log: Iterable[Piece]) -> dict[str, Tally]:
-    """Each memory's tally. Of pieces that share an id, the first counts."""
-    ids: set[str] = set()
+    """Each memory's tally. Of a memory's pieces that share an id, the first counts."""
     found: dict[str, _Sums] = {}
     for piece in log:
-        if piece.id not in ids:
-            ids.add(piece.id)
-            sums = found.get(piece.memory) or found.setdefault(piece.memory, _Sums())
+        sums = found.get(piece.memory) or found.setdefault(piece.memory, _Sums())
+        if piece.id not in sums.ids:
+            sums.ids.add(piece.id)
             sums.counts[piece.kind] += 1
             sums.sessions = with_session(sums.sessions, piece.kind, piece.session)
     return {memory: _tally(sums.counts, sums.sessions) for memory, sums in found.items()}
@@ -119,6 +118,7 @@ class _Sums:
 
     counts: dict[Kind, int] = Factory(lambda: dict.fromkeys(KINDS, 0))
     sessions: tuple[str, ...] = ()
+    ids: set[str] = Factory(set)
 
 
 def _tally(counts: Mapping[Kind, int], sessions: Iterable[str]) -> Tally:

@@ -1,14 +1,14 @@
 """The only code that sees a user's words. Nothing leaves it but a count and memory ids."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import SupportsInt, TypeAlias
 
 from attrs import frozen
 
 from statekeel.core.values import MAX_INT
 from statekeel.evidence import named_in
 
-Detector: TypeAlias = Callable[[str], int]
+Detector: TypeAlias = Callable[[str], SupportsInt]
 """Gives the number of phrases of correction in a message, or just whether it has any."""
 
 
@@ -29,8 +29,10 @@ def hear(text: str, detector: Detector) -> Heard | str:
     stop: BaseException
     try:
         phrases = detector(text)
-        if isinstance(phrases, int) and 0 <= phrases <= MAX_INT:
-            return Heard(int(phrases), named_in(text))
+        # By value, since a classifier's answer is often numpy's, and no `int`.
+        count = int(phrases) if isinstance(phrases, SupportsInt) else -1
+        if 0 <= count <= MAX_INT and phrases == count:
+            return Heard(count, named_in(text))
         return f"the detector gave a {type(phrases).__name__} that is neither a bool nor a count"
     except KeyboardInterrupt:
         stop = KeyboardInterrupt()
