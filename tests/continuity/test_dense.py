@@ -8,7 +8,7 @@ import pytest
 
 from statekeel.drivers import InputError
 from statekeel.drivers.continuity import Continuity, OnnxEmbedder
-from tests.continuity.chat import filler, texts, user
+from tests.continuity.chat import filler, result, texts, user
 
 
 def test_the_real_model_finds_what_keywords_miss(db, task):
@@ -41,6 +41,23 @@ def test_each_text_is_embedded_once(db, task):
     dense.archive([user("one"), user("two")])
     dense.search("b"), dense.search("c")
     assert embedded == ["one", "a", "two", "b", "c"]
+
+
+def test_a_service_is_sent_only_what_it_accepts_and_an_outage_loses_no_work(db, task):
+    calls = []
+
+    def embed(texts):
+        calls.append(texts)
+        assert len(calls) != 2, "an outage"
+        return [[1, "puppy" in text or "dog" in text] for text in texts]
+
+    task.archive([*filler(200), user("My puppy.", name="Ann"), result("c", "", status="error")])
+    dense = Continuity(db, embedder=embed).task("t")
+    assert dense.search("dog").hits == ()
+    assert texts(dense.search("dog"))[0] == "My puppy."
+    dense.search("Ann")
+    assert [len(each) for each in calls] == [96, 96, 96, 10, 1, 1]
+    assert all(text.strip() for each in calls for text in each)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """What is kept of each chat format, and how records get their ids."""
 
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -62,12 +64,86 @@ def test_what_was_said_is_kept_and_the_rest_is_counted(task, messages):
     assert (found.hits, found.status) == ((), "available")
 
 
-def test_a_provider_s_own_tools_and_text_documents_are_kept(task):
-    page = {"type": "web_search_result", "title": "Keels", "encrypted_content": "SECRET"}
-    document = {"type": "document", "source": {"type": "text", "data": "The contract."}}
-    blocks = [{"type": "web_search_tool_result", "tool_use_id": "s", "content": [page]}, document]
-    first, second = (task.read(each).text for each in task.archive([assistant(blocks)]).ids)
-    assert ("Keels" in first, "SECRET" in first, second) == (True, False, "The contract.")
+def kept(task, *messages):
+    archived = task.archive(messages)
+    assert archived.malformed == ()
+    return [*map(task.read, archived.ids)]
+
+
+def served(content):
+    """The result of a tool that the provider runs itself."""
+    return {"type": "web_fetch_tool_result", "tool_use_id": "s", "content": content}
+
+
+def test_a_provider_s_own_tool_is_kept_in_order_with_its_failure(task):
+    blocks = [
+        {"type": "text", "text": "Looking."},
+        {"type": "server_tool_use", "id": "s", "name": "web_fetch", "input": {}},
+        served({"type": "web_fetch_tool_result_error"}),
+        {"type": "document", "source": {"type": "text", "data": "The contract."}},
+    ]
+    assert [(each.name, each.failed, each.text) for each in kept(task, assistant(blocks))] == [
+        ("", False, "Looking.\nweb_fetch({})"),
+        ("web_fetch", True, '{"type": "web_fetch_tool_result_error"}'),
+        ("", False, "The contract."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fields", "dropped"),
+    [
+        ({"encrypted_content": "SECRET"}, 0),
+        ({"encrypted_stdout": "SECRET"}, 0),
+        ({"content": {"type": "document", "source": {"type": "base64", "data": "SECRET"}}}, 1),
+        ({"file_type": "image", "content": "SECRET"}, 1),
+    ],
+)
+def test_a_provider_s_result_is_kept_without_its_files_and_ciphertext(task, fields, dropped):
+    content = {"type": "some_result", "title": "Keels", **fields}
+    (page,) = kept(task, assistant([served(content)]))
+    assert ("Keels" in page.text, "SECRET" in page.text) == (True, False)
+    assert task.state().archive.dropped == dropped
+    # An SDK's object has a null for each field that its JSON leaves out.
+    assert task.ids([assistant([Model(served({**content, "page_age": None}))])]) == [page.id]
+
+
+def test_a_spoken_reply_is_kept_by_its_transcript(task):
+    spoken = assistant(None, audio={"id": "a", "data": "SECRET", "transcript": "Use 17."})
+    pages = kept(task, spoken, {"role": "assistant", "audio": {"id": "b"}})
+    assert ([page.text for page in pages], task.state().archive.dropped) == (["Use 17."], 2)
+
+
+@pytest.mark.parametrize(
+    "kind", ["compaction", "fallback", "mcp_tool_listing", "tool_addition", "tool_removal", "audio"]
+)
+def test_what_nobody_said_is_counted_and_leaves_no_gap(task, kind):
+    (page,) = kept(task, assistant([{"type": kind, "content": "SECRET"}, "Hello."]))
+    assert (page.text, task.state().archive.dropped) == ("Hello.", 1)
+
+
+ESCAPED = 'first\nzebra\t批量大小 café 🎉 "C:\\new"'
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        call("c", "write", json.dumps({"text": ESCAPED})),
+        assistant([{"type": "tool_use", "id": "c", "name": "write", "input": {"text": ESCAPED}}]),
+        assistant([served({"type": "some_result", "stdout": ESCAPED})]),
+        *(result("c", json.dumps(each)) for each in (ESCAPED, [[1, ESCAPED]], {"out": ESCAPED})),
+        result("c", json.dumps({"cut": ESCAPED * 2})[:-30]),
+        result("c", str({"out": ESCAPED})),
+    ],
+)
+def test_words_are_found_behind_the_escapes_of_json(task, message):
+    (page,) = kept(task, message)
+    assert ("🎉" in page.text, "C:\\\\new" in page.text) == (True, True)
+    assert [len(task.search(each).hits) for each in ("zebra", "批量", "cafe")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("text", ["C:\\new", '"""Doc."""\nprint("a\\n")', "[12:00] C:\\temp"])
+def test_a_result_that_is_not_json_keeps_its_backslashes(task, text):
+    assert kept(task, result("c", text))[0].text == text
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from statekeel.drivers.continuity import Continuity
 from statekeel.drivers.continuity.records import check_archive
 from statekeel.host import connect
 from statekeel.host.verifying import verify
-from statekeel.store import Append, Damaged, Record
+from statekeel.store import Append, Busy, Damaged, Record
 from tests.continuity.chat import assistant, call, filler, result, texts, user
 from tests.samples import STORES
 
@@ -131,8 +131,9 @@ def test_a_search_does_not_find_earlier_searches(task):
     assert task.read(ids[1]).text == "zebra zebra"
 
 
-def test_tokens_are_counted_by_the_host_s_function(db):
-    task = Continuity(db, count_tokens=lambda text: 10).task("t")
+@pytest.mark.parametrize("cost", [10, 9.25])
+def test_tokens_are_counted_by_the_host_s_function(db, cost):
+    task = Continuity(db, count_tokens=lambda text: cost).task("t")
     task.enable()
     task.archive(filler(9))
     found = task.search("routine", tokens=35)
@@ -233,11 +234,26 @@ def test_damaged_text_is_reported_and_never_delivered(db, task, damage):
 
 
 def test_a_note_says_when_its_live_source_was_lost(db, task, monkeypatch):
-    live = [user("Use 17.")]
+    task.archive([user("Use 17."), user("Why?")])
+    live = [user("Use 17."), user("Because.")]  # A twin, and a message that has none.
     task.note("plan", "17", task.ids(live), live=live)
     monkeypatch.setattr("statekeel.store.interface.MAX_VALUE_BYTES", 2000)
     assert "is limited to" in str(task.archive([*live, user("x" * 3000)]).error)
-    assert '"expired"' in task.render_notes()
+    assert task.render_notes().count('"expired"') == 2
+
+
+@pytest.mark.parametrize("by_another_process", [False, True])
+def test_a_gap_that_is_owed_outlasts_an_opt_out(db, task, monkeypatch, by_another_process):
+    def refuse(appends):
+        raise Busy("The disk is full.")
+
+    with monkeypatch.context() as outage:
+        outage.setattr(db._store, "append", refuse)
+        assert task.archive([user("Use 17.")]).error
+    (Continuity(db).task("t") if by_another_process else task).opt_out()
+    assert task.search("17").code == "disabled"
+    task.enable()
+    assert task.search("17").status == "unavailable"
 
 
 def test_searches_and_verifications_are_right_while_a_rival_evicts(url, open_again):

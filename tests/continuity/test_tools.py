@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from types import MappingProxyType
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -33,6 +34,7 @@ def test_a_model_searches_reads_and_notes(task):
     record = {"id": id, "date": "2023-05-08T13:56Z", "role": "user", "text": "Use 17."}
     assert use("history_search", query="17")["hits"] == [record] == [use("history_read", id=id)]
     assert use("task_note", key="k", content="17", source_ids=[id]) == {"ok": True, "keys": ["k"]}
+    assert json.loads(task.dispatch("history_read", MappingProxyType({"id": id}))) == record
     assert json.loads(task.dispatch("history_read", {"id": id, "offset": None})) == record
     assert json.loads(task.dispatch("history_read", {"id": id, "offset": "4"}))["text"] == "17."
 

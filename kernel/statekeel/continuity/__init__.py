@@ -52,6 +52,7 @@ from statekeel.continuity.events import (
     ValidationPassed,
 )
 from statekeel.continuity.machine import MACHINE
+from statekeel.continuity.queries import citation, status
 from statekeel.continuity.state import Cost, Grant, Limits, Note, Outcome, State, Step
 
 __all__ = [
@@ -110,4 +111,6 @@ __all__ = [
     "ValidationFailed",
     "ValidationPassed",
     "WriteNote",
+    "citation",
+    "status",
 ]

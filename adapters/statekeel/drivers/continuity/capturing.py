@@ -13,10 +13,11 @@ from msgspec.structs import replace
 
 from statekeel import continuity, host
 from statekeel.continuity import MACHINE, BatchEvicted, BatchStored, State
-from statekeel.continuity.identity import digest
+from statekeel.continuity.identity import digest, record_ids
 from statekeel.core import Rejected
-from statekeel.drivers.continuity.messages import History, date_of
+from statekeel.drivers.continuity.messages import History
 from statekeel.drivers.continuity.records import digest_of, encode, key_of
+from statekeel.drivers.continuity.values import date_of
 from statekeel.store import StoreError, UnknownOutcome
 
 _logger: Final = logging.getLogger("statekeel")
@@ -40,9 +41,9 @@ class Capturer:
     """`changed` is told of a task's state after a compaction."""
 
     def __init__(self, db: host.Database, changed: Callable[[str, State], None]) -> None:
-        self._db, self._changed = db, changed
+        self._db, self._tasks, self._changed = db, db.repository(MACHINE), changed
         # Gaps that the store was in no state to record either, by task and command id.
-        self._owed: dict[tuple[str, str], continuity.FailCapture] = {}
+        self._owed: dict[tuple[str, str], list[tuple[str, bool]]] = {}
 
     def capture(self, task: str, history: History) -> Archived | Rejected:
         try:
@@ -50,8 +51,7 @@ class Capturer:
             state, result = self._commit(task, history)
         except StoreError as error:
             _logger.warning("continuity: a capture failed: %s", type(error).__name__)
-            lost = tuple(entry.id for entry in history.entries if entry.id)
-            self._owed[task, f"gap/{os.urandom(8).hex()}"] = continuity.FailCapture(lost)
+            self._owed[task, f"gap/{os.urandom(8).hex()}"] = history.stems
             with suppress(StoreError):
                 self.record_gaps(task)
             # Its traceback would keep the messages alive.
@@ -60,9 +60,11 @@ class Capturer:
         return result
 
     def record_gaps(self, task: str) -> None:
-        for key, command in self._owed.copy().items():
-            if key[0] == task:
-                self._db.repository(MACHINE).execute(task, command, command_id=key[1])
+        for key, stems in self._owed.copy().items():
+            # A task that has opted out takes no gap, so it stays owed until the task is back.
+            if key[0] == task and (state := self._tasks.get(task)).consent != "opted_out":
+                lost = continuity.FailCapture(tuple(record_ids(state.archive, stems)))
+                self._tasks.execute(task, lost, command_id=key[1])
                 self._owed.pop(key, None)
 
     def forget(self, task: str) -> None:

@@ -14,7 +14,9 @@ with needing_extra("dense", "dense recall"):
 # These were tuned on three conversations. docs/continuity.md has the method.
 _SHARES: Final = (0.15, 0.0, 1.0, 0.3, 0.15)  # From two records before a match to two after.
 _NAMED: Final = 2.0
+# Embedding services refuse long texts, blank ones, and more than so many in a request.
 _EMBEDDED_CHARS: Final = 2000
+_EMBEDDED_AT_ONCE: Final = 96
 
 Matrix = NDArray[np.float32]
 
@@ -29,7 +31,7 @@ class Vectors:
         self._centred: tuple[Matrix, Matrix] | None = None
 
     def hold(self, records: Sequence[Record]) -> None:
-        said = ((each.name, each.searchable[:_EMBEDDED_CHARS]) for each in records)
+        said = ((each.name, each.searchable.strip()[:_EMBEDDED_CHARS] or "-") for each in records)
         self._texts = [f"{name}: {text}" if name else text for name, text in said]
         self._known = {text: self._known[text] for text in self._texts if text in self._known}
         self._centred = None
@@ -38,9 +40,11 @@ class Vectors:
         if not self._texts:
             return []
         if self._centred is None:
-            if new := [text for text in dict.fromkeys(self._texts) if text not in self._known]:
+            new = [text for text in dict.fromkeys(self._texts) if text not in self._known]
+            for at in range(0, len(new), _EMBEDDED_AT_ONCE):
+                texts = new[at : at + _EMBEDDED_AT_ONCE]
                 # Copies, or one survivor would keep alive the vectors of all that came with it.
-                self._known.update(zip(new, map(np.copy, self._embed(new)), strict=True))
+                self._known.update(zip(texts, map(np.copy, self._embed(texts)), strict=True))
             # What all of a history's records have in common tells none of them apart.
             matrix = np.stack([self._known[text] for text in self._texts])
             centre = matrix.sum(axis=0) / (len(matrix) + 1)

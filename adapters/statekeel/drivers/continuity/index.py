@@ -5,6 +5,7 @@ import re
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from math import ceil
 from threading import Lock
 from typing import TYPE_CHECKING, Final
 from weakref import WeakSet
@@ -67,7 +68,7 @@ class Index:
         return state.enabled and goes_on
 
     def search(
-        self, text: str, tokens: int, count_tokens: Callable[[str], int]
+        self, text: str, tokens: int, count_tokens: Callable[[str], float]
     ) -> tuple[Recall, dict[str, Excerpt]]:
         """The rankings for the kernel to pack, and an excerpt of each record in them."""
         query, records = self._ranker.keywords.parse(text), self._ranker.records
@@ -78,7 +79,7 @@ class Index:
             # Only a hit that costs at most half the budget can be protected.
             for chars in _EXCERPT_CHARS:
                 excerpt = around_match(record, chars, query, self._ranker.keywords.stems)
-                cost = max(count_tokens(msgspec.json.encode(excerpt).decode()), 1)
+                cost = max(ceil(count_tokens(msgspec.json.encode(excerpt).decode())), 1)
                 if cost <= tokens // 2:
                     break
             excerpts[record.id] = excerpt
@@ -101,8 +102,9 @@ class Index:
         named, text = self._ranker.named(query), query.text
         for name in named:  # A name would outweigh the question, and it counts by itself.
             text = re.sub(rf"(?i)\b{re.escape(name)}\b('s)?", "", text)
+        positions = (at for each in named.values() for at in each)
         try:
-            return self._vectors.rank(text, (at for each in named.values() for at in each))
+            return self._vectors.rank(text if text.strip() else query.text, positions)
         except Exception as error:
             # An embedder may be a remote service, and keywords alone are better than no answer.
             _logger.warning(

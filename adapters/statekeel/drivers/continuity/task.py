@@ -51,7 +51,7 @@ class Continuity:
         db: host.Database,
         *,
         embedder: Embedder | None = None,
-        count_tokens: Callable[[str], int] = estimate_tokens,
+        count_tokens: Callable[[str], float] = estimate_tokens,
         cache_size: int = 16,
     ) -> None:
         if not isinstance(db, host.Database):
@@ -88,6 +88,7 @@ class Task:
         return self._do(continuity.Enable(limits, unless_opted_out))
 
     def opt_out(self) -> State | Rejected:
+        self._capturer.record_gaps(self.name)
         state = self._do(continuity.OptOut())
         Indexes.drop_everywhere(self.name)
         return state

@@ -74,7 +74,7 @@ def parse(name: str, arguments: str | Mapping[str, object]) -> Call | Rejected:
     if name not in _TOOLS:
         return Rejected("unknown_tool", f"the tools are {', '.join(_TOOLS)}")
     try:
-        text = arguments if isinstance(arguments, str) else msgspec.json.encode(arguments)
+        text = arguments if isinstance(arguments, str) else msgspec.json.encode({**arguments})
         # Models write null for what they mean to leave out, and "5" for 5.
         given = msgspec.json.decode(text, type=dict[str, object])
         return msgspec.convert(

@@ -1,0 +1,59 @@
+"""The loosely typed values in a message, as objects, lists, text and dates."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Final, TypeAlias
+
+Fields: TypeAlias = Mapping[object, object]
+
+# By its opening and not by parsing it, since hosts cut long results, or print a Python dict.
+_is_json: Final = re.compile(r"""\s*+(?:[\[{][\s\[{\d,.-]*+["']|"(?:[^"\\\n]|\\.)*+"\s*\Z)""").match
+_ESCAPES: Final = re.compile(r"\\\\|((?:\\[nrt]|\\u[0-9a-fA-F]{4})++)")
+
+
+def plain(value: object) -> object:
+    """The SDKs return pydantic models, and hosts put those in their history as they are."""
+    dump = getattr(value, "model_dump", None)
+    return dump() if callable(dump) else value
+
+
+def fields_of(value: object) -> Fields:
+    if not isinstance(fields := plain(value), Mapping):
+        raise TypeError(f"expected an object, and got {type(value).__name__}")
+    return fields
+
+
+def items_of(value: object) -> Iterable[object]:
+    return () if value is None else value if isinstance(value, list | tuple) else (value,)
+
+
+def string(value: object) -> str:
+    """Text that can be stored: a lone surrogate, as cutting UTF-16 leaves, becomes `?`."""
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        value = json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)
+    return value.encode(errors="replace").decode()
+
+
+def unescaped(text: str) -> str:
+    r"""JSON with its characters as such. No search could find `\u732b`, or `cat` in `\ncat`."""
+    if not _is_json(text):
+        return text
+    return _ESCAPES.sub(lambda found: json.loads(f'"{found[1]}"') if found[1] else found[0], text)
+
+
+def date_of(timestamp: object) -> str:
+    """To the minute, in the zone it was given in. A message is worth keeping without one."""
+    try:
+        if isinstance(timestamp, int | float):
+            timestamp = datetime.fromtimestamp(timestamp / (1000 if timestamp > 1e11 else 1), UTC)
+        elif isinstance(timestamp, str):
+            timestamp = datetime.fromisoformat(timestamp)
+    except (ValueError, OverflowError, OSError):
+        return ""
+    if not isinstance(timestamp, datetime):
+        return ""
+    return timestamp.isoformat(timespec="minutes").replace("+00:00", "Z")
