@@ -5,14 +5,15 @@ import os
 from statekeel.check.failures import brief
 
 
-def transcript(repository, stream, show):
-    """Each commit's command and events, and then `show(state)`."""
+def transcript(repository, stream, show=None, after=0, line=brief):
+    """The command and events of each commit past version `after`, and then `show(state)`."""
     lines = []
-    for commit in repository.history(stream):
-        lines.append(f"{commit.version:>3}. {brief(commit.command)}")
-        lines += (f"       {brief(event)}" for event in commit.events)
-        lines.append(f"     => {show(repository.get(stream, version=commit.version))}")
-    return "\n".join(lines) + "\n"
+    for commit in repository.history(stream, after=after):
+        lines.append(f"{commit.version:>3}. {line(commit.command)}")
+        lines += (f"       {line(event)}" for event in commit.events)
+        if show:
+            lines.append(f"     => {show(repository.get(stream, version=commit.version))}")
+    return "".join(f"{line}\n" for line in lines)
 
 
 def assert_as_kept(path, text):

@@ -1,52 +1,41 @@
-"""Whole stories, told through the driver. Each leaves a transcript of its commits in `stories/`.
+"""Whole stories, through the driver. Each is also kept as a transcript in `stories/`."""
 
-To rewrite the transcripts, set STATEKEEL_RETELL=1, and review the diff.
-"""
-
-import os
 import re
 from pathlib import Path
 
 import attrs
 import pytest
 
+from statekeel.check.failures import brief
 from statekeel.continuity import MACHINE, Cost, Grant, Interrupted
 from tests.continuity.chat import assistant, call, filler, result, texts, user
+from tests.transcripts import assert_as_kept, transcript
 
 
-def brief(value):
+def short(value):
+    """`value` with six digits of each digest, which leaves room on a line for the rest."""
     if isinstance(value, tuple):
-        more = f", and {len(value) - 3} more" if len(value) > 3 else ""
-        return f"[{', '.join(map(brief, value[:3]))}{more}]"
+        return tuple(map(short, value))
     if attrs.has(type(value)):
-        fields = ((field, getattr(value, field.name)) for field in attrs.fields(type(value)))
-        shown = (f"{f.name}={brief(v)}" for f, v in fields if v != f.default)
-        return f"{type(value).__name__}({', '.join(shown)})"
-    return re.sub(r"(?<=[0-9a-f]{6})[0-9a-f]{10,}", "", repr(value))
-
-
-class Story:
-    def __init__(self, db):
-        self.tasks, self.version, self.lines = db.repository(MACHINE), 0, []
-
-    def __call__(self, sentence, shown="", *, quietly=False):
-        """Tell what has just happened, with its commits."""
-        self.lines += [f"# {sentence}"]
-        for commit in self.tasks.history("t", after=self.version):
-            events = (f"  -> {brief(event)}" for event in commit.events)
-            self.lines += [] if quietly else [brief(commit.command), *events]
-            self.version = commit.version
-        self.lines += [*(f"  | {line}" for line in shown.splitlines()), ""]
+        return type(value)(*short(attrs.astuple(value, recurse=False)))
+    return re.sub(r"([0-9a-f]{6})[0-9a-f]{10,}", r"\1", value) if isinstance(value, str) else value
 
 
 @pytest.fixture
 def tell(db, request):
-    story = Story(db)
-    yield story
-    path = Path(__file__).with_name("stories") / f"{request.node.name.removeprefix('test_')}.txt"
-    if os.environ.get("STATEKEEL_RETELL"):
-        path.write_text("\n".join(story.lines))
-    assert "\n".join(story.lines) == path.read_text()
+    tasks, scenes, told = db.repository(MACHINE), [], 0
+
+    def tell(sentence, shown="", *, quietly=False):
+        """Say what has just happened, with its commits."""
+        nonlocal told
+        commits = transcript(tasks, "t", after=told, line=lambda each: brief(short(each)))
+        lines = "".join(f"     | {line}\n" for line in short(shown).splitlines())
+        scenes.append(f"# {sentence}\n{'' if quietly else commits}{lines}")
+        _, told = tasks.load("t")
+
+    yield tell
+    name = request.node.name.removeprefix("test_")
+    assert_as_kept(Path(__file__).with_name("stories") / f"{name}.txt", "\n".join(scenes))
 
 
 def take(budget, purpose, tokens, action, trace):
