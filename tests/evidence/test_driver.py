@@ -106,6 +106,18 @@ def test_a_host_may_choose_the_window_and_the_detector(db, clock):
     assert chat.observe("bah", turn="2").corrected == "any id"
 
 
+def test_what_the_agent_reads_while_a_slow_detector_thinks_is_not_blamed(db, chat, clock):
+    def slow(text):
+        clock.ms += 2_000
+        chat.record(turn="2", read=[B])
+        return True
+
+    chat.record(turn="1", read=[A])
+    clock.ms += 5 * MINUTE
+    listener = Memories(db, detector=slow).session("s", workspace="w")
+    assert listener.observe("No.", turn="2").corrected == A
+
+
 def test_a_detector_may_answer_as_a_classifier_does(db):
     numpy = pytest.importorskip("numpy")
     for turn, answer in enumerate([numpy.True_, numpy.int64(2), numpy.False_, 0.9]):

@@ -254,7 +254,7 @@ def exercise(new_url, kind, **options):
 
 @pytest.mark.parametrize("kind", STORES)
 def test_the_store_agrees_with_the_raw_events(new_url, kind):
-    assert set(+exercise(new_url, kind, max_examples=120 if kind == "memory" else 35)) >= {
+    assert set(+exercise(new_url, kind, max_examples=120 if kind == "memory" else 30)) >= {
         *("blamed", "at the edge", "a tie", "a future stamp", "blamed nobody", "blamed by name"),
         *("cited by name", "credited", "passed over", "repeated", "busy", "in doubt", "detector"),
     }

@@ -1,7 +1,8 @@
 """What a host calls for one chat session."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Final, Literal, TypeAlias
 
 from attrs import frozen
@@ -73,7 +74,7 @@ class Session:
     ) -> Receipt:
         """Take in a user's message, after recording whatever led up to it. `text` isn't kept."""
         uses: _Uses = {"seen": seen, "read": read, "cite": cited, "reuse": reused}
-        return self._land(turn, at_ms, uses, message=hear(text, self._setup.detector))
+        return self._land(turn, at_ms, uses, listen=partial(hear, text, self._setup.detector))
 
     def succeed(self, *, turn: str, at_ms: int | None = None) -> Receipt:
         """Credit each memory that was read or cited in the window, and not corrected since."""
@@ -89,10 +90,10 @@ class Session:
         dated_ms: int | None,
         uses: _Uses,
         *,
-        message: Heard | str | None = None,
+        listen: Callable[[], Heard | str] | None = None,
         success: bool = False,
     ) -> Receipt:
-        """It is never given the text, so whatever goes wrong here is safe to tell."""
+        """Only `listen` sees the text, so whatever goes wrong here is safe to tell."""
         setup = self._setup
         try:
             turn, now_ms = Turn(self._session, self._workspace, turn_id), setup.db.now_ms()
@@ -109,6 +110,8 @@ class Session:
             ]
             if success:
                 commands.append(Succeed(turn, now_ms, dated_ms, setup.window_ms))
+            # After the clock is read: the agent may use other memories while a detector thinks.
+            message = listen() if listen else None
 
             def work(batch: Batch) -> Receipt:
                 landing = Landing(batch, setup)
