@@ -141,6 +141,12 @@ def test_words_are_found_behind_the_escapes_of_json(task, message):
     assert [len(task.search(each).hits) for each in ("zebra", "批量", "cafe")] == [1, 1, 1]
 
 
+@pytest.mark.parametrize("form", [str, json.dumps])
+def test_words_are_found_behind_a_terminal_s_colours(task, form):
+    kept(task, result("c", form("\x1b[01;31m\x1b[KFAILED\x1b[m zebra")))
+    assert "FAILED zebra" in task.search("failed").hits[0].text
+
+
 @pytest.mark.parametrize("text", ["C:\\new", '"""Doc."""\nprint("a\\n")', "[12:00] C:\\temp"])
 def test_a_result_that_is_not_json_keeps_its_backslashes(task, text):
     assert kept(task, result("c", text))[0].text == text

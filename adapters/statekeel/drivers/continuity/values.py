@@ -11,6 +11,7 @@ Fields: TypeAlias = Mapping[object, object]
 # By its opening and not by parsing it, since hosts cut long results, or print a Python dict.
 _is_json: Final = re.compile(r"""\s*+(?:[\[{][\s\[{\d,.-]*+["']|"(?:[^"\\\n]|\\.)*+"\s*\Z)""").match
 _ESCAPES: Final = re.compile(r"\\\\|((?:\\[nrt]|\\u[0-9a-fA-F]{4})++)")
+_COLOURS: Final = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]")
 
 
 def plain(value: object) -> object:
@@ -39,10 +40,10 @@ def string(value: object) -> str:
 
 
 def unescaped(text: str) -> str:
-    r"""JSON with its characters as such. No search could find `\u732b`, or `cat` in `\ncat`."""
-    if not _is_json(text):
-        return text
-    return _ESCAPES.sub(lambda found: json.loads(f'"{found[1]}"') if found[1] else found[0], text)
+    r"""A tool's text without the escapes that hide its words: `\u732b`, `\ncat`, and colours."""
+    if _is_json(text):
+        text = _ESCAPES.sub(lambda run: json.loads(f'"{run[1]}"') if run[1] else run[0], text)
+    return _COLOURS.sub("", text)
 
 
 def date_of(timestamp: object) -> str:
