@@ -53,14 +53,29 @@ from statekeel.continuity.events import (
 )
 from statekeel.continuity.machine import MACHINE
 from statekeel.continuity.queries import citation, status
-from statekeel.continuity.state import Cost, Grant, Limits, Note, Outcome, State, Step
+from statekeel.continuity.state import (
+    Archive,
+    Batch,
+    Cost,
+    Grant,
+    Limits,
+    Note,
+    Outcome,
+    Progress,
+    Run,
+    State,
+    Step,
+    Trail,
+)
 
 __all__ = [
     "MACHINE",
     "Annotate",
     "Annotated",
+    "Archive",
     "ArtifactRecorded",
     "Authorize",
+    "Batch",
     "BatchEvicted",
     "BatchStored",
     "Branch",
@@ -90,12 +105,14 @@ __all__ = [
     "OptedOut",
     "Outcome",
     "Packed",
+    "Progress",
     "Read",
     "Recall",
     "RecordArtifact",
     "RecordRead",
     "RecordValidation",
     "Resume",
+    "Run",
     "RunStarted",
     "Score",
     "Scored",
@@ -107,6 +124,7 @@ __all__ = [
     "StepAbandoned",
     "StepAuthorized",
     "StepSettled",
+    "Trail",
     "TrailCleared",
     "ValidationFailed",
     "ValidationPassed",

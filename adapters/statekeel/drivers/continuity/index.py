@@ -12,8 +12,8 @@ from weakref import WeakSet
 
 import msgspec
 
-from statekeel.continuity import Hit, Recall, State
-from statekeel.continuity.state import MAX_HITS, Batch
+from statekeel.continuity import Batch, Hit, Recall, State
+from statekeel.continuity.state import MAX_HITS
 from statekeel.drivers.continuity.embedding import Embedder
 from statekeel.drivers.continuity.excerpts import Excerpt, around_match
 from statekeel.drivers.continuity.ranking import Ranker

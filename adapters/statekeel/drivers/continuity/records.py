@@ -6,9 +6,8 @@ from typing import Final, TypeAlias
 
 import msgspec
 
-from statekeel.continuity import State
+from statekeel.continuity import Batch, State
 from statekeel.continuity.identity import digest
-from statekeel.continuity.state import Batch
 from statekeel.store import Damaged
 
 Fetch: TypeAlias = Callable[[str], bytes | None]
