@@ -8,7 +8,7 @@ import pytest
 
 from statekeel.drivers import InputError
 from statekeel.drivers.continuity import Continuity, OnnxEmbedder
-from tests.continuity.chat import filler, texts, user
+from tests.continuity.chat import filler, result, texts, user
 
 
 def test_the_real_model_finds_what_keywords_miss(db, task):
@@ -43,6 +43,23 @@ def test_each_text_is_embedded_once(db, task):
     assert embedded == ["one", "a", "two", "b", "c"]
 
 
+def test_a_service_is_sent_only_what_it_accepts_and_an_outage_loses_no_work(db, task):
+    calls = []
+
+    def embed(texts):
+        calls.append(texts)
+        assert len(calls) != 2, "an outage"
+        return [[1, "puppy" in text or "dog" in text] for text in texts]
+
+    task.archive([*filler(200), user("My puppy.", name="Ann"), result("c", "", status="error")])
+    dense = Continuity(db, embedder=embed).task("t")
+    assert dense.search("dog").hits == ()
+    assert texts(dense.search("dog"))[0] == "My puppy."
+    dense.search("Ann")
+    assert [len(each) for each in calls] == [96, 96, 96, 10, 1, 1]
+    assert all(text.strip() for each in calls for text in each)
+
+
 @pytest.mark.parametrize(
     "embed", [lambda t: 1 / 0, lambda t: [], lambda t: [[float("nan")]] * len(t)]
 )
@@ -58,5 +75,5 @@ def test_a_missing_extra_gets_one_line():
     )
     words = [sys.executable, "-c", program, "task", "search", "t", "zebra", "--dense"]
     done = subprocess.run(words, capture_output=True, text=True)
-    line = "statekeel: dense recall needs the extra: install statekeel[dense]\n"
+    line = "statekeel: dense recall needs an extra: install statekeel[dense]\n"
     assert (done.returncode, done.stderr) == (2, line)

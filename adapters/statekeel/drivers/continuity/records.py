@@ -6,7 +6,8 @@ from typing import Final, TypeAlias
 
 import msgspec
 
-from statekeel.continuity import Batch, State, digest
+from statekeel.continuity import Batch, State
+from statekeel.continuity.identity import digest
 from statekeel.store import Damaged
 
 Fetch: TypeAlias = Callable[[str], bytes | None]
