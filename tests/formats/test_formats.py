@@ -7,14 +7,19 @@ import pytest
 
 from statekeel import grade
 from statekeel.check.notebook import NOTEBOOK, Notebook, Write
+from statekeel.drivers.continuity import Continuity
+from statekeel.drivers.evidence import Memories
 from statekeel.host import connect
 from statekeel.host.urls import local_path
 from statekeel.host.verifying import verify
+from tests.docs.specs import MACHINES
+from tests.formats.machines import MESSAGES
 from tests.formats.make import GRADED, ODD
 from tests.postgres import sql
 from tests.samples import DURABLE, wait_until
 
 FORMATS = sorted(Path(__file__).parent.glob("[0-9]*"))
+MACHINE_STORES = sorted(Path(__file__).parent.glob("machines-*"))
 
 
 @pytest.mark.parametrize("kind", DURABLE)
@@ -44,4 +49,19 @@ def test_a_kept_store_opens_whole_and_can_go_on(new_url, kept, kind):
 
 def test_the_kept_stores_hold_every_command():
     assert FORMATS
+    assert MACHINE_STORES
     assert set(map(type, GRADED)) == {row.command for row in grade.MACHINE.table}
+
+
+@pytest.mark.parametrize("kept", MACHINE_STORES, ids=lambda path: path.name)
+def test_what_the_machines_and_their_drivers_stored_still_means_the_same(kept, tmp_path):
+    with connect(shutil.copytree(kept, tmp_path / "store").as_uri(), create=False) as db:
+        verified = list(verify(db._store, list(MACHINES.values())))
+        assert {(each.problem, each.replayed) for each in verified} == {(None, True)}
+        assert {each.machine for each in verified} == set(MACHINES)
+        chat, task = Memories(db).session("chat"), Continuity(db).task("task")
+        assert chat.record(turn="1", cited=["port"]).evidence == ()  # Its id is still spent.
+        assert Memories(db).importance(["port"]) == {"port": 0.3}
+        assert task.archive(MESSAGES).stored == 0
+        assert task.search("重试").hits[0].text == MESSAGES[0]["content"]
+        assert '"archived"' in task.render_notes()
