@@ -31,9 +31,9 @@ def spec(machine: str, out: str, traces: tuple[str, ...], as_json: bool) -> int:
       statekeel spec grade --out spec/grade
     """
     from statekeel import check
-    from statekeel.cli.check_view import tell_failure
+    from statekeel.cli.checks.view import tell_failure
     from statekeel.cli.lookup import find_machine
-    from statekeel.cli.ports_view import check_folder, write_spec
+    from statekeel.cli.ports.view import check_folder, write_spec
 
     definition = find_machine(machine)
     check_folder(out, definition.name)
@@ -103,9 +103,9 @@ def conform(
       statekeel conform grade -- node examples/grade-js/serve.mjs
     """
     from statekeel import check
-    from statekeel.cli.check_view import check_trace_path, save_trace, tell_failure
+    from statekeel.cli.checks.view import check_trace_path, save_trace, tell_failure
     from statekeel.cli.lookup import find_machine
-    from statekeel.cli.ports_view import tell_conformance
+    from statekeel.cli.ports.view import tell_conformance
 
     definition = find_machine(machine)
     check_trace_path(trace)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from statekeel import grade
-from statekeel.cli.grade_store import open_for
+from statekeel.cli.grade.store import open_for
 from statekeel.cli.lookup import open_database, store_url
 from statekeel.cli.output import say, say_json, say_table, warn
 from statekeel.drivers import InputError

@@ -27,9 +27,9 @@ def import_logs(files: tuple[str, ...], store: str | None, as_json: bool) -> Non
     Example:
       statekeel evidence import events/*.jsonl
     """
-    from statekeel.cli import evidence_reports
+    from statekeel.cli.evidence import reports
 
-    evidence_reports.import_logs(files, store, as_json)
+    reports.import_logs(files, store, as_json)
 
 
 @evidence.command()
@@ -47,11 +47,11 @@ def rank(
     Example:
       statekeel evidence rank --top 10
     """
-    from statekeel.cli import evidence_reports
+    from statekeel.cli.evidence import reports
 
     if files and store is not None:
         raise click.UsageError("rank either logs or a store, and not both")
-    evidence_reports.rank(files, top, days, store, as_json)
+    reports.rank(files, top, days, store, as_json)
 
 
 @evidence.command()
@@ -66,6 +66,6 @@ def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> 
     Example:
       statekeel evidence explain mem_0123456789abcdef0123456789abcdef
     """
-    from statekeel.cli import evidence_reports
+    from statekeel.cli.evidence import reports
 
-    evidence_reports.explain(memory, days, store, as_json)
+    reports.explain(memory, days, store, as_json)

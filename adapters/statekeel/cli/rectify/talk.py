@@ -13,11 +13,11 @@ from statekeel import rectification as r
 from statekeel.cli.lookup import find_object, open_database, store_url
 from statekeel.cli.options import FAILED, TRY_LATER
 from statekeel.cli.output import say, say_json, warn
-from statekeel.cli.rectify_asking import ask
-from statekeel.cli.rectify_opening import opening
-from statekeel.cli.rectify_replies import command_for, hint
-from statekeel.cli.rectify_view import draw, rows, window_text
-from statekeel.cli.rectify_words import HELP, ORDERS, meaning
+from statekeel.cli.rectify.asking import ask
+from statekeel.cli.rectify.opening import opening
+from statekeel.cli.rectify.replies import command_for, hint
+from statekeel.cli.rectify.view import draw, rows, window_text
+from statekeel.cli.rectify.words import HELP, ORDERS, meaning
 from statekeel.core import Rejected
 from statekeel.drivers import InputError
 from statekeel.drivers.rectification import Engine, Rectifying

@@ -23,9 +23,9 @@ def apply(machine: str, file: str, store: str | None, as_json: bool) -> int:
       echo '{"stream": "a.md", "id": "1", "command": {"type": "SetCap", "max_failures": 5}}' |
         statekeel apply grade -
     """
-    from statekeel.cli.applying import apply_all, tell
-    from statekeel.cli.command_file import read_commands
     from statekeel.cli.lookup import find_machine, open_database, store_url
+    from statekeel.cli.streams.applying import apply_all, tell
+    from statekeel.cli.streams.command_file import read_commands
     from statekeel.core import Rejected
     from statekeel.store import Codec
 

@@ -64,7 +64,7 @@ def fuzz(
       statekeel fuzz grade --seconds 60 --jobs 4
     """
     from statekeel import check
-    from statekeel.cli.check_view import check_trace_path, tell
+    from statekeel.cli.checks.view import check_trace_path, tell
     from statekeel.cli.lookup import find_machine, open_database
 
     definition = find_machine(machine)
@@ -92,7 +92,7 @@ def explore(machine: str, max_states: int, seconds: float, trace: str | None, as
       statekeel explore grade
     """
     from statekeel import check
-    from statekeel.cli.check_view import check_trace_path, tell
+    from statekeel.cli.checks.view import check_trace_path, tell
     from statekeel.cli.lookup import find_machine
 
     definition = find_machine(machine)
@@ -114,7 +114,7 @@ def replay(words: tuple[str, ...], store: str | None, as_json: bool) -> int:
     """
     from statekeel import check
     from statekeel.check.traces import machine_of
-    from statekeel.cli.check_view import failure_fields, tell_story
+    from statekeel.cli.checks.view import failure_fields, tell_story
     from statekeel.cli.lookup import BUILT_IN, find_machine, open_database
     from statekeel.cli.output import say, say_json
 

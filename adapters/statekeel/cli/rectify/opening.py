@@ -7,10 +7,10 @@ from attrs import evolve
 
 from statekeel import rectification as r
 from statekeel.cli.output import say
-from statekeel.cli.rectify_asking import ask
-from statekeel.cli.rectify_replies import block_window, past
-from statekeel.cli.rectify_view import window_text
-from statekeel.cli.rectify_words import CHOICES, meaning, said
+from statekeel.cli.rectify.asking import ask
+from statekeel.cli.rectify.replies import block_window, past
+from statekeel.cli.rectify.view import window_text
+from statekeel.cli.rectify.words import CHOICES, meaning, said
 from statekeel.drivers import InputError
 from statekeel.drivers.rectification import dates
 

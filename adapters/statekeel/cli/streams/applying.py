@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Final, Generic
 
-from statekeel.cli.command_file import Entry
 from statekeel.cli.output import say, say_json
+from statekeel.cli.streams.command_file import Entry
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host import Batch, Committed, Database

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from statekeel.cli import task_view as view
 from statekeel.cli.lookup import open_database, store_url
 from statekeel.cli.options import BAD_INPUT, FAILED
 from statekeel.cli.output import say_json, warn
-from statekeel.cli.task_transcript import read_transcript
+from statekeel.cli.task import view
+from statekeel.cli.task.transcript import read_transcript
 from statekeel.continuity import State
 from statekeel.core import Rejected
 from statekeel.drivers import InputError

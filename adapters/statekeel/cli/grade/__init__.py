@@ -80,9 +80,9 @@ def run(jobs: int, results: str | None, dry_run: bool, **choice: Unpack[Choice])
     Example:
       statekeel grade run docs --config grade.toml --jobs 4
     """
-    from statekeel.cli import grade_run
+    from statekeel.cli.grade import running
 
-    return grade_run.preview(choice) if dry_run else grade_run.run(choice, jobs, results)
+    return running.preview(choice) if dry_run else running.run(choice, jobs, results)
 
 
 @grade.command("list")
@@ -94,9 +94,9 @@ def list_due(**choice: Unpack[Choice]) -> None:
     Example:
       statekeel grade list docs --config grade.toml --incomplete
     """
-    from statekeel.cli import grade_run
+    from statekeel.cli.grade import running
 
-    grade_run.list_due(choice)
+    running.list_due(choice)
 
 
 @grade.command()
@@ -111,9 +111,9 @@ def status(config: str | None, exhausted: bool, store: str | None, as_json: bool
     Example:
       statekeel grade status --config grade.toml --exhausted
     """
-    from statekeel.cli import grade_records
+    from statekeel.cli.grade import records
 
-    grade_records.status(config, store, exhausted, as_json)
+    records.status(config, store, exhausted, as_json)
 
 
 @grade.command()
@@ -128,9 +128,9 @@ def reset(paths: tuple[str, ...], config: str, store: str | None, as_json: bool)
     Example:
       statekeel grade reset docs/a.md --config grade.toml
     """
-    from statekeel.cli import grade_records
+    from statekeel.cli.grade import records
 
-    grade_records.reset(paths, config, store, as_json)
+    records.reset(paths, config, store, as_json)
 
 
 @grade.command("import")
@@ -150,6 +150,6 @@ def import_states(
     Example:
       statekeel grade import state --config grade.toml --unchanged
     """
-    from statekeel.cli import grade_records
+    from statekeel.cli.grade import records
 
-    grade_records.import_states(paths, config, store, unchanged, as_json)
+    records.import_states(paths, config, store, unchanged, as_json)

@@ -27,9 +27,9 @@ def enable(name: str, store: str | None, as_json: bool, **limits: int | None) ->
     Example:
       statekeel task enable migration --batches 64
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.enable(name, store, as_json, limits)
+    return running.enable(name, store, as_json, limits)
 
 
 @task.command("opt-out")
@@ -43,9 +43,9 @@ def opt_out(name: str, store: str | None, as_json: bool) -> int:
     Example:
       statekeel task opt-out migration
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.opt_out(name, store, as_json)
+    return running.opt_out(name, store, as_json)
 
 
 @task.command()
@@ -64,9 +64,9 @@ def archive(name: str, path: str, store: str | None, as_json: bool) -> int:
     Example:
       statekeel task archive migration transcript.jsonl
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.archive(name, path, store, as_json)
+    return running.archive(name, path, store, as_json)
 
 
 @task.command()
@@ -85,9 +85,9 @@ def note(
     Example:
       statekeel task note migration plan 'Batches of 17.' --source r3f9a2c41d07be655
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.note(name, key, content, sources, store, as_json)
+    return running.note(name, key, content, sources, store, as_json)
 
 
 @task.command()
@@ -113,10 +113,10 @@ def search(
     Example:
       statekeel task search migration which batch size was approved
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    embedder = task_run.embedder(model) if dense or model else None
-    return task_run.search(name, " ".join(words), tokens, embedder, store, as_json)
+    embedder = running.embedder(model) if dense or model else None
+    return running.search(name, " ".join(words), tokens, embedder, store, as_json)
 
 
 @task.command()
@@ -133,9 +133,9 @@ def read(name: str, record: str, offset: int, chars: int, store: str | None, as_
     Example:
       statekeel task read migration r3f9a2c41d07be655
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.read(name, record, offset, chars, store, as_json)
+    return running.read(name, record, offset, chars, store, as_json)
 
 
 @task.command()
@@ -150,9 +150,9 @@ def branch(name: str, child: str, store: str | None, as_json: bool) -> int:
     Example:
       statekeel task branch migration migration-b
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.branch(name, child, store, as_json)
+    return running.branch(name, child, store, as_json)
 
 
 @task.command()
@@ -166,6 +166,6 @@ def status(name: str, store: str | None, as_json: bool) -> int:
     Example:
       statekeel task status migration
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.status(name, store, as_json)
+    return running.status(name, store, as_json)

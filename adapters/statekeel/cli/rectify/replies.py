@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from attrs import evolve
 
 from statekeel import rectification as r
-from statekeel.cli.rectify_view import rows
-from statekeel.cli.rectify_words import BLOCKS, CHOICES, DOMAINS, ORDERS, meaning, said
+from statekeel.cli.rectify.view import rows
+from statekeel.cli.rectify.words import BLOCKS, CHOICES, DOMAINS, ORDERS, meaning, said
 from statekeel.drivers import InputError
 from statekeel.drivers.rectification.dates import parse_clock, parse_interval, plain
 from statekeel.rectification.policy import OCCUPATION

@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 
 from statekeel import grade
 from statekeel.cli.grade import Choice
-from statekeel.cli.grade_store import open_for
-from statekeel.cli.grade_view import Narrator, progress_bar
+from statekeel.cli.grade.store import open_for
+from statekeel.cli.grade.view import Narrator, progress_bar
 from statekeel.cli.options import FAILED, TRY_LATER
 from statekeel.cli.output import say, say_json, say_table, warn
 from statekeel.drivers.grade import Grading, Notice

@@ -33,8 +33,8 @@ def rectify(
     Example:
       statekeel rectify ada
     """
-    from statekeel.cli import rectify_talk
+    from statekeel.cli.rectify import talk
 
     if as_json:
-        return rectify_talk.report(case, store)
-    return rectify_talk.converse(case, language, engine, store)
+        return talk.report(case, store)
+    return talk.converse(case, language, engine, store)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Final, TypeVar
 
 from statekeel.cli.output import say
-from statekeel.cli.rectify_words import ORDERS, meaning
+from statekeel.cli.rectify.words import ORDERS, meaning
 from statekeel.drivers import InputError
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from attrs import asdict
 
 from statekeel.check.porting.conforming import Conformance, Mismatch
 from statekeel.check.porting.exporting import FILES, Spec
-from statekeel.cli.check_view import failure_fields
+from statekeel.cli.checks.view import failure_fields
 from statekeel.cli.output import say, say_json, warn
 from statekeel.drivers import InputError
 
