@@ -1,13 +1,16 @@
+import io
 import json
 import os
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
+from statekeel.cli.main import run
 from tests.samples import wait_until
 
 STATEKEEL = Path(sys.executable).with_name("statekeel")
@@ -85,6 +88,28 @@ class Project:
         return {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
 
     wait_until = staticmethod(wait_until)
+
+
+class QuickProject(Project):
+    """Runs commands in this process, for when a real one would prove nothing more."""
+
+    def __call__(self, *words, code=0, stdin="", stdout=None):
+        typed = io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin)
+        out, err = io.BytesIO(), io.StringIO()
+        streams = {
+            "stdin": io.TextIOWrapper(typed, "utf-8"),
+            "stdout": io.TextIOWrapper(stdout or out, "utf-8", write_through=True),
+        }
+        with chdir(self.folder), patch.multiple(sys, **streams, stderr=err, path=[*sys.path]):
+            self.code = run(words)
+        printed, self.err = out.getvalue().decode(), err.getvalue()
+        assert code in (None, self.code), (printed, self.err)
+        return printed
+
+
+@pytest.fixture
+def quick(tmp_path):
+    return QuickProject(tmp_path / "my project")
 
 
 @pytest.fixture

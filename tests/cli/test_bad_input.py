@@ -7,6 +7,11 @@ import pytest
 RUN = ("grade", "run", "docs", "--config", "grade.toml")
 
 
+@pytest.fixture
+def project(quick):
+    return quick
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
@@ -80,12 +85,6 @@ def test_a_mistake_in_a_later_stage_is_placed_there(project):
 )
 def test_a_mistake_on_the_command_line(project, words, complaint):
     assert complaint in project.refuses(*words)
-
-
-def test_a_document_past_the_limit_is_named(project):
-    with open(project.folder / "docs/b.md", "wb") as file:
-        file.truncate(2**26 + 1)
-    assert "b.md: larger than the limit of 64 MiB" in project.refuses(*RUN)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ CAP = b'{"state": null, "command": {"type": "SetCap", "max_failures": 5}}'
 BAD_LINES = {
     b"hello": "malformed",
     b"[]": "Expected `object`",
-    b"\xff\xfe{\0}\0": "utf-8",
+    b"\xff\xfe{\0}\0": "not UTF-8",
     CAP[:-9]: "truncated",
     CAP.replace(b'"state": null, ', b""): "missing required field `state`",
     CAP.replace(b"null", b'null, "id": 1'): "unknown field `id`",

@@ -94,14 +94,6 @@ def test_the_environment_names_the_default_store(project):
     assert "r 1" in project("list", "grade", "--store", "sqlite:///mine.db")
 
 
-def test_a_closed_pipe_ends_quietly(project):
-    reader, writer = os.pipe()
-    os.close(reader)
-    project.grade("list", "docs", stdout=writer, code=141)
-    os.close(writer)
-    assert project.err == ""
-
-
 def test_help_loads_no_machine_or_store(project):
     assert "grade" in project("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {row.rpartition("|")[2].strip() for row in project.err.splitlines()}

@@ -61,7 +61,7 @@ def test_a_transcript_is_the_same_however_it_is_saved(project, task):
         (LINES + '{"role": "us', "talk.json:3: not JSON"),
         ('[\n{"role": "user",}\n]', "talk.json:2: not JSON"),
         ('{"name": "a package"}', "talk.json: no messages"),
-        ("[" * 10**5, "talk.json:1: nested too deeply"),
+        ("[" * 10**5, "talk.json: nested too deeply"),
     ],
     ids=lambda text: text[-20:],
 )
@@ -73,7 +73,7 @@ def test_a_file_that_is_no_transcript_is_refused_whole(project, text, cause):
 def test_a_malformed_message_is_named_and_another_process_sees_the_rest(project, task):
     assert task.search("size").hits == ()
     project("task", "archive", "t", "-", stdin=LINES + '\n{"role": "wizard"}', code=1)
-    assert "standard input:4: left a gap: its role must be one of" in project.err
+    assert "<stdin>:4: left a gap: its role must be one of" in project.err
     found = task.search("size")
     assert (texts(found)[0], found.status) == ("Which size?", "partially_expired")
 

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import islice
 from typing import Final, Literal, cast
 
 import msgspec
@@ -14,10 +15,19 @@ from statekeel.core import Trial
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.store import Codec, InvalidValue
 from statekeel.store.codec import Json
-from statekeel.store.inputs import InputError, numbered_lines, read_file, refuse_repeated_keys
+from statekeel.store.inputs import (
+    InputError,
+    cause_of,
+    located,
+    name_of,
+    numbered_lines,
+    read_bytes,
+    refuse_repeated_keys,
+)
 
 FOLDER: Final = ".statekeel/traces"
-_MAX_MIB: Final = 64
+MAX_MIB: Final = 16
+MAX_COMMANDS: Final = 20_000
 _GENERAL: Final = {*LAWS, "transition_table"}
 
 
@@ -53,51 +63,56 @@ def replay(
     machine: Machine[S, C, E], path: str | os.PathLike[str], *, store: str | None = None
 ) -> int:
     """Run a trace again, and return its length. Raises `Failure` if it still breaks a rule."""
-    header, commands = read(machine, os.fspath(path))
-    known = {rule.name for rule in (*machine.invariants, *machine.goals)} | _GENERAL
-    if (
-        header.broke
-        and header.broke not in known
-        and not re.fullmatch(r"no_[A-Z]\w*", header.broke)
-    ):
-        # Otherwise renaming or deleting a rule would quietly disarm its test.
-        raise InputError(f"{path}: {machine.name} has no rule {header.broke!r}; update the header")
-    with Bench(machine, store) as bench:
-        failure = bench.play(commands)
-    goal = next((goal for goal in machine.goals if goal.name == header.broke), None)
-    if goal and not failure:
-        trial = Trial.of(machine)
-        for command in commands:
-            trial, _ = trial.step(command)
-        progress = Progress(machine, goal, [trial.state])
-        failure = progress.failure(lambda state: commands + progress.path_to(state))
-    if failure:
-        raise failure
-    return len(commands)
-
-
-def machine_of(path: str) -> str:
-    """The name of the machine that a trace is for."""
-    return _header(path, numbered_lines(read_file(path, _MAX_MIB))).machine
+    return Trace(os.fspath(path)).replay(machine, store)
 
 
 def read(machine: Machine[S, C, E], path: str) -> tuple[_Header, list[C]]:
-    lines = numbered_lines(read_file(path, _MAX_MIB))
-    header, json, commands = _header(path, lines), Codec(machine).command, []
-    if header.machine != machine.name:
-        raise InputError(f"{path}: this is a trace of {header.machine}, not of {machine.name}")
-    for number, line in lines:
+    trace = Trace(path)
+    return trace.header, trace.commands(machine)
+
+
+class Trace:
+    """A file, read once, since it may be a pipe."""
+
+    def __init__(self, path: str) -> None:
+        self._name, lines = name_of(path), numbered_lines(read_bytes(path, MAX_MIB))
+        number, line = next(lines, (1, b""))
         try:
-            commands.append(json.decode(line))
-            refuse_repeated_keys(line)
-        except InvalidValue as error:
-            raise InputError(f"{path}:{number}: {error}") from None
-    return header, commands
+            self.header = msgspec.json.decode(line.decode(), type=_Header)
+        except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+            place = f"{self._name}:{number}"
+            raise InputError(f"{place}: not a trace's header: {cause_of(error)}") from None
+        self._lines = list(islice(lines, MAX_COMMANDS))
+        if any(lines):
+            raise InputError(f"{self._name}: more commands than the limit of {MAX_COMMANDS:,}")
 
+    def commands(self, machine: Machine[S, C, E]) -> list[C]:
+        if (its := self.header.machine) != machine.name:
+            raise InputError(f"{self._name}: this is a trace of {its}, not of {machine.name}")
+        json, commands = Codec(machine).command, []
+        for number, line in self._lines:
+            with located(self._name, number):
+                commands.append(json.decode(text := line.decode()))
+                refuse_repeated_keys(text)
+        return commands
 
-def _header(path: str, lines: Iterator[tuple[int, str]]) -> _Header:
-    number, line = next(lines, (1, ""))
-    try:
-        return msgspec.json.decode(line, type=_Header)
-    except (msgspec.MsgspecError, RecursionError) as error:
-        raise InputError(f"{path}:{number}: not a trace's header: {error}") from None
+    def replay(self, machine: Machine[S, C, E], store: str | None) -> int:
+        commands, broke = self.commands(machine), self.header.broke
+        known = {rule.name for rule in (*machine.invariants, *machine.goals)} | _GENERAL
+        if broke and broke not in known and not re.fullmatch(r"no_[A-Z]\w*", broke):
+            # Otherwise renaming or deleting a rule would quietly disarm its test.
+            raise InputError(
+                f"{self._name}: {machine.name} has no rule {broke!r}; update the header"
+            )
+        with Bench(machine, store) as bench:
+            failure = bench.play(commands)
+        goal = next((goal for goal in machine.goals if goal.name == broke), None)
+        if goal and not failure:
+            trial = Trial.of(machine)
+            for command in commands:
+                trial, _ = trial.step(command)
+            progress = Progress(machine, goal, [trial.state])
+            failure = progress.failure(lambda state: commands + progress.path_to(state))
+        if failure:
+            raise failure
+        return len(commands)

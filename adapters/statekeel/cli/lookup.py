@@ -4,6 +4,7 @@ import importlib
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import closing
 from typing import Final
 
 from statekeel.cli.options import DEFAULT_STORE
@@ -11,7 +12,8 @@ from statekeel.cli.output import warn
 from statekeel.core.machine import Machine, Phased
 from statekeel.drivers import InputError
 from statekeel.host import Database, connect
-from statekeel.host.urls import local_path
+from statekeel.host.urls import local_path, open_store
+from statekeel.store.interface import Store
 
 BUILT_IN: Final = {
     "grade": "statekeel.grade:MACHINE",
@@ -35,8 +37,9 @@ def find_object(name: str, built_in: Mapping[str, str], noun: str) -> object:
     module, _, attribute = built_in.get(name, name).partition(":")
     if not (attribute and module and not module.startswith(".")):
         raise InputError(f"no {noun} {name!r}: use {', '.join(built_in)} or module:attribute")
-    if name not in built_in:
-        sys.path.insert(0, os.getcwd())
+    if name in built_in:
+        return getattr(importlib.import_module(module), attribute)
+    sys.path.insert(0, os.getcwd())
     try:
         return getattr(importlib.import_module(module), attribute, None)
     except (ImportError, SyntaxError) as error:
@@ -47,13 +50,20 @@ def store_url(given: str | None, default: str = DEFAULT_STORE) -> str:
     return given if given is not None else os.environ.get("STATEKEEL_STORE") or default
 
 
-def open_database(url: str, *, create: bool = False) -> Database:
-    db = connect(url, create=create)
+def open_database(given: str | None, *, create: bool = False) -> Database:
+    db = connect(url := store_url(given), create=create)
     if db.created:
-        announce(url)
+        _announce(url)
     return db
 
 
-def announce(url: str) -> None:
+def open_raw_store(given: str | None, *, create: bool = False) -> closing[Store]:
+    store = open_store(url := store_url(given), create=create)
+    if store.created:
+        _announce(url)
+    return closing(store)
+
+
+def _announce(url: str) -> None:
     path = local_path(url)
     warn(f"created a store {f'at {os.path.abspath(path)}' if path else 'in PostgreSQL'}")

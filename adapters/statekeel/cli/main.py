@@ -1,106 +1,98 @@
-"""The entry point, and the one place where errors become a line and an exit code.
+"""The entry point: the process, and the one place where errors become a line and an exit code.
 
-Commands import what they need when they run, so that `--help` loads nothing but click.
+Even click is imported late, so that a Ctrl-C while it loads is as quiet as any other.
 """
 
 import io
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from typing import NoReturn
 
-import click
-
-from statekeel.cli.checks import audit, diagram, explore, fuzz, replay
-from statekeel.cli.evidence import evidence
-from statekeel.cli.grade import grade
-from statekeel.cli.options import BAD_INPUT, FAILED, INTERRUPTED, TRY_LATER
-from statekeel.cli.ports import conform, serve, spec
-from statekeel.cli.rectify import rectify
-from statekeel.cli.store import store_group
-from statekeel.cli.streams import apply, history, list_streams, show
-from statekeel.cli.task import task
-
-
-@click.group(
-    commands=[
-        grade,
-        rectify,
-        evidence,
-        task,
-        apply,
-        show,
-        history,
-        list_streams,
-        store_group,
-        fuzz,
-        explore,
-        replay,
-        audit,
-        diagram,
-        spec,
-        serve,
-        conform,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-@click.version_option(package_name="statekeel")
-def statekeel() -> None:
-    """Explicit, checked state machines for services built around language models.
-
-    Exit codes: 0 fine, 1 the work failed, 2 bad input, 75 try again later, 130 interrupted.
-    """
+from statekeel.cli.exits import BAD_INPUT, FAILED, INTERRUPTED, PIPE_CLOSED, TRY_LATER
 
 
 def main() -> NoReturn:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    # A scheduler's stop must give up claims and end graders, just as Ctrl-C does.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
-    try:
-        code = _invoke()
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        code = INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 128 + signal.SIGPIPE
+    _set_up_text()
+    stops = [
+        number
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        if signal.getsignal(number) != signal.SIG_IGN
+    ]
+    for number in stops:  # A scheduler's stop must give up claims and end graders, as Ctrl-C does.
+        signal.signal(number, signal.default_int_handler)
+    code = run(sys.argv[1:])
+    for number in stops:
+        signal.signal(number, signal.SIG_DFL)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(code)
 
 
-def _invoke() -> int:
+def run(words: Sequence[str]) -> int:
     try:
-        with statekeel.make_context("statekeel", sys.argv[1:]) as context:
+        try:
+            code = _invoke(words)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            code = _explain(error)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    return code
+
+
+def _set_up_text() -> None:
+    # In the C locale, a name with an accent would otherwise be another name, or no name at all.
+    # Python can change how it reads arguments and paths only as it starts.
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+
+
+def _invoke(words: Sequence[str]) -> int:
+    import click
+
+    from statekeel.cli.commands import statekeel
+
+    try:
+        with statekeel.make_context("statekeel", list(words)) as context:
             return int(statekeel.invoke(context) or 0)
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.exceptions.NoArgsIsHelpError as bare:
         bare.show()
         return BAD_INPUT
-    except BrokenPipeError:
-        raise
-    except Exception as error:
-        from statekeel.cli.output import warn
-
-        if (code := _exit_code(error)) is None:
-            raise
-        cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        warn(" ".join([cause, *getattr(error, "__notes__", ())]))
-        return code
 
 
-def _exit_code(error: Exception) -> int | None:
-    """None for a bug, which deserves its traceback."""
+def _explain(error: Exception) -> int:
+    """Raises a bug again, since that deserves its traceback."""
+    import click
+
     from statekeel import core, drivers, store
+    from statekeel.cli.output import warn
 
+    cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
+    if isinstance(error, MemoryError):
+        cause = "out of memory"
     for kinds, code in (
         ((click.ClickException, drivers.InputError, core.DefinitionError), BAD_INPUT),
-        ((store.InvalidValue, store.WrongStore), BAD_INPUT),
+        ((store.InvalidValue, store.WrongStore, ImportError), BAD_INPUT),  # The last: no extra.
         ((store.Busy, store.UnknownOutcome), TRY_LATER),
-        ((store.StoreError, core.Violation, OSError), FAILED),
+        ((store.StoreError, core.Violation, OSError, MemoryError), FAILED),
     ):
         if isinstance(error, kinds):
+            warn(" ".join([cause, *getattr(error, "__notes__", ())]))
             return code
-    return None
+    raise error

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
@@ -11,6 +11,23 @@ from statekeel.drivers.text import UNSAFE, printable
 
 def say(line: str, *, flush: bool = False) -> None:
     print(printable(line), flush=flush)
+
+
+def say_lines(text: str) -> None:
+    for line in text.split("\n"):
+        say(line)
+
+
+def tell(as_json: bool, fields: object, line: str, *, flush: bool = False) -> None:
+    """One result, for a program or for a person."""
+    if as_json:
+        say_json(fields, flush=flush)
+    else:
+        say(line, flush=flush)
+
+
+def counts_text(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')}: {count}" for name, count in counts.items())
 
 
 def redacted(line: str) -> str:
@@ -27,13 +44,18 @@ def say_json(value: object, *, flush: bool = False) -> None:
     print(UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line), flush=flush)
 
 
-def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def say_table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], *, if_empty: str | None = None
+) -> None:
     # rich's own tables take about a millisecond a row, and cut long names.
     cells = [["" if cell is None else printable(str(cell)) for cell in row] for row in rows]
     if not cells:
+        if if_empty:
+            warn(if_empty)
         return
     cells.insert(0, [title.upper() for title in header])
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    # The last column needs no padding, and one long value there would widen every row.
+    widths = [*(max(_width(row[n]) for row in cells) for n in range(len(header) - 1)), 0]
     for row in cells:
         padded = (cell + " " * (w - _width(cell)) for cell, w in zip(row, widths, strict=True))
         print("  ".join(padded).rstrip())

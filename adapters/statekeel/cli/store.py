@@ -1,19 +1,25 @@
 """Looking after data."""
 
-from contextlib import closing
-
 import click
 
-from statekeel.cli.options import FAILED, json_option, store_option
+from statekeel.cli.exits import FAILED
+from statekeel.cli.options import json_option, store_option
 
 
 @click.group("store")
 def store_group() -> None:
-    """Verify, copy and erase stored data."""
+    """Verify, copy and erase stored data.
+
+    \b
+    Example:
+      statekeel store verify
+    """
 
 
 @store_group.command()
-@click.option("--machine", "machines", multiple=True, help="Also replay this module:attribute.")
+@click.option(
+    "--machine", "machines", metavar="MACHINE", multiple=True, help="Replay this one too."
+)
 @store_option
 @json_option
 def verify(machines: tuple[str, ...], store: str | None, as_json: bool) -> int:
@@ -26,16 +32,15 @@ def verify(machines: tuple[str, ...], store: str | None, as_json: bool) -> int:
     Example:
       statekeel store verify --store file:state --machine approval:MACHINE
     """
-    from statekeel.cli.lookup import BUILT_IN, find_machine, store_url
+    from statekeel.cli.lookup import BUILT_IN, find_machine, open_raw_store
     from statekeel.drivers.continuity.records import check_archive
-    from statekeel.host.urls import open_store
     from statekeel.host.verifying import verify
     from statekeel.store import Damaged
 
     definitions = [find_machine(name) for name in (*BUILT_IN, *machines)]
     tally = _Tally(as_json, "streams", "commits", "replayed")
     try:
-        with closing(open_store(store_url(store), create=False)) as opened:
+        with open_raw_store(store) as opened:
             for each in verify(opened, definitions, {"continuity": check_archive}):
                 counts = (each.stream is not None, each.commits, each.replayed)
                 tally.add(each.machine, each.stream, each.problem, *counts)
@@ -58,20 +63,16 @@ def copy(urls: tuple[str, ...], store: str | None, as_json: bool) -> int:
     Example:
       statekeel store copy sqlite:///state.db postgresql://db.example/app
     """
-    from statekeel.cli.lookup import announce, store_url
+    from statekeel.cli.lookup import open_raw_store
     from statekeel.host.copying import copy
-    from statekeel.host.urls import open_store
 
     if len(urls) + (store is not None) > 2:
         raise click.UsageError("give one source and one target")
-    source_url = urls[0] if len(urls) == 2 else store_url(store)
     tally = _Tally(as_json, "streams", "copied_commits")
     with (
-        closing(open_store(source_url, create=False)) as source,
-        closing(open_store(urls[-1], create=True)) as target,
+        open_raw_store(urls[0] if len(urls) == 2 else store) as source,
+        open_raw_store(urls[-1], create=True) as target,
     ):
-        if target.created:
-            announce(urls[-1])
         for each in copy(source, target):
             tally.add(
                 each.machine, each.stream, each.problem, each.stream is not None, each.commits
@@ -94,23 +95,20 @@ def erase(machine: str, streams: tuple[str, ...], store: str | None, as_json: bo
     Example:
       statekeel store erase grade docs/a.md
     """
-    from statekeel.cli.lookup import find_machine, store_url
-    from statekeel.cli.output import redacted, say, say_json
-    from statekeel.host.urls import open_store
+    from statekeel.cli.lookup import find_machine, open_raw_store
+    from statekeel.cli.output import redacted, tell
     from statekeel.store.interface import check_name
 
     name, code = find_machine(machine).name if ":" in machine else machine, 0
     for each in (name, *streams):
         check_name(each, "a name")
-    with closing(open_store(store_url(store), create=False)) as opened:
+    with open_raw_store(store) as opened:
         for stream in dict.fromkeys(streams):
             erased = opened.erase(name, stream)
             if not erased:
                 code, stream = FAILED, redacted(stream)
-            if as_json:
-                say_json({"machine": name, "stream": stream, "erased": erased}, flush=True)
-            else:
-                say(f"{stream}: {'erased' if erased else f'no such {name} stream'}", flush=True)
+            told = f"{stream}: {'erased' if erased else f'no such {name} stream'}"
+            tell(as_json, {"machine": name, "stream": stream, "erased": erased}, told, flush=True)
     return code
 
 
@@ -123,20 +121,17 @@ class _Tally:
     def add(
         self, machine: str | None, stream: str | None, problem: str | None, *counts: int
     ) -> None:
-        from statekeel.cli.output import say, say_json
+        from statekeel.cli.output import tell
 
         for name, count in zip(self._totals, (*counts, problem is not None), strict=True):
             self._totals[name] += count
-        if problem and self._as_json:
-            say_json({"machine": machine, "stream": stream, "problem": problem}, flush=True)
-        elif problem:
-            say(problem, flush=True)
+        if problem:
+            fields = {"machine": machine, "stream": stream, "problem": problem}
+            tell(self._as_json, fields, problem, flush=True)
 
     def conclude(self) -> int:
-        from statekeel.cli.output import say, say_json
+        from statekeel.cli.output import counts_text, tell
 
-        if self._as_json:
-            say_json({"ok": not self._totals["problems"], **self._totals})
-        else:
-            say(", ".join(f"{name.replace('_', ' ')}: {n}" for name, n in self._totals.items()))
-        return FAILED if self._totals["problems"] else 0
+        ok = not self._totals["problems"]
+        tell(self._as_json, {"ok": ok, **self._totals}, counts_text(self._totals))
+        return 0 if ok else FAILED

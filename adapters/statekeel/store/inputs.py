@@ -1,45 +1,111 @@
-"""Reading what users give us."""
+"""Reading what users give us: UTF-8, however it was saved, and never past a limit."""
 
 import json
 import re
+import sys
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
-from typing import BinaryIO
+from contextlib import contextmanager
+from typing import BinaryIO, Final
+
+import msgspec
 
 from statekeel.store.errors import InvalidValue
+
+MAX_DEPTH: Final = 500
+"""Of JSON that no type bounds. Python's own limit is deeper, and varies with its version."""
+NOT_UTF_8: Final = "not UTF-8 text; save it as UTF-8"
+TOO_DEEP: Final = "nested too deeply"
+
+_LINE: Final = re.compile(rb"([^\r\n]*)(?:\r\n?|\n|\Z)")
+_STRING_OR_MARK: Final = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?|([\[\]{},])')
 
 
 class InputError(ValueError):
     """A user's mistake. The message is one line that names the place and the cause."""
 
 
-def read_file(path: str, limit_mib: int, errors: str = "strict") -> str:
+def name_of(path: str) -> str:
+    return "<stdin>" if path == "-" else path
+
+
+@contextmanager
+def opened(path: str) -> Iterator[BinaryIO]:
+    """A file, or for `-` standard input, which is left open."""
     try:
-        with open(path, "rb", buffering=0) as file:
-            return read_text(file, path, limit_mib, errors)
+        if path == "-":
+            yield sys.stdin.buffer
+        else:
+            with open(path, "rb") as file:
+                yield file
+    except BrokenPipeError:  # From reporting on the file, and no fault of its own.
+        raise
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        raise InputError(f"{name_of(path)}: {error.strerror}") from error
 
 
-def read_text(file: BinaryIO, name: str, limit_mib: int, errors: str = "strict") -> str:
+def read_bytes(path: str, limit_mib: int) -> bytearray:
     # In pieces, because `read(n)` allocates all n bytes however short the file is.
     data = bytearray()
-    while piece := file.read(1 << 16):
-        data += piece
-        if len(data) > limit_mib << 20:
-            raise InputError(f"{name}: larger than the limit of {limit_mib} MiB")
+    with opened(path) as file:
+        while piece := file.read(1 << 16):
+            data += piece
+            if len(data) > limit_mib << 20:
+                raise InputError(f"{name_of(path)}: larger than the limit of {limit_mib} MiB")
+    return data
+
+
+def read_text(path: str, limit_mib: int, errors: str = "strict") -> str:
+    return text_of(read_bytes(path, limit_mib), path, errors)
+
+
+def text_of(data: bytearray, path: str, errors: str = "strict") -> str:
     try:
         return data.decode("utf-8-sig", errors)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}:{line}: not UTF-8 text; save it as UTF-8") from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name_of(path)}:{line}: {NOT_UTF_8}") from None
 
 
-def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The lines that aren't blank. `splitlines` would also split at characters within JSON text."""
-    for number, match in enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|\Z)", text), 1):
-        if match[1].strip():
-            yield number, match[1]
+def numbered_lines(data: bytes | bytearray) -> Iterator[tuple[int, bytes]]:
+    """The lines that aren't blank. Any may have a byte-order mark, as `cat` of two files leaves."""
+    for number, match in enumerate(_LINE.finditer(data), 1):
+        if (line := bytes(match[1]).removeprefix(BOM_UTF8)).strip():
+            yield number, line
+
+
+@contextmanager
+def located(path: str, line: int | None = None) -> Iterator[None]:
+    """Turns whatever is wrong with some JSON into one line that says where."""
+    try:
+        yield
+    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+        place = f"{name_of(path)}:{line}" if line else name_of(path)
+        raise InputError(f"{place}: {cause_of(error)}") from None
+
+
+def cause_of(error: Exception, longest: int = 400) -> str:
+    if isinstance(error, UnicodeError):
+        return NOT_UTF_8
+    if isinstance(error, RecursionError):
+        return TOO_DEEP
+    cause, half = str(error), longest // 2 - 2  # The field comes last, after a value of any length.
+    return cause if len(cause) <= longest else f"{cause[:half]}...{cause[-half:]}"
+
+
+def check_shape(text: str, max_values: int = sys.maxsize) -> None:
+    """Refuses JSON that is too deep or has too many values, before any of them is built."""
+    depth = values = 0
+    for match in _STRING_OR_MARK.finditer(text):
+        if (mark := match[1]) in ("]", "}"):
+            depth -= 1
+        elif mark:
+            depth, values = depth + (mark != ","), values + 1
+            if depth > MAX_DEPTH:
+                raise InvalidValue(f"{TOO_DEEP}; the limit is {MAX_DEPTH} levels")
+            if values > max_values:
+                raise InvalidValue(f"more JSON values than the limit of {max_values:,}")
 
 
 def refuse_repeated_keys(valid_json: str) -> None:

@@ -12,7 +12,7 @@ from statekeel.check.failures import Failure, diagnose
 from statekeel.core import Accepted, Rejected, Violation, step
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.store import Codec, InvalidValue
-from statekeel.store.inputs import refuse_repeated_keys
+from statekeel.store.inputs import cause_of, refuse_repeated_keys
 
 MAX_LINE_BYTES: Final = 32 * 2**20
 
@@ -89,10 +89,8 @@ class Reference(Generic[S, C, E]):
         """The reply to any line at all."""
         try:
             state, command = self._read(line)
-        except RecursionError:
-            return _error("invalid_request", "nested too deeply")
-        except (msgspec.MsgspecError, ValueError) as error:
-            return _error("invalid_request", str(error))
+        except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+            return _error("invalid_request", cause_of(error))
         try:
             outcome = step(self.machine, state, command)
             if isinstance(outcome, Accepted):

@@ -1,50 +1,29 @@
 """Checking any machine."""
 
-from collections.abc import Callable
-from typing import Literal, TypeVar
+from typing import Literal
 
 import click
 
-from statekeel.cli.options import FAILED, json_option, store_option
-
-F = TypeVar("F", bound=Callable[..., object])
+from statekeel.cli.exits import FAILED
+from statekeel.cli.options import (
+    jobs_option,
+    json_option,
+    seconds_option,
+    seed_option,
+    store_option,
+    trace_option,
+)
 
 _named_store = click.option(
     "--store", metavar="URL", help="Also send everything through this store."
-)
-trace_option = click.option(
-    "--trace", metavar="FILE", help="Save a failure here, not in .statekeel/traces."
-)
-
-
-def _seconds(text: str) -> float:
-    if not (seconds := float(text)) >= 0:  # NaN, too.
-        raise ValueError(f"{text} is not a time")
-    return seconds
-
-
-def _new_seed() -> int:
-    import secrets
-
-    return secrets.randbelow(10**9)
-
-
-def seconds_option(default: float) -> Callable[[F], F]:
-    return click.option("--seconds", metavar="N", type=_seconds, default=default, show_default=True)
-
-
-seed_option = click.option(
-    "--seed", metavar="N", type=int, default=_new_seed, help="Default: a new one, which is printed."
 )
 
 
 @click.command()
 @click.argument("machine")
-@seconds_option(10.0)
+@seconds_option(10.0, "How long to walk.")
 @seed_option
-@click.option(
-    "--jobs", "-j", metavar="N", type=click.IntRange(1, 256), default=1, help="Use N cores."
-)
+@jobs_option("Use N cores.")
 @_named_store
 @trace_option
 @json_option
@@ -64,7 +43,7 @@ def fuzz(
       statekeel fuzz grade --seconds 60 --jobs 4
     """
     from statekeel import check
-    from statekeel.cli.checks.view import check_trace_path, tell
+    from statekeel.cli.checks.view import check_trace_path, tell_report
     from statekeel.cli.lookup import find_machine, open_database
 
     definition = find_machine(machine)
@@ -72,13 +51,20 @@ def fuzz(
     if store is not None:
         open_database(store, create=True).close()
     report = check.fuzz(definition, seconds=seconds, seed=seed, jobs=jobs, store=store)
-    return tell(definition, machine, report, trace, as_json, seed)
+    return tell_report(definition, machine, report, trace, as_json, seed)
 
 
 @click.command()
 @click.argument("machine")
-@click.option("--max-states", metavar="N", type=click.IntRange(1), default=10**6, show_default=True)
-@seconds_option(600.0)
+@click.option(
+    "--max-states",
+    metavar="N",
+    type=click.IntRange(1),
+    default=10**6,
+    show_default=True,
+    help="Give up after N states.",
+)
+@seconds_option(600.0, "Give up after this long.")
 @trace_option
 @json_option
 def explore(machine: str, max_states: int, seconds: float, trace: str | None, as_json: bool) -> int:
@@ -92,13 +78,13 @@ def explore(machine: str, max_states: int, seconds: float, trace: str | None, as
       statekeel explore grade
     """
     from statekeel import check
-    from statekeel.cli.checks.view import check_trace_path, tell
+    from statekeel.cli.checks.view import check_trace_path, tell_report
     from statekeel.cli.lookup import find_machine
 
     definition = find_machine(machine)
     check_trace_path(trace)
     report = check.explore(definition, max_states=max_states, seconds=seconds)
-    return tell(definition, machine, report, trace, as_json)
+    return tell_report(definition, machine, report, trace, as_json)
 
 
 @click.command()
@@ -106,34 +92,35 @@ def explore(machine: str, max_states: int, seconds: float, trace: str | None, as
 @_named_store
 @json_option
 def replay(words: tuple[str, ...], store: str | None, as_json: bool) -> int:
-    """Run a saved trace again. MACHINE may be left out if it is built in.
+    """Run a saved trace again (- is standard input). MACHINE may be left out if it is built in.
 
     \b
     Example:
       statekeel replay approval:MACHINE .statekeel/traces/approval-late_edit.jsonl
     """
     from statekeel import check
-    from statekeel.check.traces import machine_of
-    from statekeel.cli.checks.view import failure_fields, tell_story
+    from statekeel.check.traces import Trace
+    from statekeel.cli.checks.view import failure_fields
     from statekeel.cli.lookup import BUILT_IN, find_machine, open_database
-    from statekeel.cli.output import say, say_json
+    from statekeel.cli.output import say, say_json, say_lines
 
     *given, path = words
+    trace = Trace(path)
     # A name in a file never causes an import.
-    name = given[0] if given else machine_of(path)
+    name = given[0] if given else trace.header.machine
     if len(given) > 1 or not (given or name in BUILT_IN):
         raise click.UsageError("give the machine as module:attribute, and then one trace")
     if store is not None:
         open_database(store, create=True).close()
     failure = None
     try:
-        steps = check.replay(find_machine(name), path, store=store)
+        steps = trace.replay(find_machine(name), store)
     except check.Failure as caught:
         failure, steps = caught, len(caught.commands)
     if as_json:
         say_json({"ok": failure is None, "steps": steps, "failure": failure_fields(failure)})
     elif failure:
-        tell_story(failure)
+        say_lines(str(failure))
     else:
         say(f"ok: {steps} steps")
     return FAILED if failure else 0
@@ -156,37 +143,35 @@ def audit(machine: str, store: str | None, as_json: bool) -> int:
     from attrs import asdict
 
     from statekeel import check
-    from statekeel.cli.lookup import find_machine, open_database, store_url
-    from statekeel.cli.output import say, say_json
+    from statekeel.cli.lookup import find_machine, open_database
+    from statekeel.cli.output import counts_text, tell
 
     definition, streams, commits, findings = find_machine(machine), 0, 0, 0
-    with open_database(store_url(store)) as db:
+    with open_database(store) as db:
         for each in check.audit(definition, db):
-            streams, commits, findings = (
-                streams + 1,
-                commits + each.version,
-                findings + bool(each.name),
-            )
-            if each.name and as_json:
-                say_json(asdict(each), flush=True)
-            elif each.name:
-                say(
-                    f"{each.stream}: commit {each.version}: {each.name}: {each.statement}",
-                    flush=True,
-                )
+            streams += 1
+            commits += each.version
+            if each.name:
+                findings += 1
+                told = f"{each.stream}: commit {each.version}: {each.name}: {each.statement}"
+                tell(as_json, asdict(each), told, flush=True)
     if not streams:  # The wrong store, or a renamed machine, mustn't pass for a clean audit.
         raise click.ClickException(f"the store has no {definition.name} stream to audit")
-    if as_json:
-        say_json({"ok": not findings, "streams": streams, "steps": commits, "findings": findings})
-    else:
-        say(f"streams: {streams}, commits: {commits}, findings: {findings}")
+    totals = {"streams": streams, "commits": commits, "findings": findings}
+    fields = {"ok": not findings, "streams": streams, "steps": commits, "findings": findings}
+    tell(as_json, fields, counts_text(totals))
     return FAILED if findings else 0
 
 
 @click.command()
 @click.argument("machine")
 @click.option(
-    "--format", "form", type=click.Choice(["mermaid", "dot", "markdown"]), default="mermaid"
+    "--format",
+    "form",
+    type=click.Choice(["mermaid", "dot", "markdown"]),
+    default="mermaid",
+    show_default=True,
+    help="The language to write.",
 )
 def diagram(machine: str, form: Literal["mermaid", "dot", "markdown"]) -> None:
     """Draw a machine's table, or with markdown, list it and its properties.

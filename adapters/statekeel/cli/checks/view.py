@@ -3,21 +3,23 @@
 import os
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 
 from statekeel.check import Failure, Report
-from statekeel.check.traces import machine_of, save
-from statekeel.cli.options import FAILED
-from statekeel.cli.output import say, say_json, warn
+from statekeel.check.traces import Trace, save
+from statekeel.cli.exits import FAILED
+from statekeel.cli.output import say, say_json, say_lines, warn
 from statekeel.core.machine import Machine, Phased
 from statekeel.drivers import InputError
 
 
 def check_trace_path(path: str | None) -> None:
-    if path is not None and os.path.exists(path):
-        try:
-            machine_of(path)
-        except InputError:
-            raise InputError(f"{path}: not replaced, since it isn't a trace") from None
+    if path is None or not os.path.exists(path):
+        return
+    with suppress(InputError):
+        if os.path.isfile(path) and Trace(os.path.abspath(path)):
+            return
+    raise InputError(f"{path}: not replaced, since it isn't a trace")
 
 
 def failure_fields(failure: Failure | None) -> dict[str, object] | None:
@@ -27,16 +29,11 @@ def failure_fields(failure: Failure | None) -> dict[str, object] | None:
     return {**fields, "length": len(failure.commands), "story": str(failure)}
 
 
-def tell_story(failure: Failure) -> None:
-    for line in str(failure).split("\n"):
-        say(line)
-
-
 def tell_failure(failure: Failure, as_json: bool) -> int:
     if as_json:
         say_json({"ok": False, "failure": failure_fields(failure)})
     else:
-        tell_story(failure)
+        say_lines(str(failure))
         say("FAILED: the machine itself is at fault")
     return FAILED
 
@@ -54,7 +51,7 @@ def save_trace(
         return None
 
 
-def tell(
+def tell_report(
     machine: Machine[Phased, object, object],
     spelled: str,
     report: Report,
@@ -64,7 +61,7 @@ def tell(
 ) -> int:
     failure = report.failure
     if failure and not as_json:
-        tell_story(failure)
+        say_lines(str(failure))
     path = save_trace(machine, failure.commands, failure.name, path) if failure else None
     rows = [(phase, kind.__name__) for phase, cells in machine.cells.items() for kind in cells]
     missed_rows = [row for row in rows if row not in report.rows]

@@ -2,16 +2,19 @@
 
 import click
 
-from statekeel.cli.options import json_option, store_option
+from statekeel.cli.options import COUNT, json_option, store_option
 
-_days = click.option(
-    "--days", metavar="N", type=click.IntRange(1), help="Count only the last N days."
-)
+_days = click.option("--days", metavar="N", type=COUNT, help="Count only the last N days.")
 
 
 @click.group()
 def evidence() -> None:
-    """Rank an agent's memories by the evidence about them."""
+    """Rank an agent's memories by the evidence about them.
+
+    \b
+    Example:
+      statekeel evidence rank events.jsonl
+    """
 
 
 @evidence.command("import")
@@ -34,7 +37,7 @@ def import_logs(files: tuple[str, ...], store: str | None, as_json: bool) -> Non
 
 @evidence.command()
 @click.argument("files", metavar="[FILE...]", nargs=-1)
-@click.option("--top", metavar="N", type=click.IntRange(1), help="Only the first N.")
+@click.option("--top", metavar="N", type=COUNT, help="Only the first N.")
 @_days
 @store_option
 @json_option

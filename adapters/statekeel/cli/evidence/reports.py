@@ -1,36 +1,38 @@
 """What the `evidence` commands do and print."""
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from typing import Final
+from contextlib import ExitStack
+from itertools import chain, islice
+from typing import Final, TypeVar
 
-import attrs
-
-from statekeel.cli.lookup import open_database, store_url
-from statekeel.cli.output import say, say_json, say_table, warn
-from statekeel.drivers import InputError
+from statekeel.cli.lookup import open_database
+from statekeel.cli.output import counts_text, say, say_json, say_table, tell, warn
+from statekeel.cli.progress import is_watched, progress_bar
 from statekeel.drivers.evidence import Logs, Memories, Skipped
-from statekeel.drivers.text import timestamp
+from statekeel.drivers.evidence.logs import Line
+from statekeel.drivers.text import printable, timestamp
 from statekeel.evidence import KINDS, Evidence, Tally, aggregate, ranked
 from statekeel.evidence.tally import NEUTRAL, ONE, SESSIONS_COUNTED, USES_COUNTED
 from statekeel.host.database import now_ms
+from statekeel.store.inputs import InputError, name_of
 
+T = TypeVar("T")
+
+MAX_EVENTS: Final = 2_000_000
+"""Each one's id stays in memory, to catch a repeat."""
+MAX_MEMORIES_RANKED: Final = 100_000
 _DAY_MS: Final = 86_400_000
 
 
 def import_logs(files: Sequence[str], store: str | None, as_json: bool) -> None:
-    logs = Logs(files, (lambda skip: say_json(attrs.asdict(skip))) if as_json else _report)
-    log = iter(logs)
-    if (first := next(log, None)) is None:  # Before a store is made for it.
-        raise _unreadable(files)
-    with open_database(store_url(store), create=True) as db:
-        added = Memories(db).add(_with_progress(chain([first], log), as_json))
+    logs = Logs(files, _report_as_json if as_json else _report)
+    log = _some(iter(logs), files)  # Before a store is made for it.
+    with open_database(store, create=True) as db, ExitStack() as stack:
+        if is_watched(as_json):
+            log = stack.enter_context(progress_bar()).track(log, description="Importing")
+        added = Memories(db).add(log)
     totals = {"imported": added.new, "repeated": added.repeated, "skipped": logs.skipped}
-    if as_json:
-        say_json(totals)
-    else:
-        say(", ".join(f"{name}: {count}" for name, count in totals.items()))
+    tell(as_json, totals, counts_text(totals))
 
 
 def rank(
@@ -39,19 +41,18 @@ def rank(
     if files:
         tallies = _tally_logs(files, _since_ms(days))
     else:
-        with open_database(store_url(store)) as db:
+        with open_database(store) as db:
             tallies = Memories(db).tallies(since_ms=_since_ms(days))
     best = ranked(tallies)[:top]
     if as_json:
         for memory, tally in best:
             say_json(_summary(memory, tally))
-    elif best:
+    else:
         say_table(
             ("memory", "importance", "sessions", *KINDS),
             ((m, _decimal(t.importance), len(t.sessions), *t.counts.values()) for m, t in best),
+            if_empty="there is no evidence to rank",
         )
-    else:
-        warn("there is no evidence to rank")
 
 
 def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> None:
@@ -63,7 +64,7 @@ def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> 
                 corrections.append(piece)
             yield piece
 
-    with open_database(store_url(store)) as db:
+    with open_database(store) as db:
         memories = Memories(db)
         if not memories.tallies([memory])[memory].total:
             raise InputError(
@@ -93,25 +94,40 @@ def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> 
 
 def _tally_logs(files: Sequence[str], since_ms: int | None) -> dict[str, Tally]:
     logs = Logs(files, _report)
-    lines = logs.lines()
-    if (first := next(lines, None)) is None:
-        raise _unreadable(files)
-    lines = chain([first], lines)
-    tallies = aggregate(
-        lines if since_ms is None else (line for line in lines if line.event.at_ms >= since_ms)
-    )
+    lines = _some(logs.lines(), files)
+    if since_ms is not None:
+        lines = (line for line in lines if line.event.at_ms >= since_ms)
+    tallies = aggregate(chain.from_iterable(_of_few_memories(iter(lines))))
     if logs.skipped:
         warn(f"skipped: {logs.skipped}")
     return tallies
 
 
-def _with_progress(log: Iterable[Evidence], as_json: bool) -> Iterable[Evidence]:
-    if as_json or not sys.stderr.isatty():
-        return log
-    from rich.console import Console
-    from rich.progress import track
+def _some(log: Iterator[T], files: Sequence[str]) -> Iterable[T]:
+    """`log`, which must have at least one event and at most the limit."""
+    place = name_of(files[0]) if len(files) == 1 else f"{len(files)} files"
 
-    return track(log, "Importing", console=Console(stderr=True), transient=True)
+    def nothing_more() -> Iterator[T]:
+        if next(log, None) is not None:
+            raise InputError(
+                f"{place}: more events than the limit of {MAX_EVENTS:,}; import them in parts"
+            )
+        yield from ()
+
+    if (first := next(log, None)) is None:
+        raise InputError(f"{place}: no line is evidence in dsh-auto-memory's JSON Lines, in UTF-8")
+    return chain([first], islice(log, MAX_EVENTS - 1), nothing_more())
+
+
+def _of_few_memories(lines: Iterator[Line]) -> Iterator[list[Line]]:
+    memories: set[str] = set()
+    while page := list(islice(lines, 256)):
+        memories.update([line.memory for line in page])
+        if len(memories) > MAX_MEMORIES_RANKED:
+            raise InputError(
+                f"more memories than the limit of {MAX_MEMORIES_RANKED:,}; import the logs first"
+            )
+        yield page
 
 
 def _summary(memory: str, tally: Tally) -> dict[str, object]:
@@ -152,9 +168,8 @@ def _since_ms(days: int | None) -> int | None:
 
 
 def _report(skip: Skipped) -> None:
-    warn(f"{skip.file}:{skip.line}: skipped: {skip.cause}")
+    warn(f"{name_of(skip.file)}:{skip.line}: skipped: {skip.cause}")
 
 
-def _unreadable(files: Sequence[str]) -> InputError:
-    place = files[0] if len(files) == 1 else f"{len(files)} files"
-    return InputError(f"{place}: no line is evidence in dsh-auto-memory's JSON Lines, in UTF-8")
+def _report_as_json(skip: Skipped) -> None:
+    say_json({"file": printable(skip.file), "line": skip.line, "cause": skip.cause})

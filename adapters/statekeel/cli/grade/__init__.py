@@ -1,13 +1,10 @@
 """The options and help of the `grade` commands."""
 
-from collections.abc import Callable
-from typing import TypedDict, TypeVar, Unpack
+from typing import TypedDict, Unpack
 
 import click
 
-from statekeel.cli.options import json_option
-
-F = TypeVar("F", bound=Callable[..., object])
+from statekeel.cli.options import COUNT, F, jobs_option, json_option
 
 
 class Choice(TypedDict):
@@ -49,7 +46,7 @@ def _choice(command: F) -> F:
             click.option(
                 "--max-stage-failures",
                 metavar="N",
-                type=click.IntRange(1, 10**9),
+                type=COUNT,
                 help="Override the config's max_failures.",
             ),
             _store,
@@ -62,12 +59,17 @@ def _choice(command: F) -> F:
 
 @click.group()
 def grade() -> None:
-    """Grade documents in stages, resuming at the one that failed."""
+    """Grade documents in stages, resuming at the one that failed.
+
+    \b
+    Example:
+      statekeel grade run docs --config grade.toml
+    """
 
 
 @grade.command()
 @_choice
-@click.option("--jobs", "-j", metavar="N", type=click.IntRange(1), default=1, help="Run N at once.")
+@jobs_option("Grade N documents at once.")
 @click.option("--results", metavar="FILE", help="Write a tab-separated row for each stage.")
 @click.option("--dry-run", is_flag=True, help="Show what would run, and change nothing.")
 def run(jobs: int, results: str | None, dry_run: bool, **choice: Unpack[Choice]) -> int:

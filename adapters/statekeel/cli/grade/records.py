@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from statekeel import grade
 from statekeel.cli.grade.store import open_for
-from statekeel.cli.lookup import open_database, store_url
-from statekeel.cli.output import say, say_json, say_table, warn
+from statekeel.cli.lookup import open_database
+from statekeel.cli.output import say_json, say_table, tell, warn
 from statekeel.drivers import InputError
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.files import Files
@@ -30,10 +30,12 @@ def status(config_path: str | None, store: str | None, exhausted: bool, as_json:
     if as_json:
         for row in rows:
             say_json(_fields(*row))
-    elif table := [_cells(None if config_path else row[0], *row[1:]) for row in rows]:
-        say_table(("document", "phase", "stages", "failures", "grade", "note"), table)
     else:
-        warn("no document is exhausted" if exhausted else "no document has been graded")
+        say_table(
+            ("document", "phase", "stages", "failures", "grade", "note"),
+            (_cells(None if config_path else row[0], *row[1:]) for row in rows),
+            if_empty="no document is exhausted" if exhausted else "no document has been graded",
+        )
 
 
 def reset(paths: Sequence[str], config_path: str, store: str | None, as_json: bool) -> None:
@@ -66,7 +68,7 @@ def import_states(
 
 
 def _of_store(store: str | None, phase: str | None) -> Iterator[_Row]:
-    with open_database(store_url(store)) as db:
+    with open_database(store) as db:
         repository = db.repository(grade.MACHINE)
         for stream, _ in repository.streams(phase):
             yield (*split_stream(stream), repository.get(stream), None)
@@ -128,9 +130,7 @@ def _cells(pipeline: str | None, document: str, state: grade.State, stale: str |
 def _tell_outcome(
     config: Config, document: str, state: grade.State, outcome: str, as_json: bool
 ) -> None:
-    if as_json:
-        say_json({**_fields(config.name, document, state), "outcome": outcome})
-    elif state.phase in ("ready", "failed"):
-        say(f"{document}: {_OUTCOMES[outcome]}; next is stage {state.stage_completed + 1}")
-    else:
-        say(f"{document}: {_OUTCOMES[outcome]}; {state.phase}")
+    is_due = state.phase in ("ready", "failed")
+    standing = f"next is stage {state.stage_completed + 1}" if is_due else state.phase
+    fields = {**_fields(config.name, document, state), "outcome": outcome}
+    tell(as_json, fields, f"{document}: {_OUTCOMES[outcome]}; {standing}")

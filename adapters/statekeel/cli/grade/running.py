@@ -2,16 +2,16 @@
 
 import os
 import shlex
-import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 
 from statekeel import grade
+from statekeel.cli.exits import FAILED, TRY_LATER
 from statekeel.cli.grade import Choice
 from statekeel.cli.grade.store import open_for
-from statekeel.cli.grade.view import Narrator, progress_bar
-from statekeel.cli.options import FAILED, TRY_LATER
+from statekeel.cli.grade.view import Narrator, run_progress
 from statekeel.cli.output import say, say_json, say_table, warn
+from statekeel.cli.progress import is_watched
 from statekeel.drivers.grade import Grading, Notice
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.files import Files
@@ -28,8 +28,8 @@ def run(choice: Choice, jobs: int, results: str | None) -> int:
     outlets: list[AbstractContextManager[Callable[[Notice], None]]] = [nullcontext(narrator.tell)]
     if results is not None:
         outlets.append(Results(results, config.stages))
-    if sys.stderr.isatty() and not choice["as_json"]:
-        outlets.append(progress_bar())
+    if is_watched(choice["as_json"]):
+        outlets.append(run_progress())
     try:
         db = open_for(config, choice["store"], absent="error")
     except NoStore:

@@ -1,10 +1,10 @@
 """How a run looks."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from statekeel.cli.output import say, say_json, warn
+from statekeel.cli.progress import progress_bar
 from statekeel.drivers.grade import Notice, Summary
 from statekeel.drivers.text import printable
 from statekeel.grade import Pipeline
@@ -82,31 +82,17 @@ def _describe(notice: Notice) -> str:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[Notice], None]]:
-    from rich import progress
-    from rich.console import Console
+def run_progress() -> Iterator[Callable[[Notice], None]]:
+    with progress_bar() as bar:
+        task, total = bar.add_task("", total=None), 0
 
-    bar = progress.Progress(
-        progress.SpinnerColumn(),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-        console=Console(stderr=True, highlight=False, markup=False, emoji=False),
-        transient=True,
-        # Lines go above the bar only if they were bound for the terminal anyway.
-        redirect_stdout=sys.stdout.isatty(),
-    )
-    task, total = bar.add_task("", total=None), 0
+        def update(notice: Notice) -> None:
+            nonlocal total
+            if notice.status == "selected":
+                bar.update(task, total=(total := total + 1))
+            elif notice.status == "started":
+                bar.update(task, description=printable(f"{notice.document}: stage {notice.stage}"))
+            elif notice.status == "finished":
+                bar.advance(task)
 
-    def update(notice: Notice) -> None:
-        nonlocal total
-        if notice.status == "selected":
-            bar.update(task, total=(total := total + 1))
-        elif notice.status == "started":
-            bar.update(task, description=printable(f"{notice.document}: stage {notice.stage}"))
-        elif notice.status == "finished":
-            bar.advance(task)
-
-    with bar:
         yield update

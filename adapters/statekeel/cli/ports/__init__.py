@@ -2,8 +2,8 @@
 
 import click
 
-from statekeel.cli.checks import seconds_option, seed_option, trace_option
-from statekeel.cli.options import FAILED, json_option
+from statekeel.cli.exits import FAILED
+from statekeel.cli.options import json_option, seconds_option, seed_option, trace_option
 
 _vectors = click.option(
     "--vector", "traces", metavar="TRACE", multiple=True, help="Take this trace as a vector too."
@@ -71,7 +71,7 @@ def serve(machine: str) -> None:
 @click.command()
 @click.argument("machine")
 @click.argument("command", metavar="-- COMMAND...", nargs=-1, required=True)
-@seconds_option(10.0)
+@seconds_option(10.0, "How long to fuzz, after the vectors.")
 @seed_option
 @click.option(
     "--timeout",

@@ -12,10 +12,11 @@ from attrs import asdict
 from statekeel.check.porting.conforming import Conformance, Mismatch
 from statekeel.check.porting.exporting import FILES, Spec
 from statekeel.cli.checks.view import failure_fields
-from statekeel.cli.output import say, say_json, warn
-from statekeel.drivers import InputError
+from statekeel.cli.output import say, say_json, say_lines, warn
+from statekeel.store.inputs import InputError, read_text
 
 _REQUEST_SHOWN: Final = 2_000
+_MAX_DEFINITION_MIB: Final = 16
 
 
 class _Definition(msgspec.Struct):
@@ -27,9 +28,9 @@ def check_folder(folder: str, machine: str) -> None:
     """Only an earlier spec of the same machine may be replaced."""
     if not folder or Path(folder).is_file():
         raise InputError(f"--out needs a folder, which {folder!r} is not")
-    with suppress(OSError, msgspec.MsgspecError, UnicodeError, RecursionError):
-        earlier = msgspec.json.decode(Path(folder, "machine.json").read_bytes(), type=_Definition)
-        if earlier.machine == machine:
+    with suppress(InputError, msgspec.MsgspecError, RecursionError):
+        earlier = read_text(str(Path(folder, "machine.json")), _MAX_DEFINITION_MIB)
+        if msgspec.json.decode(earlier, type=_Definition).machine == machine:
             return
     for path in (Path(folder, name) for name in FILES):
         if path.exists():
@@ -66,8 +67,8 @@ def tell_conformance(
     if fault := result.machine_fault:
         cause = f"{machine} itself fails on them; the first broke {fault.name} (see --json)"
         warn(f"{result.skipped:,} commands weren't sent, since {cause}")
-    for line in str(mismatch).split("\n") if mismatch else ():
-        say(line)
+    if mismatch:
+        say_lines(str(mismatch))
     if mismatch and mismatch.request and len(mismatch.request) <= _REQUEST_SHOWN:
         say(f"request: {mismatch.request}")
     if trace:

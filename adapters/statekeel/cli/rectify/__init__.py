@@ -13,6 +13,7 @@ from statekeel.cli.options import json_option, store_option
     "--language",
     type=click.Choice(["en", "zh"], case_sensitive=False),
     default="en",
+    show_default=True,
     help="The language of a new case's questions.",
 )
 @click.option(

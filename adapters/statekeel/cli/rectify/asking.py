@@ -1,5 +1,6 @@
 """Putting a question on the terminal until its reply can be used."""
 
+import re
 import sys
 from collections.abc import Callable, Sequence
 from typing import Final, TypeVar
@@ -38,8 +39,10 @@ def _read_line() -> str:
         say(line.strip())  # As a terminal would have shown it.
     if not line:
         raise EOFError
-    if len(line) > _MAX_LINE:
+    if len(line.removesuffix("\n")) > _MAX_LINE:
         while rest and not rest.endswith("\n"):
             rest = sys.stdin.readline(_MAX_LINE)
         raise InputError(f"a reply has at most {_MAX_LINE:,} characters")
+    if re.search("[\udc80-\udcff]", line):
+        raise InputError("that isn't UTF-8 text")
     return line

@@ -10,9 +10,9 @@ from typing import Final, Literal
 import attrs
 
 from statekeel import rectification as r
-from statekeel.cli.lookup import find_object, open_database, store_url
-from statekeel.cli.options import FAILED, TRY_LATER
-from statekeel.cli.output import say, say_json, warn
+from statekeel.cli.exits import FAILED, TRY_LATER
+from statekeel.cli.lookup import find_object, open_database
+from statekeel.cli.output import say, say_json, say_lines, warn
 from statekeel.cli.rectify.asking import ask
 from statekeel.cli.rectify.opening import opening
 from statekeel.cli.rectify.replies import command_for, hint
@@ -23,6 +23,7 @@ from statekeel.drivers import InputError
 from statekeel.drivers.rectification import Engine, Rectifying
 from statekeel.drivers.rectification.dates import offset_text
 from statekeel.drivers.rectification.rectifying import TIMEOUT_MS
+from statekeel.drivers.text import printable
 from statekeel.rectification.inference import candidate_set_id
 from statekeel.rectification.state import birth_of, inference_of
 from statekeel.store import NoStore
@@ -34,19 +35,19 @@ _POLL_SECONDS: Final = 0.2
 
 
 def report(case: str, store: str | None) -> int:
-    with open_database(store_url(store)) as db:
+    with open_database(store) as db:
         say_json(attrs.asdict(r.view(db.repository(r.MACHINE).get(case))))
     return 0
 
 
 def converse(case: str, language: Literal["en", "zh"], named: str | None, store: str | None) -> int:
     check_name(case, "a case's name")
-    url, is_chart = store_url(store), named in (None, "chart")
-    state, engine = _stored(url, case), _engine(named or "chart")
+    is_chart = named in (None, "chart")
+    state, engine = _stored(store, case), _engine(named or "chart")
     if named is None and not _suits_the_chart(state):
         raise InputError(f"{case} was scored by another engine: name one with --engine")
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape", newline=None)
     # Coming back is asking to go on. Whichever of the two doesn't apply is refused.
     first: list[r.Command] = [r.Resume(), r.Retry()]
     if state.phase == "unopened":
@@ -55,7 +56,7 @@ def converse(case: str, language: Literal["en", "zh"], named: str | None, store:
         except EOFError:
             warn("left before the case was opened; nothing was kept")
             return 0
-    with open_database(url, create=True) as db:
+    with open_database(store, create=True) as db:
         cases = Rectifying(db, engine, timeout_ms=_CHART_TIMEOUT_MS if is_chart else TIMEOUT_MS)
         for command in first:
             cases.send(case, command, wait=False)
@@ -111,7 +112,7 @@ class _Talk:
 
         def reply(line: str) -> bool:
             if (order := meaning(line, ORDERS)) in ("help", "events"):
-                print(HELP) if order == "help" else _list_events(state)
+                say_lines(HELP if order == "help" else _events_text(state))
                 return False
             command = command_for(line, state, shown, self._born)
             outcome = self._cases.send(self._case, command, wait=False)
@@ -129,10 +130,13 @@ class _Talk:
         return ask(question, hint(shown, state.policy.language), reply, heeds=list(ORDERS))
 
 
-def _list_events(state: r.State) -> None:
-    for number, event in enumerate(state.evidence, 1):
-        if event:
-            say(f"  {number}  {event.domain} {event.when or 'undated'}")
+def _events_text(state: r.State) -> str:
+    lines = (
+        printable(f"  {number}  {event.domain} {event.when or 'undated'}")
+        for number, event in enumerate(state.evidence, 1)
+        if event
+    )
+    return "\n".join(lines) or "  There are no events yet."
 
 
 def _tell_adoption(shown: r.Delivery) -> None:
@@ -141,8 +145,8 @@ def _tell_adoption(shown: r.Delivery) -> None:
         say(f"{verb}: {adoption.time} {offset_text(adoption.utc_offset_minutes)}")
 
 
-def _stored(url: str, case: str) -> r.State:
-    with suppress(NoStore), open_database(url) as db:
+def _stored(store: str | None, case: str) -> r.State:
+    with suppress(NoStore), open_database(store) as db:
         return db.repository(r.MACHINE).get(case)
     return r.MACHINE.initial
 

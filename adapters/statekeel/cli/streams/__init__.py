@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from statekeel.cli.options import FAILED, json_option, store_option
+from statekeel.cli.exits import FAILED
+from statekeel.cli.options import json_option, store_option
 
 
 @click.command()
@@ -16,15 +17,15 @@ def apply(machine: str, file: str, store: str | None, as_json: bool) -> int:
     """Execute JSON Lines commands from FILE (- is standard input).
 
     The whole file is checked first. A rejected command doesn't stop the rest, and the exit code is
-    then 1. MACHINE is grade, or module:attribute.
+    then 1. Lines with ids are applied once, however often you run it.
 
     \b
     Example:
       echo '{"stream": "a.md", "id": "1", "command": {"type": "SetCap", "max_failures": 5}}' |
         statekeel apply grade -
     """
-    from statekeel.cli.lookup import find_machine, open_database, store_url
-    from statekeel.cli.streams.applying import apply_all, tell
+    from statekeel.cli.lookup import find_machine, open_database
+    from statekeel.cli.streams.applying import apply_all, tell_outcome
     from statekeel.cli.streams.command_file import read_commands
     from statekeel.core import Rejected
     from statekeel.store import Codec
@@ -32,10 +33,10 @@ def apply(machine: str, file: str, store: str | None, as_json: bool) -> int:
     definition = find_machine(machine)
     codec, code = Codec(definition), 0
     entries = read_commands(file, codec.command)
-    with open_database(store_url(store), create=True) as db:
+    with open_database(store, create=True) as db:
         for batch in apply_all(db, definition, entries):
             for entry, outcome in batch:
-                tell(entry, outcome, codec, as_json)
+                tell_outcome(entry, outcome, codec, as_json)
                 code = FAILED if isinstance(outcome, Rejected) else code
             sys.stdout.flush()
     return code
@@ -55,12 +56,12 @@ def show(machine: str, stream: str, store: str | None, as_json: bool) -> None:
     """
     import msgspec
 
-    from statekeel.cli.lookup import find_machine, open_database, store_url
+    from statekeel.cli.lookup import find_machine, open_database
     from statekeel.cli.output import say_json, say_table
     from statekeel.store import Codec
 
     definition = find_machine(machine)
-    with open_database(store_url(store)) as db:
+    with open_database(store) as db:
         state, version = db.repository(definition).load(stream)
     if not version:
         raise _no_stream(definition.name, stream)
@@ -85,14 +86,14 @@ def history(machine: str, stream: str, store: str | None, as_json: bool) -> None
     Example:
       statekeel history grade docs/a.md --json
     """
-    from statekeel.cli.lookup import find_machine, open_database, store_url
+    from statekeel.cli.lookup import find_machine, open_database
     from statekeel.cli.output import say_json, say_table
     from statekeel.drivers.text import timestamp
     from statekeel.store import Codec
 
     definition = find_machine(machine)
     codec, rows, commit = Codec(definition), [], None
-    with open_database(store_url(store)) as db:
+    with open_database(store) as db:
         for commit in db.repository(definition).history(stream):
             if as_json:
                 say_json(
@@ -118,7 +119,7 @@ def history(machine: str, stream: str, store: str | None, as_json: bool) -> None
 
 @click.command("list")
 @click.argument("machine")
-@click.option("--phase", help="Only the streams in this phase.")
+@click.option("--phase", metavar="PHASE", help="Only the streams in this phase.")
 @store_option
 @json_option
 def list_streams(machine: str, phase: str | None, store: str | None, as_json: bool) -> None:
@@ -128,17 +129,20 @@ def list_streams(machine: str, phase: str | None, store: str | None, as_json: bo
     Example:
       statekeel list grade --phase exhausted
     """
-    from statekeel.cli.lookup import find_machine, open_database, store_url
+    from statekeel.cli.lookup import find_machine, open_database
     from statekeel.cli.output import say_json, say_table
 
     definition = find_machine(machine)
-    with open_database(store_url(store)) as db:
+    with open_database(store) as db:
         streams = db.repository(definition).streams(phase)
         if as_json:
             for stream, its_phase in streams:
                 say_json({"stream": stream, "phase": its_phase})
         else:
-            say_table(("stream", "phase"), streams)
+            where = f" in phase {phase}" if phase else ""
+            say_table(
+                ("stream", "phase"), streams, if_empty=f"{definition.name} has no stream{where}"
+            )
 
 
 def _no_stream(machine: str, stream: str) -> click.ClickException:

@@ -1,9 +1,9 @@
 """`apply`: a file's commands in order, many to a transaction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, Generic
 
-from statekeel.cli.output import say, say_json
+from statekeel.cli.output import tell
 from statekeel.cli.streams.command_file import Entry
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
@@ -11,27 +11,39 @@ from statekeel.host import Batch, Committed, Database
 from statekeel.store import Codec, InvalidValue
 
 _LINES_A_BATCH: Final = 256
+_BYTES_A_BATCH: Final = 2**20
 
 
 def apply_all(
-    db: Database, machine: Machine[S, C, E], entries: Sequence[Entry[C]]
+    db: Database, machine: Machine[S, C, E], entries: Iterable[Entry[C]]
 ) -> Iterator[list[tuple[Entry[C], Committed[S, E] | Rejected]]]:
     """Each batch's lines and outcomes, once it is durable.
 
     It comes to the same as executing them one by one: if a line raises, all before it land.
     """
-    done = 0
-    while done < len(entries):
-        run = _Run(machine, entries[done : done + _LINES_A_BATCH])
-        outcomes = run.commit(db)
-        yield list(zip(run.entries, outcomes, strict=False))
-        done += len(outcomes)
-        if run.error:
-            run.error.add_note(_place(entries[done : done + 1]))
-            raise run.error
+    for left in _batches(entries):
+        while left:
+            run = _Run(machine, left)
+            outcomes = run.commit(db)
+            yield list(zip(run.entries, outcomes, strict=False))
+            left = left[len(outcomes) :]
+            if run.error:
+                run.error.add_note(_place(left[:1]))
+                raise run.error
 
 
-def tell(
+def _batches(entries: Iterable[Entry[C]]) -> Iterator[list[Entry[C]]]:
+    batch, size = [], 0
+    for entry in entries:
+        batch.append(entry)
+        size += entry.size
+        if len(batch) == _LINES_A_BATCH or size >= _BYTES_A_BATCH:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def tell_outcome(
     entry: Entry[C], outcome: Committed[S, E] | Rejected, codec: Codec[S, C, E], as_json: bool
 ) -> None:
     fields: dict[str, object] = {"line": entry.line, "stream": entry.stream, "id": entry.id}
@@ -48,10 +60,7 @@ def tell(
         }
         events = ", ".join(type(event).__name__ for event in outcome.events) or "no change"
         told = f"{'already applied: ' * outcome.repeated}{events} ({outcome.state.phase})"
-    if as_json:
-        say_json(fields)
-    else:
-        say(f"line {entry.line}: {entry.stream}: {told}")
+    tell(as_json, fields, f"line {entry.line}: {entry.stream}: {told}")
 
 
 class _Run(Generic[S, C, E]):

@@ -2,22 +2,26 @@
 
 import click
 
-from statekeel.cli.options import json_option, store_option
+from statekeel.cli.options import COUNT, json_option, store_option
 
 _task = click.argument("name", metavar="TASK")
-_AMOUNT = click.IntRange(1, 10**9)
 
 
 @click.group()
 def task() -> None:
-    """Keep a long task's notes and compacted history, and search them."""
+    """Keep a long task's notes and compacted history, and search them.
+
+    \b
+    Example:
+      statekeel task enable migration
+    """
 
 
 @task.command()
 @_task
-@click.option("--batches", metavar="N", type=_AMOUNT, help="Keep the last N. At first, 32.")
-@click.option("--batch-records", metavar="N", type=_AMOUNT, help="At first, and at most, 256.")
-@click.option("--record-chars", metavar="N", type=_AMOUNT, help="At first, and at most, 16000.")
+@click.option("--batches", metavar="N", type=COUNT, help="Keep the last N. At first, 32.")
+@click.option("--batch-records", metavar="N", type=COUNT, help="At first, and at most, 256.")
+@click.option("--record-chars", metavar="N", type=COUNT, help="At first, and at most, 16000.")
 @store_option
 @json_option
 def enable(name: str, store: str | None, as_json: bool, **limits: int | None) -> int:
@@ -93,7 +97,9 @@ def note(
 @task.command()
 @_task
 @click.argument("words", metavar="QUERY...", nargs=-1, required=True)
-@click.option("--tokens", metavar="N", type=_AMOUNT, default=1024, help="The budget. Default: 1024")
+@click.option(
+    "--tokens", metavar="N", type=COUNT, default=1024, show_default=True, help="The budget."
+)
 @click.option("--dense", is_flag=True, help="Also rank by meaning. It needs statekeel[dense].")
 @click.option("--model", metavar="NAME", help="A Hugging Face name or a folder. Implies --dense.")
 @store_option
@@ -115,15 +121,14 @@ def search(
     """
     from statekeel.cli.task import running
 
-    embedder = running.embedder(model) if dense or model else None
-    return running.search(name, " ".join(words), tokens, embedder, store, as_json)
+    return running.search(name, " ".join(words), tokens, dense, model, store, as_json)
 
 
 @task.command()
 @_task
 @click.argument("record", metavar="ID")
 @click.option("--offset", metavar="N", type=click.IntRange(0), default=0, help="Skip N characters.")
-@click.option("--chars", metavar="N", type=_AMOUNT, default=10**9, help="Print at most N.")
+@click.option("--chars", metavar="N", type=COUNT, default=10**9, help="Print at most N.")
 @store_option
 @json_option
 def read(name: str, record: str, offset: int, chars: int, store: str | None, as_json: bool) -> int:

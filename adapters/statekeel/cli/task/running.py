@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from statekeel.cli.lookup import open_database, store_url
-from statekeel.cli.options import BAD_INPUT, FAILED
+from statekeel.cli.exits import BAD_INPUT, FAILED
+from statekeel.cli.lookup import open_database
 from statekeel.cli.output import say_json, warn
 from statekeel.cli.task import view
 from statekeel.cli.task.transcript import read_transcript
@@ -49,16 +49,16 @@ def note(
         return _changed(name, task.note(key, content, sources), done, as_json)
 
 
-def embedder(model: str | None) -> Embedder:
-    try:
-        return OnnxEmbedder(model) if model else OnnxEmbedder()
-    except ImportError as error:
-        raise InputError(str(error)) from None
-
-
 def search(
-    name: str, query: str, tokens: int, embedder: Embedder | None, store: str | None, as_json: bool
+    name: str,
+    query: str,
+    tokens: int,
+    dense: bool,
+    model: str | None,
+    store: str | None,
+    as_json: bool,
 ) -> int:
+    embedder = OnnxEmbedder(model) if model else OnnxEmbedder() if dense else None
     with _task(name, store, embedder=embedder) as task:
         found = task.search(query, tokens=tokens)
     if isinstance(found, Rejected):
@@ -97,7 +97,7 @@ def status(name: str, store: str | None, as_json: bool) -> int:
 def _task(
     name: str, store: str | None, *, create: bool = False, embedder: Embedder | None = None
 ) -> Iterator[Task]:
-    with open_database(store_url(store), create=create) as db:
+    with open_database(store, create=create) as db:
         yield Continuity(db, embedder=embedder).task(name)
 
 

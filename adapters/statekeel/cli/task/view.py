@@ -3,7 +3,7 @@
 from attrs import asdict
 
 from statekeel import continuity
-from statekeel.cli.output import say, say_json, say_table
+from statekeel.cli.output import counts_text, say, say_json, say_table, tell
 from statekeel.continuity import State
 from statekeel.drivers.continuity import Archived, Excerpt, Found
 from statekeel.drivers.continuity.prompt import describe
@@ -22,10 +22,8 @@ def archived(name: str, result: Archived, as_json: bool) -> None:
         "evicted": result.evicted,
         "malformed": len(result.malformed),
     }
-    if as_json:
-        say_json({"task": name, **counts, "ids": result.ids})
-    else:
-        say(f"{name}: {_counts({'records': len(result.ids), **counts})}")
+    told = f"{name}: {counts_text({'records': len(result.ids), **counts})}"
+    tell(as_json, {"task": name, **counts, "ids": result.ids}, told)
 
 
 def found(result: Found, as_json: bool) -> None:
@@ -37,7 +35,7 @@ def found(result: Found, as_json: bool) -> None:
         before, after = ("..." if more else "" for more in (hit.offset, hit.next_offset))
         say(f"  {before}{' '.join(hit.text.split())}{after}")
     counts = {"hits": len(result.hits), "left out": result.left_out, "tokens": result.tokens}
-    say(f"{_counts(counts)}, history: {result.status}")
+    say(f"{counts_text(counts)}, history: {result.status}")
 
 
 def page(excerpt: Excerpt, as_json: bool) -> None:
@@ -81,7 +79,7 @@ def status(name: str, state: State, as_json: bool) -> None:
         return
     origin = f", branched from {state.parent}" if state.parent else ""
     say(f"{name}: {state.consent.replace('_', ' ')}, {state.phase}{origin}")
-    say(f"history: {history}, {_counts(counts)}")
+    say(f"history: {history}, {counts_text(counts)}")
     for note in state.notes:
         cited = "".join(f" [{s}: {continuity.citation(state, note, s)}]" for s in note.sources)
         say(f"note {note.key}: {note.content}{cited}")
@@ -110,7 +108,3 @@ def status(name: str, state: State, as_json: bool) -> None:
 def _heading(excerpt: Excerpt) -> str:
     parts = (excerpt.id, excerpt.date, excerpt.role, excerpt.name, "(failed)" * excerpt.failed)
     return " ".join(filter(None, parts))
-
-
-def _counts(counts: dict[str, int]) -> str:
-    return ", ".join(f"{name}: {count}" for name, count in counts.items())

@@ -1,8 +1,9 @@
 """dsh-auto-memory's evidence logs, read a line at a time."""
 
+import io
 import os
-import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Annotated, Final, TextIO
 
@@ -12,7 +13,7 @@ from attrs import frozen
 from statekeel.core.values import MAX_INT
 from statekeel.evidence import Evidence
 from statekeel.evidence.pieces import Kind
-from statekeel.store.inputs import InputError
+from statekeel.store.inputs import MAX_DEPTH, InputError, cause_of, check_shape, opened
 from statekeel.store.interface import MAX_NAME_BYTES
 
 MAX_LINE_CHARACTERS: Final = 2**20
@@ -75,26 +76,19 @@ class Logs:
     def lines(self) -> Iterator[Line]:
         decode = msgspec.json.Decoder(Line).decode
         for path in self._paths:
-            try:
-                with _open(path) as file:
-                    read = partial(file.readline, MAX_LINE_CHARACTERS)
-                    for number, text in enumerate(iter(read, ""), 1):
-                        if len(text) == MAX_LINE_CHARACTERS and text[-1] != "\n":
-                            while (rest := read()) and rest[-1] != "\n":
-                                pass
-                            self._skip(path, number, "a line is limited to 2^20 characters")
-                            continue
-                        try:
-                            line = decode(text)
-                        except (ValueError, RecursionError) as error:
-                            if text.strip():
-                                self._skip(path, number, _cause(error))
-                        else:
-                            yield line
-            except BrokenPipeError:  # From reporting a line, and no fault of the file's.
-                raise
-            except OSError as error:
-                raise InputError(f"{path}: {error.strerror}") from error
+            with _text(path) as file:
+                read = partial(file.readline, MAX_LINE_CHARACTERS + 1)
+                for number, text in enumerate(iter(read, ""), 1):
+                    try:
+                        if len(text) > 2 * MAX_DEPTH:
+                            _check_long(text, read)
+                        # `cat` of two logs leaves a byte-order mark in the middle.
+                        line = decode(text.removeprefix("\ufeff"))
+                    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+                        if text.removeprefix("\ufeff").strip():
+                            self._skip(path, number, cause_of(error, 160))
+                    else:
+                        yield line
 
     def _skip(self, path: str, number: int, cause: str) -> None:
         self.skipped += 1
@@ -102,16 +96,21 @@ class Logs:
             self._on_skip(Skipped(path, number, cause))
 
 
-def _open(path: str) -> TextIO:
-    # Bad bytes spoil only their own line.
-    source = sys.stdin.fileno() if path == "-" else path
-    return open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=path != "-")
+@contextmanager
+def _text(path: str) -> Iterator[TextIO]:
+    with opened(path) as file:
+        # Bad bytes spoil only their own line.
+        text = io.TextIOWrapper(file, encoding="utf-8", errors="surrogateescape")
+        try:
+            yield text
+        finally:
+            text.detach()  # Or it would close standard input.
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, UnicodeError):
-        return "not UTF-8 text; save it as UTF-8"
-    if isinstance(error, RecursionError):
-        return "nested too deeply"
-    cause = str(error)  # The field comes last, after a value that may be long.
-    return cause if len(cause) <= 160 else f"{cause[:100]}...{cause[-40:]}"
+def _check_long(text: str, read: Callable[[], str]) -> None:
+    if len(text) > MAX_LINE_CHARACTERS and text[-1] != "\n":
+        while (rest := read()) and rest[-1] != "\n":
+            pass
+        raise InputError("a line is limited to 2^20 characters")
+    if text.count("[") + text.count("{") > MAX_DEPTH:
+        check_shape(text)

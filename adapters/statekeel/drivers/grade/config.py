@@ -20,9 +20,16 @@ from statekeel.drivers.grade.stages import LEASE_MS, TIMEOUT_MS, Stage, pipeline
 from statekeel.grade.scoring import Verdict
 from statekeel.grade.state import MAX_FAILURES
 from statekeel.host import Database
-from statekeel.store.inputs import InputError, read_file
+from statekeel.store.inputs import TOO_DEEP, InputError, read_text
 
 _MAX_CONFIG_MIB: Final = 1
+_MAX_KEY_PARTS: Final = 16
+# tomllib takes time and memory by the square of a dotted key's length.
+_LONG_KEY: Final = re.compile(
+    r"""(?:^|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.)"""
+    f"{{{_MAX_KEY_PARTS}}}",
+    re.MULTILINE,
+)
 
 _Seconds = Annotated[float, Meta(ge=0.001, le=366 * 86_400)]
 _Score = Annotated[int, Meta(ge=0, le=100)]
@@ -46,7 +53,7 @@ class _Stage(_Table, frozen=True):
     when: _Gate | None = None
     references: tuple[_Text, ...] = ()
     timeout_seconds: _Seconds = TIMEOUT_MS / 1000
-    max_output_bytes: Annotated[int, Meta(ge=1, le=64 * 2**20)] = 4 * 2**20
+    max_output_bytes: Annotated[int, Meta(ge=1, le=16 * 2**20)] = 4 * 2**20
 
 
 class _Category(_Table, frozen=True):
@@ -78,7 +85,7 @@ class Config:
     """Paths in the file, and the names of documents, are relative to the folder that holds it."""
 
     def __init__(self, path: str) -> None:
-        self._path, self._text = path, read_file(path, _MAX_CONFIG_MIB)
+        self._path, self._text = path, read_text(path, _MAX_CONFIG_MIB)
         file = self._parse()
         try:
             self.folder = Folder(os.path.dirname(path) or ".", file.include)
@@ -126,10 +133,12 @@ class Config:
                     raise self._error(f"stage[{index}].references", f"no such file: {name}")
 
     def _parse(self) -> _File:
+        if _LONG_KEY.search(self._text):
+            raise InputError(f"{self._path}: {TOO_DEEP}; a key has at most {_MAX_KEY_PARTS} parts")
         try:
             return msgspec.convert(tomllib.loads(self._text), _File)
         except RecursionError:
-            raise InputError(f"{self._path}: nested too deeply") from None
+            raise InputError(f"{self._path}: {TOO_DEEP}") from None
         except msgspec.ValidationError as error:
             cause, _, place = str(error).partition(" - at `$.")
             place = place.removesuffix("`")
@@ -158,12 +167,12 @@ class Config:
     def _error(self, place: str, cause: str) -> InputError:
         """`place` is a path such as `stage[1].when`. tomllib keeps no positions, so search."""
         text, at = re.sub(r"(?m)^[ \t]*#.*", "", self._text), -1
-        for key, index in re.findall(r"([^.\[\]]+)(?:\[(\d+)\])?", place):
+        for key, index in re.findall(r"([^.\[\]]+)(?:\[(\d{1,9})\])?", place)[:_MAX_KEY_PARTS]:
             pattern = re.compile(rf"""(?<![\w-]){re.escape(key)}["']?[ \t]*[=.\]]""")
             starts = [match.start() for match in pattern.finditer(text, at + 1)]
             headers = [start for start in starts if text.startswith("]]", start + len(key))]
             candidates = headers[int(index) :] if index and headers else starts
             at = candidates[0] if candidates else at
         line = f":{text.count(chr(10), 0, at) + 1}" if at >= 0 else ""
-        numbered = re.sub(r"\[(\d+)\]", lambda match: f" {int(match[1]) + 1}", place)
+        numbered = re.sub(r"\[(\d{1,9})\]", lambda match: f" {int(match[1]) + 1}", place)
         return InputError(": ".join(filter(None, [self._path + line, *numbered.split("."), cause])))

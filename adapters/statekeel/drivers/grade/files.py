@@ -8,10 +8,10 @@ from unicodedata import normalize
 from pathspec import PathSpec
 
 from statekeel.store import InvalidValue
-from statekeel.store.inputs import InputError, read_file
+from statekeel.store.inputs import InputError, read_text
 from statekeel.store.interface import check_name
 
-MAX_DOCUMENT_MIB: Final = 64
+MAX_DOCUMENT_MIB: Final = 16
 _GONE: Final = (FileNotFoundError, NotADirectoryError, IsADirectoryError)
 
 
@@ -125,7 +125,7 @@ class Files(Mapping[str, str]):
             raise KeyError(name)
         try:
             # Only the hash is wanted, so bytes that aren't UTF-8 are carried through as they are.
-            return read_file(self._folder.path_of(name), MAX_DOCUMENT_MIB, "surrogateescape")
+            return read_text(self._folder.path_of(name), MAX_DOCUMENT_MIB, "surrogateescape")
         except InputError as error:
             gone = isinstance(error.__cause__, _GONE)
             if gone and not self._required:

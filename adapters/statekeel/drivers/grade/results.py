@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from typing import Final, TextIO
+from unicodedata import normalize
 
 from statekeel.drivers.grade.notices import Notice
 from statekeel.drivers.grade.stages import Stage
@@ -89,4 +90,5 @@ class Results:
 def _cell(text: str) -> str:
     """Text that can't break its row, or be taken by a spreadsheet for a formula or a quotation."""
     text = printable(text)
-    return f"'{text}" if re.match(r'\s*[-+=@"]', text) else text
+    # In East Asian locales, the full-width signs start a formula too.
+    return f"'{text}" if re.match(r'\s*[-+=@"]', normalize("NFKC", text)) else text

@@ -1,6 +1,7 @@
 """SpecDojo's state files: one JSON object for each document with an unfinished round."""
 
 import os
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Final, Literal
@@ -12,9 +13,16 @@ from statekeel.core import Rejected, step
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.grading import Grading
 from statekeel.host.database import now_ms
-from statekeel.store.inputs import InputError, read_file
+from statekeel.store.inputs import (
+    InputError,
+    cause_of,
+    check_shape,
+    read_text,
+    refuse_repeated_keys,
+)
 
 _MAX_STATE_MIB: Final = 1
+_STATE_FILE: Final = re.compile(r"(?!\._).*\.json", re.I | re.S)  # macOS leaves "._" files beside.
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10**6)]
 
 
@@ -51,7 +59,7 @@ def read_state_files(paths: Sequence[str], config: Config) -> dict[str, StateFil
     for path in paths:
         found = [path]
         if os.path.isdir(path):
-            names = sorted(name for name in os.listdir(path) if name.lower().endswith(".json"))
+            names = sorted(filter(_STATE_FILE.fullmatch, os.listdir(path)))
             found = [os.path.join(path, name) for name in names]
         if not found:
             raise InputError(f"{path}: no state file (*.json) in this folder")
@@ -84,10 +92,13 @@ def import_state(
 
 
 def _read(path: str, pipeline: grade.Pipeline) -> StateFile:
+    text = read_text(path, _MAX_STATE_MIB)
     try:
-        file = msgspec.json.decode(read_file(path, _MAX_STATE_MIB), type=StateFile)
-    except (msgspec.MsgspecError, RecursionError) as error:
-        raise InputError(f"{path}: not a SpecDojo state file: {error}") from None
+        check_shape(text)
+        file = msgspec.json.decode(text, type=StateFile)
+        refuse_repeated_keys(text)
+    except (msgspec.MsgspecError, ValueError) as error:
+        raise InputError(f"{path}: not a SpecDojo state file: {cause_of(error)}") from None
     trial = step(grade.MACHINE, grade.State(), file.command(grade.Source(""), pipeline, True))
     if isinstance(trial, Rejected):
         raise InputError(f"{path}: {trial.message}")
