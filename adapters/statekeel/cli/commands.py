@@ -32,5 +32,5 @@ def statekeel() -> None:
 
     \b
     Example:
-      statekeel grade run --help
+      statekeel diagram grade
     """

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 MAX_EVENTS: Final = 2_000_000
 """Each one's id stays in memory, to catch a repeat."""
-MAX_MEMORIES_RANKED: Final = 100_000
+MAX_MEMORIES: Final = 100_000
 _DAY_MS: Final = 86_400_000
 
 
@@ -123,9 +123,9 @@ def _of_few_memories(lines: Iterator[Line]) -> Iterator[list[Line]]:
     memories: set[str] = set()
     while page := list(islice(lines, 256)):
         memories.update([line.memory for line in page])
-        if len(memories) > MAX_MEMORIES_RANKED:
+        if len(memories) > MAX_MEMORIES:
             raise InputError(
-                f"more memories than the limit of {MAX_MEMORIES_RANKED:,}; import the logs first"
+                f"more memories than the limit of {MAX_MEMORIES:,}; import the logs first"
             )
         yield page
 

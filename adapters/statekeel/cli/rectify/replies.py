@@ -78,25 +78,29 @@ def _order(text: str, state: r.State, born: r.Date) -> r.Command | None:
             return r.Continue()
         case ["add", _, *_]:
             return r.AddEvidence(_events(text.removeprefix("add "), state.policy, None))
-        case ["fix", number, *date] if number.isdecimal():
+        case ["fix", number, *date] if _is_number(number):
             old = dict(enumerate(state.evidence, 1)).get(int(number))
             if old is None:
                 raise InputError("there is no event with that number")
             when = past(parse_interval(" ".join(date)))
             return r.CorrectEvidence(int(number), evolve(old, when=when))
-        case ["drop", number] if number.isdecimal():
-            return r.WithdrawEvidence(int(number[:9]))
+        case ["drop", number] if _is_number(number):
+            return r.WithdrawEvidence(int(number))
         case ["decline", "occupation"]:
             return r.DeclineDomain(OCCUPATION)
         case ["decline", word]:
             return r.DeclineDomain(_event(word, state.policy, None).domain)
-        case ["widen", minutes] if minutes.isdecimal():
+        case ["widen", minutes] if _is_number(minutes):
             return r.ChangeWindow(window.widened(int(minutes)))
         case ["block", *name]:
             if block := block_window(" ".join(name), born, window.utc_offset_minutes):
                 return r.ChangeWindow(block)
             raise InputError("name early morning, morning, afternoon, evening or late night")
     return None
+
+
+def _is_number(word: str) -> bool:
+    return word.isdecimal() and len(word) <= 9
 
 
 def _events(text: str, policy: r.Policy, domain: str | None) -> tuple[r.LifeEvent, ...]:
@@ -125,7 +129,7 @@ def _event(text: str, policy: r.Policy, default: str | None) -> r.LifeEvent:
 
 def _minute(text: str, inference: r.Inference) -> int:
     text, drawn, window = text.removeprefix("adopt "), rows(inference), inference.window
-    if text.isdecimal():
+    if _is_number(text):
         if not 1 <= int(text) <= len(drawn):
             raise InputError("there is no row with that number")
         return drawn[int(text) - 1].minute

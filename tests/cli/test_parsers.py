@@ -1,0 +1,209 @@
+"""Any input to a parser of ours gives a value or our own error. Each is a sound sample, damaged."""
+
+import json
+import re
+from contextlib import suppress
+from functools import cache
+from random import Random
+from zlib import crc32
+
+import pytest
+
+from statekeel import grade
+from statekeel import rectification as r
+from statekeel.check.notebook import NOTEBOOK, Write
+from statekeel.check.porting.protocol import Reference
+from statekeel.check.traces import read
+from statekeel.cli.rectify.replies import command_for
+from statekeel.cli.streams.command_file import read_commands
+from statekeel.cli.task.transcript import read_transcript
+from statekeel.continuity import State
+from statekeel.core import step
+from statekeel.drivers import InputError
+from statekeel.drivers.continuity.messages import History
+from statekeel.drivers.evidence import Logs
+from statekeel.drivers.grade.answers import viewpoints_of
+from statekeel.drivers.grade.config import Config
+from statekeel.drivers.grade.front_matter import hash_ignoring
+from statekeel.drivers.grade.specdojo import read_state_files
+from statekeel.drivers.rectification import Rectifying
+from statekeel.drivers.rectification.chart import ChartEngine
+from statekeel.host import connect
+from statekeel.store import Codec, InvalidValue, StoreError
+from tests.cli.every_command import FILES, lines
+from tests.samples import GOOD_TEXT
+
+TOKEN = re.compile(rb'"(?:[^"\\\n]|\\.)*"|[\w\x80-\xff]+|.', re.DOTALL)
+VALUES = [
+    *(b"null", b"true", b"0", b"-1", b"1.5", b"1e999", b"NaN", b"9" * 19, b"9" * 5_000),
+    *(b'""', b'"\\ud800"', b'"\\u0000"', b'"a"', b'"../.."', b'"[' + b"9" * 5_000 + b']"'),
+    *(b"[]", b"{}", b"[[]]", b"[null]", b'{"type": []}', b"[" * 400 + b"]" * 400, b"[" * 2_000),
+    *(b'"0001-01-01T00:00:00+23:00"', b'"9999-12-31T23:59:59-23:00"', b"0000", b"9999"),
+    *(b"\xff", b"\0", b"\r", b"\n", b"\xef\xbb\xbf", b"\\", b'"', b"&a", b"*a", b"!", b"? "),
+    *(each.encode() for each in ("²", "٣", "十", "⑩" * 2_500)),
+]
+
+
+def damaged(sample, count):
+    """The sample, and then `count` variants of it with up to three edits each."""
+    yield sample
+    chance, whole = Random(0), TOKEN.findall(sample)
+    for _ in range(count):
+        tokens = whole.copy()
+        for _ in range(chance.choice((1, 1, 2, 3))):
+            # Mostly words and values: an edit to the punctuation seldom gets past the syntax.
+            at = max(chance.choices(range(len(tokens)), k=3), key=lambda n: len(tokens[n]) > 1)
+            new = chance.choice(chance.choice((VALUES, VALUES, whole)))
+            tokens[at] = chance.choice((new, new, new, b"", tokens[at] + new))
+        yield b"".join(tokens)
+
+
+def survives(parse, sample, error=(), count=200):
+    """The sample itself must be taken, and so must some of its variants."""
+    variants, taken = damaged(sample.encode(), count), 0
+    parse(next(variants))
+    for data in variants:
+        with suppress(error):
+            parse(data)
+            taken += 1
+    assert taken
+
+
+def transcript(path):
+    History(message for _, message in read_transcript(path)).place(State())
+
+
+@cache
+def config():
+    return Config("grade.toml")
+
+
+COMMAND = Codec(NOTEBOOK).command
+CONFIG = """name = "a"\ninclude = ["*.md", "!b/"]\nlease_seconds = 60
+[[rubric.category]]\nname = "w"\nweight = 10\nviewpoints = ["clarity"]
+[[stage]]\nname = "one"\ncommand = ["sh", "a.sh", "{document}"]\nreferences = ["a.txt"]
+[[stage]]\nname = "two"\ncommand = ["cat"]\nwhen = { verdict = "pass", min_score = 96 }
+"""
+TALK = [
+    {
+        "role": "user",
+        "id": "1",
+        "timestamp": 1741080600,
+        "content": [{"type": "text", "text": "a"}],
+    },
+    {"role": "assistant", "tool_calls": [{"id": "c", "function": {"name": "f", "arguments": "1"}}]},
+    {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "c", "content": "b"}]},
+]
+READERS = {
+    "config": (CONFIG, Config),
+    "state file": (FILES["state.json"], lambda path: read_state_files([path], config())),
+    "apply": (FILES["commands.jsonl"], lambda path: [*read_commands(path, COMMAND)]),
+    "trace": (FILES["trace.jsonl"], lambda path: read(NOTEBOOK, path)),
+    "log": (FILES["log.jsonl"], lambda path: [*Logs([path])]),
+    "transcript in lines": (lines(*TALK), transcript),
+    "transcript": (json.dumps({"messages": TALK}), transcript),
+}
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_a_file(quick, monkeypatch, kind):
+    monkeypatch.chdir(quick.folder)
+    sample, reader = READERS[kind]
+
+    def parse(data):
+        (quick.folder / "input").write_bytes(data)
+        reader("input")
+
+    survives(parse, sample, InputError, 120)
+
+
+FINDING = {"severity": "minor", "message": "Vague.", "line": 3}
+ANSWER = json.dumps({"viewpoints": [{"id": "clarity", "level": 3, "findings": [FINDING]}]})
+
+
+@pytest.mark.parametrize("sample", [GOOD_TEXT, ANSWER, f"So:\n```json\n{ANSWER}\n```"], ids=len)
+def test_a_grader_s_output(sample):
+    def parse(data):
+        grade.assess(viewpoints_of(data.decode(errors="replace")), grade.Rubric())
+
+    survives(parse, sample, InvalidValue)
+
+
+def test_front_matter():
+    def parse(data):
+        assert len(hash_ignoring(["a.b"], data.decode(errors="surrogateescape"))) == 64
+
+    survives(parse, '---\naa: &x {bb: 11, cc: ["d", ~]}\nee:\n  - *x\n---\nText')
+
+
+def test_the_protocol():
+    reference = Reference(grade.MACHINE)
+    command = {"type": "SetCap", "max_failures": 55}
+    state = json.loads(reference.answer(lines({"state": None, "command": command}).encode()))
+
+    def parse(data):
+        assert json.loads(reference.answer(data)).keys() & {"events", "rejected", "error"}
+
+    survives(parse, lines({"state": state["state"], "command": command}))
+
+
+@pytest.fixture(scope="module")
+def case_states():
+    """A case at an open question, at a yes-or-no question, and at its result."""
+    reported = r.LocalTime(r.Date(1990, 4, 3), 8, 30)
+    opening = r.Open(r.Window.around(reported, 480, 15), r.Place.of_degrees(31.2, 121.5), reported)
+    events = [r.LifeEvent(d, r.Interval(2015, 6)) for d in ("career", "relocation", "family")]
+    states = []
+    with connect("memory:") as db:
+        cases = Rectifying(db, ChartEngine())
+        for command in (opening, r.AddEvidence(tuple(events)), r.Stop()):
+            cases.send("ada", command)
+            states.append(cases.state("ada"))
+    return states
+
+
+@pytest.mark.parametrize(
+    ("stage", "sample"),
+    [
+        (0, "career June 3, 2015; 搬家 2018年6月"),
+        (1, "fix 01 2016-03"),
+        (1, "drop 01"),
+        (1, "widen 10"),
+        (1, "block early morning"),
+        (2, "adopt 01"),
+        (2, "08:30 am"),
+    ],
+)
+def test_a_reply_to_rectify(case_states, stage, sample):
+    state = case_states[stage]
+    shown = r.view(state)
+
+    def parse(data):
+        reply = data.decode(errors="replace")[:4_000]
+        step(r.MACHINE, state, command_for(reply, state, shown, r.Date(1990, 4, 3)))
+
+    survives(parse, sample, InputError, 60)
+    with suppress(InputError):  # Each of these is two digits, so they pass the limit of `int`.
+        parse(re.sub(r"\d+", "⑩" * 2_500, sample, count=1).encode())
+
+
+def test_the_file_store_s_records(tmp_path):
+    url, log = tmp_path.as_uri(), tmp_path / "log.jsonl"
+    with connect(url) as db:
+        for text in ("one", "two"):
+            db.repository(NOTEBOOK).execute("s", Write(text), attachments={"key": b"1"})
+
+    def parse(data):
+        # With true checksums, since otherwise the damage would never reach the parser.
+        sealed, checksum = b"", 0
+        for line in data.splitlines():
+            checksum = crc32(line, checksum)
+            sealed += b'%b,"crc":"%08x"}\n' % (line, checksum)
+        log.write_bytes(sealed)
+        with connect(url, create=False) as db:
+            notebooks = db.repository(NOTEBOOK)
+            for name, _ in notebooks.streams():
+                notebooks.get(name), [*notebooks.history(name)], notebooks.attachment(name, "key")
+
+    sample = re.sub(r',"crc":"\w+"}', "", log.read_text())
+    survives(parse, re.sub(r'"at_ms":\d+', '"at_ms":10', sample), StoreError, 60)
