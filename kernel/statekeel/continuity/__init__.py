@@ -51,9 +51,8 @@ from statekeel.continuity.events import (
     ValidationFailed,
     ValidationPassed,
 )
-from statekeel.continuity.identity import digest, record_ids, stem
 from statekeel.continuity.machine import MACHINE
-from statekeel.continuity.queries import citation, remaining, status, trace_of
+from statekeel.continuity.queries import citation, status
 from statekeel.continuity.state import (
     Archive,
     Batch,
@@ -131,10 +130,5 @@ __all__ = [
     "ValidationPassed",
     "WriteNote",
     "citation",
-    "digest",
-    "record_ids",
-    "remaining",
     "status",
-    "stem",
-    "trace_of",
 ]

@@ -5,8 +5,9 @@ import re
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from math import ceil
 from threading import Lock
-from typing import Final
+from typing import TYPE_CHECKING, Final
 from weakref import WeakSet
 
 import msgspec
@@ -20,6 +21,9 @@ from statekeel.drivers.continuity.records import Fetch, Record, load
 from statekeel.drivers.continuity.terms import Query
 from statekeel.store import StoreError
 
+if TYPE_CHECKING:
+    from statekeel.drivers.continuity.dense import Vectors
+
 _EXCERPT_CHARS: Final = (600, 300, 150, 75)
 _DEPTH: Final = 2  # Each ranking goes on until it could fill the budget this many times.
 
@@ -27,13 +31,9 @@ _logger: Final = logging.getLogger("statekeel")
 
 
 class Index:
-    def __init__(self, embedder: Embedder | None) -> None:
+    def __init__(self, vectors: "Vectors | None") -> None:
         self.lock = Lock()
-        self._ranker, self._vectors = Ranker(), None
-        if embedder:
-            from statekeel.drivers.continuity.dense import Vectors
-
-            self._vectors = Vectors(embedder)
+        self._ranker, self._vectors = Ranker(), vectors
         # By digest, which no other text has, even in a task that is erased and begun again.
         self._batches: dict[str, list[Record]] = {}
         self._live: Mapping[str, Record] = {}
@@ -68,7 +68,7 @@ class Index:
         return state.enabled and goes_on
 
     def search(
-        self, text: str, tokens: int, count_tokens: Callable[[str], int]
+        self, text: str, tokens: int, count_tokens: Callable[[str], float]
     ) -> tuple[Recall, dict[str, Excerpt]]:
         """The rankings for the kernel to pack, and an excerpt of each record in them."""
         query, records = self._ranker.keywords.parse(text), self._ranker.records
@@ -79,7 +79,7 @@ class Index:
             # Only a hit that costs at most half the budget can be protected.
             for chars in _EXCERPT_CHARS:
                 excerpt = around_match(record, chars, query, self._ranker.keywords.stems)
-                cost = max(count_tokens(msgspec.json.encode(excerpt).decode()), 1)
+                cost = max(ceil(count_tokens(msgspec.json.encode(excerpt).decode())), 1)
                 if cost <= tokens // 2:
                     break
             excerpts[record.id] = excerpt
@@ -102,8 +102,9 @@ class Index:
         named, text = self._ranker.named(query), query.text
         for name in named:  # A name would outweigh the question, and it counts by itself.
             text = re.sub(rf"(?i)\b{re.escape(name)}\b('s)?", "", text)
+        positions = (at for each in named.values() for at in each)
         try:
-            return self._vectors.rank(text, (at for each in named.values() for at in each))
+            return self._vectors.rank(text if text.strip() else query.text, positions)
         except Exception as error:
             # An embedder may be a remote service, and keywords alone are better than no answer.
             _logger.warning(
@@ -128,7 +129,12 @@ class Indexes:
     _lock: Final = Lock()
 
     def __init__(self, size: int, embedder: Embedder | None, load: Callable[[str], State]) -> None:
-        self._size, self._embedder, self._load = size, embedder, load
+        self._size, self._load = size, load
+        self._vectors: Callable[[], Vectors | None] = lambda: None
+        if embedder:
+            from statekeel.drivers.continuity import dense
+
+            self._vectors = lambda: dense.Vectors(embedder)
         self._indexes: OrderedDict[str, Index] = OrderedDict()
         self._turn = 0
         with self._lock:
@@ -137,7 +143,7 @@ class Indexes:
     @contextmanager
     def using(self, task: str) -> Iterator[Index]:
         with self._lock:
-            index = self._indexes[task] = self._indexes.get(task) or Index(self._embedder)
+            index = self._indexes[task] = self._indexes.get(task) or Index(self._vectors())
             self._indexes.move_to_end(task)
             if len(self._indexes) > self._size:
                 self._indexes.popitem(last=False)
