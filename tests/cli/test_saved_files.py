@@ -5,6 +5,7 @@ import re
 import resource
 import sys
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -84,6 +85,16 @@ def test_another_encoding_is_named_as_the_cause(tmp_path, name):
 def test_a_bad_byte_after_a_byte_order_mark_is_placed_on_its_line(quick):
     (quick.folder / "grade.toml").write_bytes(b"\xef\xbb\xbf\n\n\xff")
     assert "grade.toml:3: not UTF-8" in quick.refuses(*RUN)
+
+
+@pytest.mark.parametrize(("on_disk", "written"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_file_is_found_however_its_accents_are_encoded(tmp_path, on_disk, written):
+    project = furnished(tmp_path)
+    project.write(normalize(on_disk, "é.md"), "Text.")
+    name = normalize(written, "é.md")
+    project.write("grade.toml", f'{FILES["grade.toml"]}references = ["{name}"]')
+    project.write("state.json", json.dumps(STATE | {"document": name}))
+    assert project(*READERS["state.json"]) == "é.md: imported; next is stage 1\n"
 
 
 def test_what_macos_leaves_beside_state_files_is_passed_over(tmp_path):
@@ -166,7 +177,7 @@ def test_a_count_at_its_limit_works_and_one_more_is_refused(
     project = furnished(tmp_path)
     for count, code in ((5, 0), (6, 2)):
         project(*words.split(), "-", stdin=text(count), code=code)
-    assert "than the limit of 5" in project.err
+    assert re.search(r"than the limit of .*\b5\b", project.err)
 
 
 def test_a_long_dotted_key_is_refused_and_dots_in_text_are_not(quick):

@@ -16,17 +16,18 @@ from statekeel.evidence.tally import NEUTRAL, ONE, SESSIONS_COUNTED, USES_COUNTE
 from statekeel.host.database import now_ms
 from statekeel.store.inputs import InputError, name_of
 
-T = TypeVar("T")
+P = TypeVar("P", Evidence, Line)
 
+# Every id stays in memory, to catch a repeat.
 MAX_EVENTS: Final = 2_000_000
-"""Each one's id stays in memory, to catch a repeat."""
 MAX_MEMORIES: Final = 100_000
+_PAGE: Final = 64
 _DAY_MS: Final = 86_400_000
 
 
 def import_logs(files: Sequence[str], store: str | None, as_json: bool) -> None:
     logs = Logs(files, _report_as_json if as_json else _report)
-    log = _some(iter(logs), files)  # Before a store is made for it.
+    log = _within_limits(iter(logs), files)  # Before a store is made for it.
     with open_database(store, create=True) as db, ExitStack() as stack:
         if is_watched(as_json):
             log = stack.enter_context(progress_bar()).track(log, description="Importing")
@@ -94,40 +95,32 @@ def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> 
 
 def _tally_logs(files: Sequence[str], since_ms: int | None) -> dict[str, Tally]:
     logs = Logs(files, _report)
-    lines = _some(logs.lines(), files)
+    lines = _within_limits(logs.lines(), files)
     if since_ms is not None:
         lines = (line for line in lines if line.event.at_ms >= since_ms)
-    tallies = aggregate(chain.from_iterable(_of_few_memories(iter(lines))))
+    tallies = aggregate(lines)
     if logs.skipped:
         warn(f"skipped: {logs.skipped}")
     return tallies
 
 
-def _some(log: Iterator[T], files: Sequence[str]) -> Iterable[T]:
-    """`log`, which must have at least one event and at most the limit."""
+def _within_limits(log: Iterator[P], files: Sequence[str]) -> Iterable[P]:
+    """Refuses at once logs that have no event, and later those that prove to have too many."""
     place = name_of(files[0]) if len(files) == 1 else f"{len(files)} files"
 
-    def nothing_more() -> Iterator[T]:
-        if next(log, None) is not None:
-            raise InputError(
-                f"{place}: more events than the limit of {MAX_EVENTS:,}; import them in parts"
-            )
-        yield from ()
+    def pages() -> Iterator[list[P]]:
+        events, memories = 0, set[str]()
+        while page := list(islice(log, _PAGE)):
+            events += len(page)
+            memories.update([each.memory for each in page])
+            if events > MAX_EVENTS or len(memories) > MAX_MEMORIES:
+                limit = f"{MAX_EVENTS:,} events about {MAX_MEMORIES:,} memories"
+                raise InputError(f"{place}: more than the limit of {limit}; import them in parts")
+            yield page
 
-    if (first := next(log, None)) is None:
+    if (first := next(rest := pages(), None)) is None:
         raise InputError(f"{place}: no line is evidence in dsh-auto-memory's JSON Lines, in UTF-8")
-    return chain([first], islice(log, MAX_EVENTS - 1), nothing_more())
-
-
-def _of_few_memories(lines: Iterator[Line]) -> Iterator[list[Line]]:
-    memories: set[str] = set()
-    while page := list(islice(lines, 256)):
-        memories.update([line.memory for line in page])
-        if len(memories) > MAX_MEMORIES:
-            raise InputError(
-                f"more memories than the limit of {MAX_MEMORIES:,}; import the logs first"
-            )
-        yield page
+    return chain(first, chain.from_iterable(rest))
 
 
 def _summary(memory: str, tally: Tally) -> dict[str, object]:

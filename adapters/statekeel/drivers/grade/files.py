@@ -89,6 +89,8 @@ class Folder:
             raise InputError(str(error)) from None
         # A checkout made on macOS may have its accents decomposed.
         name = normalize("NFC", relative)
+        if not os.path.exists(self._place(relative)):  # It may be there in the other spelling.
+            return name
         other = self._spellings.setdefault(name, relative)
         if other != relative and not os.path.samefile(self._place(other), self._place(relative)):
             raise InputError(f"{name}: two files have this name, with their accents encoded apart")
