@@ -59,7 +59,9 @@ def test_every_command_is_tried_here_and_is_in_the_manual():
 
 @pytest.mark.parametrize("name", TREE)
 def test_help_explains_each_option_and_has_an_example_that_parses(quick, name):
-    example = quick(*name.split(), "--help").partition("Example:")[2].partition("\n\n")[0]
+    text = quick(*name.split(), "--help")
+    assert "...\n" not in text.partition("Commands:")[2]
+    example = text.partition("Example:")[2].partition("\n\n")[0]
     words = shlex.split(re.search(r"statekeel (\S[^|\n]*)", example)[1])
     assert words[: len(name.split())] == name.split()
     depth = 2 if isinstance(TREE[words[0]], click.Group) else 1

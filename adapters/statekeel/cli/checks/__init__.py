@@ -36,7 +36,7 @@ def fuzz(
     trace: str | None,
     as_json: bool,
 ) -> int:
-    """Take random walks through a machine's model, and shrink any failure.
+    """Walk a machine's model at random, and shrink any failure.
 
     \b
     Example:
@@ -68,7 +68,7 @@ def fuzz(
 @trace_option
 @json_option
 def explore(machine: str, max_states: int, seconds: float, trace: str | None, as_json: bool) -> int:
-    """Search every state within the model's bounds, for a shortest failure.
+    """Search every state within bounds, for a shortest failure.
 
     Exits 1 for a broken invariant, a dead end, an endless cycle, a witness that can't be reached,
     or a search that a limit has cut short.
@@ -174,7 +174,9 @@ def audit(machine: str, store: str | None, as_json: bool) -> int:
     help="The language to write.",
 )
 def diagram(machine: str, form: Literal["mermaid", "dot", "markdown"]) -> None:
-    """Draw a machine's table, or with markdown, list it and its properties.
+    """Draw a machine's table.
+
+    As markdown, it is listed with the machine's properties.
 
     \b
     Example:

@@ -44,7 +44,9 @@ def import_logs(files: tuple[str, ...], store: str | None, as_json: bool) -> Non
 def rank(
     files: tuple[str, ...], top: int | None, days: int | None, store: str | None, as_json: bool
 ) -> None:
-    """List memories by importance: those in the store, or in the logs, which aren't stored.
+    """List memories by importance.
+
+    It ranks the store, or else the logs that are named (- is standard input) without storing them.
 
     \b
     Example:
@@ -63,7 +65,9 @@ def rank(
 @store_option
 @json_option
 def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> None:
-    """Show the terms of a memory's importance, and what each correction was attributed to.
+    """Show what a memory's importance is made of.
+
+    That is the formula's terms, and what each correction was attributed to.
 
     \b
     Example:

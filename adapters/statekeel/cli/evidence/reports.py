@@ -21,7 +21,7 @@ P = TypeVar("P", Evidence, Line)
 # Every id stays in memory, to catch a repeat.
 MAX_EVENTS: Final = 2_000_000
 MAX_MEMORIES: Final = 100_000
-_PAGE: Final = 64
+_PAGE: Final = 256
 _DAY_MS: Final = 86_400_000
 
 

@@ -22,7 +22,7 @@ def _timeout(text: str) -> float:
 @_vectors
 @json_option
 def spec(machine: str, out: str, traces: tuple[str, ...], as_json: bool) -> int:
-    """Write a machine's table, invariants, JSON Schemas and test vectors.
+    """Write a machine's table, invariants, schemas and test vectors.
 
     Exits 1 if the vectors miss a row or a witness, which means that the model does.
 
@@ -48,10 +48,10 @@ def spec(machine: str, out: str, traces: tuple[str, ...], as_json: bool) -> int:
 @click.command()
 @click.argument("machine")
 def serve(machine: str) -> None:
-    """Answer requests on standard input, one JSON object a line, with no store.
+    """Answer requests on standard input, with no store.
 
-    A request has a state (null at first) and a command. The reply has the events and the next
-    state, or else a rejection.
+    A request is a line of JSON, with a state (null at first) and a command. The reply has the
+    events and the next state, or else a rejection.
 
     \b
     Example:

@@ -41,7 +41,9 @@ def enable(name: str, store: str | None, as_json: bool, **limits: int | None) ->
 @store_option
 @json_option
 def opt_out(name: str, store: str | None, as_json: bool) -> int:
-    """Keep and recall nothing more. To delete what is kept, use `store erase continuity TASK`.
+    """Keep and recall nothing more.
+
+    To delete what is kept, use `store erase continuity TASK`.
 
     \b
     Example:
@@ -113,7 +115,9 @@ def search(
     store: str | None,
     as_json: bool,
 ) -> int:
-    """Search the archive. QUERY is only ever text; put -- before one that begins with a dash.
+    """Search the archive.
+
+    QUERY is only ever text; put -- before one that begins with a dash.
 
     \b
     Example:

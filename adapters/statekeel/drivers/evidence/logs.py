@@ -17,6 +17,7 @@ from statekeel.store.inputs import MAX_DEPTH, InputError, cause_of, check_shape,
 from statekeel.store.interface import MAX_NAME_BYTES
 
 MAX_LINE_CHARACTERS: Final = 2**20
+_SHORT: Final = 2 * MAX_DEPTH  # No shorter line of JSON can be past either limit.
 
 # Short enough for any store, even at four bytes a character.
 _Id = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_BYTES // 4)]
@@ -80,7 +81,7 @@ class Logs:
                 read = partial(file.readline, MAX_LINE_CHARACTERS + 1)
                 for number, text in enumerate(iter(read, ""), 1):
                     try:
-                        if len(text) > 2 * MAX_DEPTH:
+                        if len(text) > _SHORT:
                             _check_long(text, read)
                         # `cat` of two logs leaves a byte-order mark in the middle.
                         line = decode(text.removeprefix("\ufeff"))
