@@ -8,10 +8,10 @@ from unicodedata import normalize
 from pathspec import PathSpec
 
 from statekeel.store import InvalidValue
-from statekeel.store.inputs import InputError, read_file
+from statekeel.store.inputs import InputError, read_text
 from statekeel.store.interface import check_name
 
-MAX_DOCUMENT_MIB: Final = 64
+MAX_DOCUMENT_MIB: Final = 16
 _GONE: Final = (FileNotFoundError, NotADirectoryError, IsADirectoryError)
 
 
@@ -89,6 +89,8 @@ class Folder:
             raise InputError(str(error)) from None
         # A checkout made on macOS may have its accents decomposed.
         name = normalize("NFC", relative)
+        if not os.path.exists(self._place(relative)):  # It may be there in the other spelling.
+            return name
         other = self._spellings.setdefault(name, relative)
         if other != relative and not os.path.samefile(self._place(other), self._place(relative)):
             raise InputError(f"{name}: two files have this name, with their accents encoded apart")
@@ -125,7 +127,7 @@ class Files(Mapping[str, str]):
             raise KeyError(name)
         try:
             # Only the hash is wanted, so bytes that aren't UTF-8 are carried through as they are.
-            return read_file(self._folder.path_of(name), MAX_DOCUMENT_MIB, "surrogateescape")
+            return read_text(self._folder.path_of(name), MAX_DOCUMENT_MIB, "surrogateescape")
         except InputError as error:
             gone = isinstance(error.__cause__, _GONE)
             if gone and not self._required:

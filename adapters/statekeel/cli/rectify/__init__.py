@@ -13,6 +13,7 @@ from statekeel.cli.options import json_option, store_option
     "--language",
     type=click.Choice(["en", "zh"], case_sensitive=False),
     default="en",
+    show_default=True,
     help="The language of a new case's questions.",
 )
 @click.option(
@@ -33,8 +34,8 @@ def rectify(
     Example:
       statekeel rectify ada
     """
-    from statekeel.cli import rectify_talk
+    from statekeel.cli.rectify import talk
 
     if as_json:
-        return rectify_talk.report(case, store)
-    return rectify_talk.converse(case, language, engine, store)
+        return talk.report(case, store)
+    return talk.converse(case, language, engine, store)

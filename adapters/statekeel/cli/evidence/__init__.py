@@ -2,16 +2,19 @@
 
 import click
 
-from statekeel.cli.options import json_option, store_option
+from statekeel.cli.options import COUNT, json_option, store_option
 
-_days = click.option(
-    "--days", metavar="N", type=click.IntRange(1), help="Count only the last N days."
-)
+_days = click.option("--days", metavar="N", type=COUNT, help="Count only the last N days.")
 
 
 @click.group()
 def evidence() -> None:
-    """Rank an agent's memories by the evidence about them."""
+    """Rank an agent's memories by the evidence about them.
+
+    \b
+    Example:
+      statekeel evidence rank events.jsonl
+    """
 
 
 @evidence.command("import")
@@ -27,31 +30,33 @@ def import_logs(files: tuple[str, ...], store: str | None, as_json: bool) -> Non
     Example:
       statekeel evidence import events/*.jsonl
     """
-    from statekeel.cli import evidence_reports
+    from statekeel.cli.evidence import reports
 
-    evidence_reports.import_logs(files, store, as_json)
+    reports.import_logs(files, store, as_json)
 
 
 @evidence.command()
 @click.argument("files", metavar="[FILE...]", nargs=-1)
-@click.option("--top", metavar="N", type=click.IntRange(1), help="Only the first N.")
+@click.option("--top", metavar="N", type=COUNT, help="Only the first N.")
 @_days
 @store_option
 @json_option
 def rank(
     files: tuple[str, ...], top: int | None, days: int | None, store: str | None, as_json: bool
 ) -> None:
-    """List memories by importance: those in the store, or in the logs, which aren't stored.
+    """List memories by importance.
+
+    It ranks the store, or else the logs that are named (- is standard input) without storing them.
 
     \b
     Example:
       statekeel evidence rank --top 10
     """
-    from statekeel.cli import evidence_reports
+    from statekeel.cli.evidence import reports
 
     if files and store is not None:
         raise click.UsageError("rank either logs or a store, and not both")
-    evidence_reports.rank(files, top, days, store, as_json)
+    reports.rank(files, top, days, store, as_json)
 
 
 @evidence.command()
@@ -60,12 +65,14 @@ def rank(
 @store_option
 @json_option
 def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> None:
-    """Show the terms of a memory's importance, and what each correction was attributed to.
+    """Show what a memory's importance is made of.
+
+    That is the formula's terms, and what each correction was attributed to.
 
     \b
     Example:
       statekeel evidence explain mem_0123456789abcdef0123456789abcdef
     """
-    from statekeel.cli import evidence_reports
+    from statekeel.cli.evidence import reports
 
-    evidence_reports.explain(memory, days, store, as_json)
+    reports.explain(memory, days, store, as_json)

@@ -1,13 +1,10 @@
 """The options and help of the `grade` commands."""
 
-from collections.abc import Callable
-from typing import TypedDict, TypeVar, Unpack
+from typing import TypedDict, Unpack
 
 import click
 
-from statekeel.cli.options import json_option
-
-F = TypeVar("F", bound=Callable[..., object])
+from statekeel.cli.options import COUNT, F, jobs_option, json_option
 
 
 class Choice(TypedDict):
@@ -49,7 +46,7 @@ def _choice(command: F) -> F:
             click.option(
                 "--max-stage-failures",
                 metavar="N",
-                type=click.IntRange(1, 10**9),
+                type=COUNT,
                 help="Override the config's max_failures.",
             ),
             _store,
@@ -62,12 +59,17 @@ def _choice(command: F) -> F:
 
 @click.group()
 def grade() -> None:
-    """Grade documents in stages, resuming at the one that failed."""
+    """Grade documents in stages, resuming at the one that failed.
+
+    \b
+    Example:
+      statekeel grade run docs --config grade.toml
+    """
 
 
 @grade.command()
 @_choice
-@click.option("--jobs", "-j", metavar="N", type=click.IntRange(1), default=1, help="Run N at once.")
+@jobs_option("Grade N documents at once.")
 @click.option("--results", metavar="FILE", help="Write a tab-separated row for each stage.")
 @click.option("--dry-run", is_flag=True, help="Show what would run, and change nothing.")
 def run(jobs: int, results: str | None, dry_run: bool, **choice: Unpack[Choice]) -> int:
@@ -80,9 +82,9 @@ def run(jobs: int, results: str | None, dry_run: bool, **choice: Unpack[Choice])
     Example:
       statekeel grade run docs --config grade.toml --jobs 4
     """
-    from statekeel.cli import grade_run
+    from statekeel.cli.grade import running
 
-    return grade_run.preview(choice) if dry_run else grade_run.run(choice, jobs, results)
+    return running.preview(choice) if dry_run else running.run(choice, jobs, results)
 
 
 @grade.command("list")
@@ -94,9 +96,9 @@ def list_due(**choice: Unpack[Choice]) -> None:
     Example:
       statekeel grade list docs --config grade.toml --incomplete
     """
-    from statekeel.cli import grade_run
+    from statekeel.cli.grade import running
 
-    grade_run.list_due(choice)
+    running.list_due(choice)
 
 
 @grade.command()
@@ -111,9 +113,9 @@ def status(config: str | None, exhausted: bool, store: str | None, as_json: bool
     Example:
       statekeel grade status --config grade.toml --exhausted
     """
-    from statekeel.cli import grade_records
+    from statekeel.cli.grade import records
 
-    grade_records.status(config, store, exhausted, as_json)
+    records.status(config, store, exhausted, as_json)
 
 
 @grade.command()
@@ -128,9 +130,9 @@ def reset(paths: tuple[str, ...], config: str, store: str | None, as_json: bool)
     Example:
       statekeel grade reset docs/a.md --config grade.toml
     """
-    from statekeel.cli import grade_records
+    from statekeel.cli.grade import records
 
-    grade_records.reset(paths, config, store, as_json)
+    records.reset(paths, config, store, as_json)
 
 
 @grade.command("import")
@@ -150,6 +152,6 @@ def import_states(
     Example:
       statekeel grade import state --config grade.toml --unchanged
     """
-    from statekeel.cli import grade_records
+    from statekeel.cli.grade import records
 
-    grade_records.import_states(paths, config, store, unchanged, as_json)
+    records.import_states(paths, config, store, unchanged, as_json)

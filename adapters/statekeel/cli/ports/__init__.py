@@ -2,8 +2,8 @@
 
 import click
 
-from statekeel.cli.checks import seconds_option, seed_option, trace_option
-from statekeel.cli.options import FAILED, json_option
+from statekeel.cli.exits import FAILED
+from statekeel.cli.options import json_option, seconds_option, seed_option, trace_option
 
 _vectors = click.option(
     "--vector", "traces", metavar="TRACE", multiple=True, help="Take this trace as a vector too."
@@ -22,7 +22,7 @@ def _timeout(text: str) -> float:
 @_vectors
 @json_option
 def spec(machine: str, out: str, traces: tuple[str, ...], as_json: bool) -> int:
-    """Write a machine's table, invariants, JSON Schemas and test vectors.
+    """Write a machine's table, invariants, schemas and test vectors.
 
     Exits 1 if the vectors miss a row or a witness, which means that the model does.
 
@@ -31,9 +31,9 @@ def spec(machine: str, out: str, traces: tuple[str, ...], as_json: bool) -> int:
       statekeel spec grade --out spec/grade
     """
     from statekeel import check
-    from statekeel.cli.check_view import tell_failure
+    from statekeel.cli.checks.view import tell_failure
     from statekeel.cli.lookup import find_machine
-    from statekeel.cli.ports_view import check_folder, write_spec
+    from statekeel.cli.ports.view import check_folder, write_spec
 
     definition = find_machine(machine)
     check_folder(out, definition.name)
@@ -48,10 +48,10 @@ def spec(machine: str, out: str, traces: tuple[str, ...], as_json: bool) -> int:
 @click.command()
 @click.argument("machine")
 def serve(machine: str) -> None:
-    """Answer requests on standard input, one JSON object a line, with no store.
+    """Answer requests on standard input, with no store.
 
-    A request has a state (null at first) and a command. The reply has the events and the next
-    state, or else a rejection.
+    A request is a line of JSON, with a state (null at first) and a command. The reply has the
+    events and the next state, or else a rejection.
 
     \b
     Example:
@@ -71,7 +71,7 @@ def serve(machine: str) -> None:
 @click.command()
 @click.argument("machine")
 @click.argument("command", metavar="-- COMMAND...", nargs=-1, required=True)
-@seconds_option(10.0)
+@seconds_option(10.0, "How long to fuzz, after the vectors.")
 @seed_option
 @click.option(
     "--timeout",
@@ -103,9 +103,9 @@ def conform(
       statekeel conform grade -- node examples/grade-js/serve.mjs
     """
     from statekeel import check
-    from statekeel.cli.check_view import check_trace_path, save_trace, tell_failure
+    from statekeel.cli.checks.view import check_trace_path, save_trace, tell_failure
     from statekeel.cli.lookup import find_machine
-    from statekeel.cli.ports_view import tell_conformance
+    from statekeel.cli.ports.view import tell_conformance
 
     definition = find_machine(machine)
     check_trace_path(trace)

@@ -2,22 +2,26 @@
 
 import click
 
-from statekeel.cli.options import json_option, store_option
+from statekeel.cli.options import COUNT, json_option, store_option
 
 _task = click.argument("name", metavar="TASK")
-_AMOUNT = click.IntRange(1, 10**9)
 
 
 @click.group()
 def task() -> None:
-    """Keep a long task's notes and compacted history, and search them."""
+    """Keep a long task's notes and compacted history, and search them.
+
+    \b
+    Example:
+      statekeel task enable migration
+    """
 
 
 @task.command()
 @_task
-@click.option("--batches", metavar="N", type=_AMOUNT, help="Keep the last N. At first, 32.")
-@click.option("--batch-records", metavar="N", type=_AMOUNT, help="At first, and at most, 256.")
-@click.option("--record-chars", metavar="N", type=_AMOUNT, help="At first, and at most, 16000.")
+@click.option("--batches", metavar="N", type=COUNT, help="Keep the last N. At first, 32.")
+@click.option("--batch-records", metavar="N", type=COUNT, help="At first, and at most, 256.")
+@click.option("--record-chars", metavar="N", type=COUNT, help="At first, and at most, 16000.")
 @store_option
 @json_option
 def enable(name: str, store: str | None, as_json: bool, **limits: int | None) -> int:
@@ -27,9 +31,9 @@ def enable(name: str, store: str | None, as_json: bool, **limits: int | None) ->
     Example:
       statekeel task enable migration --batches 64
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.enable(name, store, as_json, limits)
+    return running.enable(name, store, as_json, limits)
 
 
 @task.command("opt-out")
@@ -37,15 +41,17 @@ def enable(name: str, store: str | None, as_json: bool, **limits: int | None) ->
 @store_option
 @json_option
 def opt_out(name: str, store: str | None, as_json: bool) -> int:
-    """Keep and recall nothing more. To delete what is kept, use `store erase continuity TASK`.
+    """Keep and recall nothing more.
+
+    To delete what is kept, use `store erase continuity TASK`.
 
     \b
     Example:
       statekeel task opt-out migration
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.opt_out(name, store, as_json)
+    return running.opt_out(name, store, as_json)
 
 
 @task.command()
@@ -64,9 +70,9 @@ def archive(name: str, path: str, store: str | None, as_json: bool) -> int:
     Example:
       statekeel task archive migration transcript.jsonl
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.archive(name, path, store, as_json)
+    return running.archive(name, path, store, as_json)
 
 
 @task.command()
@@ -85,15 +91,17 @@ def note(
     Example:
       statekeel task note migration plan 'Batches of 17.' --source r3f9a2c41d07be655
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.note(name, key, content, sources, store, as_json)
+    return running.note(name, key, content, sources, store, as_json)
 
 
 @task.command()
 @_task
 @click.argument("words", metavar="QUERY...", nargs=-1, required=True)
-@click.option("--tokens", metavar="N", type=_AMOUNT, default=1024, help="The budget. Default: 1024")
+@click.option(
+    "--tokens", metavar="N", type=COUNT, default=1024, show_default=True, help="The budget."
+)
 @click.option("--dense", is_flag=True, help="Also rank by meaning. It needs statekeel[dense].")
 @click.option("--model", metavar="NAME", help="A Hugging Face name or a folder. Implies --dense.")
 @store_option
@@ -107,23 +115,24 @@ def search(
     store: str | None,
     as_json: bool,
 ) -> int:
-    """Search the archive. QUERY is only ever text; put -- before one that begins with a dash.
+    """Search the archive.
+
+    QUERY is only ever text; put -- before one that begins with a dash.
 
     \b
     Example:
       statekeel task search migration which batch size was approved
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    embedder = task_run.embedder(model) if dense or model else None
-    return task_run.search(name, " ".join(words), tokens, embedder, store, as_json)
+    return running.search(name, " ".join(words), tokens, dense, model, store, as_json)
 
 
 @task.command()
 @_task
 @click.argument("record", metavar="ID")
 @click.option("--offset", metavar="N", type=click.IntRange(0), default=0, help="Skip N characters.")
-@click.option("--chars", metavar="N", type=_AMOUNT, default=10**9, help="Print at most N.")
+@click.option("--chars", metavar="N", type=COUNT, default=10**9, help="Print at most N.")
 @store_option
 @json_option
 def read(name: str, record: str, offset: int, chars: int, store: str | None, as_json: bool) -> int:
@@ -133,9 +142,9 @@ def read(name: str, record: str, offset: int, chars: int, store: str | None, as_
     Example:
       statekeel task read migration r3f9a2c41d07be655
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.read(name, record, offset, chars, store, as_json)
+    return running.read(name, record, offset, chars, store, as_json)
 
 
 @task.command()
@@ -150,9 +159,9 @@ def branch(name: str, child: str, store: str | None, as_json: bool) -> int:
     Example:
       statekeel task branch migration migration-b
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.branch(name, child, store, as_json)
+    return running.branch(name, child, store, as_json)
 
 
 @task.command()
@@ -166,6 +175,6 @@ def status(name: str, store: str | None, as_json: bool) -> int:
     Example:
       statekeel task status migration
     """
-    from statekeel.cli import task_run
+    from statekeel.cli.task import running
 
-    return task_run.status(name, store, as_json)
+    return running.status(name, store, as_json)
