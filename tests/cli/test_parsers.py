@@ -206,4 +206,4 @@ def test_the_file_store_s_records(tmp_path):
                 notebooks.get(name), [*notebooks.history(name)], notebooks.attachment(name, "key")
 
     sample = re.sub(r',"crc":"\w+"}', "", log.read_text())
-    survives(parse, re.sub(r'"at_ms":\d+', '"at_ms":10', sample), StoreError, 60)
+    survives(parse, re.sub(r'"at_ms":\d+', '"at_ms":10', sample), StoreError, 250)

@@ -34,7 +34,7 @@ def test_a_task_from_start_to_erasure(project):
     (branch,) = project.json("task", "branch", "t", "b")
     assert (branch["records"], branch["limits"]["batches"]) == (0, 5)
     assert branch["notes"][0]["sources"] == {source: "unverified"}
-    assert project.json("task", "read", "b", source, code=1)[0]["error"] == "source_unavailable"
+    assert project.json("task", "read", "b", source, code=1)[0]["code"] == "source_unavailable"
     project("task", "opt-out", "t")
     project("task", "search", "t", "approved", code=1)
     assert project.err == "statekeel: t: disabled: continuity is not enabled for this task\n"

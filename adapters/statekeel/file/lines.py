@@ -7,7 +7,7 @@ is a `Header`, and each other is a `Line`.
 
 import re
 from collections.abc import Sequence
-from typing import Final, TypeVar
+from typing import Annotated, Final, TypeVar
 from zlib import crc32
 
 import msgspec
@@ -15,6 +15,7 @@ import msgspec
 T = TypeVar("T")
 
 FORMAT: Final = 1
+_Position = Annotated[int, msgspec.Meta(ge=1, le=2**31)]  # The index has a slot for each.
 _SEAL: Final = b',"crc":"%08x"}'
 _SEAL_SIZE: Final = len(_SEAL % 0)
 
@@ -23,7 +24,7 @@ class Header(msgspec.Struct, frozen=True):
     statekeel: int
     """The format."""
     identity: str = ""
-    next_position: int = 1
+    next_position: _Position = 1
     """Erasing may remove the last commits, and their positions must stay spent."""
 
 
@@ -42,7 +43,7 @@ class Blob(msgspec.Struct, frozen=True, array_like=True):
 class Line(msgspec.Struct, omit_defaults=True):
     """One commit."""
 
-    position: int
+    position: _Position
     batch: tuple[int, int, int]
     """The commits that count only together: their first and last positions, and a bound on their
     bytes, which tells a torn write from damage that reaches into later ones."""

@@ -183,7 +183,13 @@ class FileStore(IndexedReads[Blob]):
         self._index.skip_to(lines[0].position)
         for (machine, stream), run in groupby(lines, _OWNER):
             records, attachments = [], {}
-            for line in run:
+            for version, line in enumerate(
+                run, len(self._index.stream(machine, stream).records) + 1
+            ):
+                if line.version != version:  # Loading it would never end.
+                    raise Damaged(
+                        f"{self._path}: {machine} stream {stream!r} has no commit {version}"
+                    )
                 about = (line.version, line.id, line.at_ms, line.revision, intern(line.phase))
                 records.append(Record(*about, bytes(line.command), bytes(line.events)))
                 attachments.update(line.attachments)

@@ -1,5 +1,6 @@
 """What all of a memory's evidence comes to, and the importance that follows from it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Final, Literal, Protocol
 
@@ -92,9 +93,9 @@ def with_session(sessions: tuple[str, ...], kind: Kind, session: str) -> tuple[s
 
 def aggregate(log: Iterable[Piece]) -> dict[str, Tally]:
     """Each memory's tally. Of a memory's pieces that share an id, the first counts."""
-    found: dict[str, _Sums] = {}
+    found = defaultdict[str, _Sums](_Sums)
     for piece in log:
-        sums = found.get(piece.memory) or found.setdefault(piece.memory, _Sums())
+        sums = found[piece.memory]
         if piece.id not in sums.ids:
             sums.ids.add(piece.id)
             sums.counts[piece.kind] += 1

@@ -153,13 +153,18 @@ def most_even(inference: Inference, probes: Sequence[Probe]) -> Probe | None:
     """The probe that splits the survivors' weight most evenly, if any splits it at all."""
     if not probes:
         return None
-    # Survivors have few distinct weights, so counting bits for each is quicker than adding minutes.
-    minutes_of = defaultdict[int, int](int)
+    # For each binary digit, the minutes whose weight has it. A probe then costs a few counts of
+    # bits, where adding up its minutes would cost hundreds of steps.
+    minutes_of, having = defaultdict[int, int](int), defaultdict[int, int](int)
     for bit, weight in enumerate(reversed(inference.posterior)):
         minutes_of[weight] |= 1 << bit
+    for weight, minutes in minutes_of.items():
+        for digit in range(weight.bit_length()):
+            if weight >> digit & 1:
+                having[digit] |= minutes
 
     def weigh(bits: int) -> int:
-        return sum([weight * (bits & each).bit_count() for weight, each in minutes_of.items()])
+        return sum([(bits & minutes).bit_count() << digit for digit, minutes in having.items()])
 
     total = weigh(-1)
     imbalance, _, best = min(

@@ -110,6 +110,6 @@ def _changed(name: str, state: State | Rejected, done: str, as_json: bool) -> in
 
 def _refused(name: str, refusal: Rejected, as_json: bool) -> int:
     if as_json:
-        say_json({"task": name, "error": refusal.code, "message": refusal.message})
+        say_json({"task": name, "code": refusal.code, "message": refusal.message})
     warn(f"{name}: {refusal.code}: {refusal.message}")
     return BAD_INPUT if refusal.code.startswith("invalid_") else FAILED
