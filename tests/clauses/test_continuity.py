@@ -136,7 +136,7 @@ def test_damage_is_never_silent():
     malformed = step(c.Capture((NOISE, c.Entry("malformed"))))
     evicting = step(c.Capture(()), c.BatchStored(THIRD, 0), c.BatchEvicted(1))
     for loss in (malformed, step(c.FailCapture()), evicting):
-        assert not holds(rule, loss, step(c.Capture(())), whole)
+        assert not holds(rule, loss, step(c.Capture((NOISE,))), whole)
         assert holds(rule, loss, step(RECALL, packed(status="unavailable")))
 
 

@@ -28,20 +28,16 @@ class Plugin:
             return None
         runner = Runner(session)
         # One control for each package and way of loading, since a false kill would go unseen.
-        controls = {(package_of(each), not each.function): each for each in self.mutants}
+        controls = {(each.package, not each.function): each for each in self.mutants}
         for control in controls.values():
-            if alarm := runner.false_alarm(control):
-                pytest.exit(f"{alarm} fails on the unchanged {control.scope}", 1)
+            if alarms := runner.false_alarms(control):
+                pytest.exit(f"{alarms[0]} fails on the unchanged {control.scope}", 1)
         for number, mutant in enumerate(self.mutants, 1):
             self.killers[mutant.name] = runner.killer(mutant)
             if number % 100 == 0 or number == len(self.mutants):
                 RESULTS.write_text(json.dumps(self.killers, indent=0))
                 print(f"{number:,} of {len(self.mutants):,}", file=sys.stderr, flush=True)
         return True
-
-
-def package_of(mutant):
-    return mutant.path.relative_to(KERNEL).parts[0]
 
 
 def explained():
@@ -56,7 +52,7 @@ def report(mutants, killers, equivalent):
     for mutant in mutants:
         killer, is_listed = killers[mutant.name], mutant.name in equivalent
         verdict = "killed" if killer else "equivalent" if is_listed else "survived"
-        for row in (package_of(mutant), "total"):
+        for row in (mutant.package, "total"):
             counts[row].update(("mutants", verdict))
         if verdict == "survived":
             print(f"survived, line {mutant.old.lineno}: {mutant.name}")

@@ -33,6 +33,10 @@ class Mutant:
     new: ast.AST
 
     @property
+    def package(self):
+        return self.path.relative_to(KERNEL).parts[0]
+
+    @property
     def scope(self):
         return self.name.partition(": ")[0]
 
@@ -62,7 +66,7 @@ def mutants_of(path, text):
             )
             first = node if isinstance(node, ast.stmt) else statement
             for new in _changes(node, parent, field, inside):
-                scope = f"{path.parent.name}/{path.name} {'.'.join(names or [_target(first)])}"
+                scope = f"{path.relative_to(KERNEL)} {'.'.join(names or [_target(first)])}"
                 name = f"{scope.strip()}: {_describe(node, new, parent)}"
                 seen[name] += 1
                 name += f" #{seen[name]}" if seen[name] > 1 else ""

@@ -9,7 +9,9 @@ import sys
 import time
 import traceback
 from collections import defaultdict
+from functools import partial
 from importlib.machinery import SourceFileLoader
+from pathlib import Path
 from tempfile import TemporaryFile
 from types import CodeType, FunctionType
 
@@ -28,18 +30,29 @@ class Runner:
                 self.functions[_identity(each.__code__)].append(each)
         gc.freeze()  # Or each child would copy every page, just to collect garbage.
         self.seconds, self.covering = _forked(self._survey)
+        self.tests_of = {path.name: self._tests_of(path.name) for path in KERNEL.iterdir()}
 
     def killer(self, mutant):
         """The first test that fails, "import" or "time-out"; None if the mutant survives."""
         killers = self.killers[mutant.scope]
-        found = _forked(lambda: self._try(mutant, mutant.compile(), killers))
-        if found in self.items and found not in killers:
-            killers.insert(0, found)
-        return found
+        for load in self._loaders(mutant):
+            if found := _forked(self._try, load, mutant, mutant.compile, killers):
+                if found in self.items and found not in killers:
+                    killers.insert(0, found)
+                return found
+        return None
 
-    def false_alarm(self, mutant):
+    def false_alarms(self, mutant):
         """What fails when the code is loaded as for `mutant`, but with no change."""
-        return _forked(lambda: self._try(mutant, compile(mutant.tree, mutant.path, "exec"), []))
+        unchanged = partial(compile, mutant.tree, mutant.path, "exec")
+        found = (_forked(self._try, load, mutant, unchanged, []) for load in self._loaders(mutant))
+        return list(filter(None, found))
+
+    def _loaders(self, mutant):
+        if mutant.function:
+            yield self._patch
+        if not mutant.function or mutant.package == "core":  # It also runs as machines are defined.
+            yield self._reload
 
     def _survey(self):
         """How long each test takes, and which tests run each line."""
@@ -56,32 +69,33 @@ class Runner:
         data = coverage.get_data()
         return seconds, {path: data.contexts_by_lineno(path) for path in data.measured_files()}
 
-    def _try(self, mutant, code, killers):
-        if mutant.function:
-            covering = self.covering.get(str(mutant.path), {})
-            names = {name for line in mutant.lines for name in covering.get(str(line), ())}
-        else:
-            package = str(KERNEL / mutant.path.relative_to(KERNEL).parts[0])
-            files = (lines for path, lines in self.covering.items() if path.startswith(package))
-            names = {name for lines in files for each in lines.values() for name in each}
-        # What killed one mutant is likely to kill its neighbour.
-        order = dict.fromkeys(
-            [*filter(names.__contains__, killers), *sorted(names, key=self.seconds.get)]
-        )
+    def _try(self, load, mutant, compiled, killers):
         resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
         signal.setitimer(signal.ITIMER_PROF, 5)
+        code = compiled()
         try:
-            item_named = (
-                self._patch(mutant, code) if mutant.function else self._reload(mutant, code)
-            )
-            for name in order:
+            names, item_named = load(mutant, code)
+            # What killed one mutant is likely to kill its neighbour.
+            likely = [name for name in killers if name in names]
+            for name in (*likely, *sorted(names.difference(likely), key=self.seconds.get)):
                 item = item_named(name)
                 signal.setitimer(signal.ITIMER_PROF, 2 + 5 * self.seconds[name])
                 if item and not _passes(item):
                     return name
         except Exception:
+            if load == self._patch:
+                raise
             return "import"
         return None
+
+    def _tests_of(self, package):
+        """Those that run its code, and those beside them that only look at a definition."""
+        runs = defaultdict(set)
+        for path, lines in self.covering.items():
+            runs[Path(path).relative_to(KERNEL).parts[0]].update(*lines.values())
+        files = {self.items[name].path for name in runs[package]}
+        busy = set().union(*(names for each, names in runs.items() if each != "core"))
+        return runs[package] | {n for n in self.items.keys() - busy if self.items[n].path in files}
 
     def _patch(self, mutant, code):
         """A function is changed in place, which spares importing anything again."""
@@ -91,11 +105,12 @@ class Runner:
         (new,) = (each for each in _within(code) if _identity(each) == identity)
         for each in self.functions[identity]:
             each.__code__ = new
-        return self.items.get
+        covering = self.covering.get(str(mutant.path), {})
+        return {n for line in mutant.lines for n in covering.get(str(line), ())}, self.items.get
 
     def _reload(self, mutant, code):
         """Forget the package and all that may have used it, and collect each test file anew."""
-        package = mutant.path.relative_to(KERNEL).parts[0]
+        package = mutant.package
         users = ("statekeel.drivers", "statekeel.cli", "tests.", "approval")
         stale = (*users, "statekeel." if package == "core" else f"statekeel.{package}")
         for name in [name for name in sys.modules if name.startswith(stale)]:
@@ -117,7 +132,7 @@ class Runner:
                 collected[old.path] = {item.nodeid: item for item in module.collect()}
             return collected[old.path].get(name)
 
-        return item_named
+        return self.tests_of[package], item_named
 
 
 def _passes(item):
@@ -130,12 +145,12 @@ def _passes(item):
     return True
 
 
-def _forked(job):
+def _forked(job, *arguments):
     """What `job` returns, when it is run in a child process."""
     with TemporaryFile("w+") as result:
         if not (child := os.fork()):
             try:
-                json.dump(job(), result)
+                json.dump(job(*arguments), result)
                 result.flush()
                 os._exit(0)
             except BaseException:

@@ -1,0 +1,89 @@
+"""Each guard and limit of the evidence kernel, from both sides."""
+
+import pytest
+from attrs import evolve
+
+from statekeel import evidence as e
+from statekeel.core import Rejected, step
+from statekeel.evidence.state import Kept
+
+TURN, HOUR = e.Turn("s", "w", "1"), 3_600_000
+A, B = ("mem_" + letter * 32 for letter in "ab")
+READ, WRONG = e.Record(TURN, "read", A, 0), e.Observe(TURN, 1, 0)
+
+
+def last(*commands):
+    """The evidence that the last command gives, or the code of its rejection."""
+    state = e.State()
+    for command in commands:
+        outcome = step(e.MACHINE, state, command)
+        if isinstance(outcome, Rejected):
+            return outcome.code
+        state = outcome.state
+    return [(n.evidence.kind, n.evidence.memory) for n in outcome.events if isinstance(n, e.Noted)]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        (e.Succeed(e.Turn("", "w", "1"), 0), "missing_id"),
+        (e.Observe(e.Turn("s", "w", ""), 0, 0), "missing_id"),
+        (evolve(READ, at_ms=-1, dated_ms=0), "invalid_time"),
+        (evolve(WRONG, unknown=-1), "invalid_count"),
+        (evolve(WRONG, named=(A, "words")), "invalid_name"),
+        (evolve(WRONG, window_ms=-1), "invalid_window"),
+        (evolve(WRONG, window_ms=HOUR + 1), "invalid_window"),
+        (evolve(WRONG, window_ms=HOUR), [("correction", A)]),
+        (evolve(WRONG, window_ms=0), [("correction", A)]),
+        (evolve(WRONG, unknown=1), []),
+        (evolve(WRONG, named=(A, B)), []),
+        (evolve(WRONG, named=(B, B)), [("correction", B)]),
+        (evolve(WRONG, turn=e.Turn("s", "elsewhere", "1")), []),
+        (evolve(WRONG, phrases=0, named=(B, A)), [("cite", B), ("cite", A)]),
+    ],
+)
+def test_after_a_read(command, expected):
+    assert last(READ, command) == expected
+
+
+def test_a_success_goes_to_reads_and_cites_in_order_of_id():
+    cited = e.Record(TURN, "cite", B, 0)
+    assert last(cited, READ, e.Succeed(TURN, 0)) == [("success", A), ("success", B)]
+
+
+def test_only_a_correction_spends_its_turn():
+    assert last(READ, evolve(WRONG, phrases=0), WRONG) == [("correction", A)]
+
+
+def test_a_session_keeps_1000_pieces_and_64_corrections():
+    piece = e.Evidence("id", "read", B, "s", "w", 0)
+    full = e.State("open", "s", 1000, (Kept(piece, 0),) * 1000, ("turn",) * 64)
+    state = step(e.MACHINE, full, WRONG).state
+    assert (len(state.recent), state.recent[-1].evidence.kind) == (1000, "correction")
+    assert state.corrections == (*full.corrections[1:], TURN.key())
+
+
+def test_a_turn_has_one_id_for_its_message_and_another_for_its_success():
+    ids = e.command_id(WRONG), e.command_id(e.Succeed(TURN, 0))
+    assert ids == (TURN.key("observe"), TURN.key("succeed"))
+
+
+@pytest.mark.parametrize("field", ["id", "memory", "session"])
+def test_a_tally_needs_each_id(field):
+    piece = evolve(e.Evidence("e", "seen", "m", "s", "", 0), **{field: ""})
+    assert step(e.TALLY, e.Tally(), piece).code == "missing_id"
+
+
+def test_the_machine_the_aggregate_and_a_merge_give_one_tally():
+    kinds = [kind for count, kind in enumerate(e.KINDS, 1) for _ in range(count)]
+    log = [
+        e.Evidence(str(n), kind, "m", "zyxwvvuuuuutttt"[n:][:1] or "a", "", 0)
+        for n, kind in enumerate(kinds)
+    ]
+    expected = e.Tally(1, 2, 3, 4, 5, 6, ("t", "u", "v"))
+    tally = e.Tally()
+    for piece in log:
+        tally = step(e.TALLY, tally, piece).state
+    merged = e.aggregate(log[::2])["m"] + e.aggregate(log[1::2])["m"]
+    assert tally == e.aggregate(log)["m"] == merged == expected
+    assert (tally.total, tally.importance) == (21, 657_143)
