@@ -216,6 +216,9 @@ def test_ended_runs_and_scores_never_change(phase):
 
 
 def test_each_witness_needs_all_that_it_says():
+    recall = c.Recall((c.Hit("a", 1),), (c.Hit("b", 1),), 4)
+    assert holds(rules.dense_only_hit_is_packed, step(recall, c.TrailCleared(), packed("a", "b")))
+    assert not holds(rules.dense_only_hit_is_packed, step(recall, packed("a")))
     note = c.Note("k", "x", ("live", "gone"))
     expired = c.State(notes=(note,), archive=c.Archive(expired=("gone",)))
     rule, evicting = rules.note_outlives_its_source, (c.Capture(()), c.BatchEvicted(1))

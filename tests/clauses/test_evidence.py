@@ -75,6 +75,7 @@ def test_the_blame_is_on_one_memory_or_none_unless_it_is_named():
     rule = rules.unnamed_correction_blames_only_the_latest
     read = step(RECORD, noted("read", "b"), noted("read"))
     assert holds(rule, read, step(WRONG))
+    assert holds(rule, read, step(WRONG, noted("cite", "b")))
     assert not holds(rule, read, step(WRONG, noted("correction"), noted("correction", "b")))
     assert holds(rule, step(evolve(WRONG, named=(NAME,)), noted("correction", NAME)))
 
@@ -120,6 +121,8 @@ def test_each_witness_needs_all_that_it_says():
     read, blame, named = keeping(noted("read")), noted("correction"), evolve(WRONG, named=(NAME,))
     assert holds(rules.correction_without_an_id, step(WRONG, blame))
     assert not holds(rules.correction_without_an_id, step(named, blame))
+    assert not holds(rules.correction_without_an_id, step(WRONG))
+    assert not holds(rules.correction_without_blame, step(WRONG))
     assert not holds(rules.correction_by_name, step(named, blame, before=read))
     assert holds(rules.correction_without_blame, step(WRONG, before=read))
     assert not holds(rules.correction_without_blame, step(evolve(WRONG, phrases=0), before=read))

@@ -106,6 +106,7 @@ def test_only_the_current_attempt_reports(result):
 
 def test_every_grade_is_of_the_content_and_pipeline_last_asked_for():
     rule, begun = rules.grade_matches_content, step(g.Begin(A, TWO))
+    assert holds(rule, step(REPORT))
     assert holds(rule, begun, PASSED, step(g.Begin(B, TWO)))
     assert not holds(rule, begun, step(evolve(REPORT, source=B), after=HALF))
     for asking in (g.Begin(B, TWO), g.Begin(A, OTHER), evolve(IMPORT, source=B)):

@@ -63,12 +63,15 @@ def test_an_adoption_agrees_with_the_inference_and_the_transition(card):
         assert not holds(rule, step(adopt, before=inferring(card, **change)))
 
 
-def test_an_offered_card_is_adoptable(card):
+def test_an_offered_card_is_adoptable(card, monkeypatch):
     rule = rules.offered_card_is_adoptable
     assert rule.holds(card)
     assert not rule.holds(evolve(card, stale=True))
     assert rule.holds(evolve(card, evidence=()))
     assert rule.holds(evolve(card, phase="confirmed"))
+    overrunning = evolve(r.view(card), cards=(r.Card(0, 6, 2, 100),))
+    monkeypatch.setattr(rules, "view", lambda _: overrunning)
+    assert not rule.holds(card)
 
 
 def test_in_one_window_answers_stay_and_minutes_never_return(card):
@@ -119,10 +122,12 @@ def test_cards_show_the_posterior(card):
     assert not rule.holds(inferring(card, answered_probes=(), posterior=(11, 19, 30, 20, 10, 10)))
 
 
-def test_cards_that_do_not_sum_to_100_are_caught(card, monkeypatch):
+@pytest.mark.parametrize("shares", [(14, 29, 43, 7, 4, 4), (13, 29, 43, 7, 4, 4)])
+def test_shares_that_miss_100_or_are_a_point_short_are_caught(card, monkeypatch, shares):
     shown = rules.cards(card.inference_state)
     assert [each.share for each in shown] == [14, 29, 43, 7, 4, 3]
-    monkeypatch.setattr(rules, "cards", lambda _: (*shown[:5], evolve(shown[5], share=4)))
+    wrong = [evolve(each, share=share) for each, share in zip(shown, shares, strict=True)]
+    monkeypatch.setattr(rules, "cards", lambda _: wrong)
     assert not rules.cards_show_posterior.holds(card)
 
 
@@ -240,6 +245,7 @@ def test_the_witnesses_of_rescoring_need_all_that_they_say(card):
     ):
         assert holds(rule, step(STOP, before=card, after=after))
         assert not holds(rule, step(STOP, before=card))
+        assert not holds(rule, step(STOP, after=after))
         assert not holds(rule, step(STOP, before=card, after=r.State()))
     assert not holds(possible.upgrade_keeps_answers, step(STOP, before=upgraded, after=unanswered))
 

@@ -264,3 +264,22 @@ def test_a_twin_is_numbered_unless_the_messages_line_up_with_the_archive(
     archive = c.Archive((c.Batch(1, tuple(ids(held)), ""),), evicted=evicted)
     messages = list(zip(ids(given), map(str.isupper, given.split()), strict=True))
     assert c.record_ids(archive, messages) == ids(expected)
+
+
+def test_what_the_assistant_said_is_archived():
+    assert after(ON, capture(c.Entry("assistant", A))).archive.ids == [A]
+
+
+def test_a_hit_that_is_protected_is_not_packed_again():
+    assert pack([c.Hit(A, 1)], [c.Hit(A, 1)], 4) == [c.Hit(A, 1)]
+
+
+def test_a_failure_may_be_called_operational_with_no_run_at_all():
+    (outcome,) = after(c.Score("answer", False, 0, operational=True)).outcomes
+    assert outcome.cause == "operational"
+
+
+def test_a_step_is_charged_to_the_latest_run_and_leaves_the_others():
+    history = (START, c.Interrupt(), c.Resume(START.grant, ""), c.Authorize("exploring", 5))
+    runs = after(*history, c.Settle(1, 3, "", "")).runs
+    assert [run.spent for run in runs] == [c.Cost(), c.Cost(1, 3)]

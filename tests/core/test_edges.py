@@ -124,3 +124,8 @@ def test_leaving_the_table_breaks_the_rule_called_transition_table():
 
 def test_a_lease_may_last_one_millisecond():
     assert Lease.grant("me", 1, at_ms=5, lease_ms=1) == Lease("me", 1, 6)
+
+
+def test_a_generic_record_is_refused():
+    with pytest.raises(DefinitionError, match=r"Holder\.value holds"):
+        with_field(field(type=Bound[int]))

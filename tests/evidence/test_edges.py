@@ -5,6 +5,7 @@ from attrs import evolve
 
 from statekeel import evidence as e
 from statekeel.core import Rejected, step
+from statekeel.evidence.attribution import deserving
 from statekeel.evidence.state import Kept
 
 TURN, HOUR = e.Turn("s", "w", "1"), 3_600_000
@@ -87,3 +88,34 @@ def test_the_machine_the_aggregate_and_a_merge_give_one_tally():
     merged = e.aggregate(log[::2])["m"] + e.aggregate(log[1::2])["m"]
     assert tally == e.aggregate(log)["m"] == merged == expected
     assert (tally.total, tally.importance) == (21, 657_143)
+
+
+def test_the_window_goes_by_date_and_not_by_order_of_recording():
+    late, early = evolve(READ, at_ms=9), e.Record(TURN, "read", B, 9, dated_ms=1)
+    assert last(late, early, evolve(WRONG, at_ms=9)) == [("correction", A)]
+
+
+def test_being_seen_earns_no_success():
+    assert deserving([e.Evidence("id", "seen", A, "s", "w", 0)], 0) == []
+
+
+@pytest.mark.parametrize(("at_ms", "dated_ms"), [(5, 0), (0, 5)])
+def test_a_piece_is_kept_from_the_later_of_its_date_and_its_recording(at_ms, dated_ms):
+    (kept,) = step(e.MACHINE, e.State(), evolve(READ, at_ms=at_ms, dated_ms=dated_ms)).state.recent
+    assert kept.since_ms == 5
+
+
+def test_one_correction_alone_takes_all_importance():
+    assert e.Tally(correction=1).importance == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Oh wait sorry wrong", 1),
+        ("No, , I said Tuesday", 1),
+        ("这个is wrong", 1),
+    ],
+)
+def test_fillers_empty_clauses_and_a_change_of_script_hide_no_correction(text, count):
+    assert e.count_phrases(text) == count

@@ -26,6 +26,7 @@ def second(name="review", gate=None, rubric=g.Rubric()):
 @pytest.mark.parametrize(
     ("make", "allowed", "refused"),
     [
+        (lambda n: g.Pipeline(TWO.stages[:n]), (1,), (0,)),
         (second, ("review",), ("draft", " ")),
         (lambda n: second(gate=g.Gate(min_score=n)), (0, 100), (-1, 101)),
         (lambda n: second(gate=g.Gate(max_findings=n)), (None, 0), (-1,)),

@@ -27,8 +27,10 @@ class Plugin:
         if session.testsfailed:
             return None
         runner = Runner(session)
-        # One control for each package and way of loading, since a false kill would go unseen.
-        controls = {(each.package, not each.function): each for each in self.mutants}
+        # A control for each package, since a false kill would go unseen.
+        controls = {
+            each.package: each for each in sorted(self.mutants, key=lambda m: bool(m.function))
+        }
         for control in controls.values():
             if alarms := runner.false_alarms(control):
                 pytest.exit(f"{alarms[0]} fails on the unchanged {control.scope}", 1)

@@ -133,14 +133,14 @@ def _changes(node, parent, field, function):
             yield _with(node, func=ast.Name(_CALLS[name], ast.Load()), keywords=[])
     if isinstance(node, ast.Call):
         yield from (_with(node, keywords=rest) for rest in _each_dropped(node.keywords))
-    if function and _has_only_effects(node):
+    if function and _can_go(node, parent):
         yield ast.Pass()
 
 
-def _has_only_effects(node):
-    """Deleting the one assignment to a name would only ever give a NameError."""
+def _can_go(node, parent):
     if isinstance(node, ast.Assign):
-        return node.col_offset > 4
+        # Outside any branch or loop, its loss would mostly give a NameError, which shows nothing.
+        return not isinstance(parent, ast.FunctionDef)
     return isinstance(node, ast.Expr | ast.AugAssign | ast.Delete | ast.Raise | ast.Continue)
 
 

@@ -49,10 +49,8 @@ class Runner:
         return list(filter(None, found))
 
     def _loaders(self, mutant):
-        if mutant.function:
-            yield self._patch
-        if not mutant.function or mutant.package == "core":  # It also runs as machines are defined.
-            yield self._reload
+        """Patching is quick, but misses what a function does on import or leaves in a cache."""
+        return (self._patch, self._reload) if mutant.function else (self._reload,)
 
     def _survey(self):
         """How long each test takes, and which tests run each line."""

@@ -7,6 +7,7 @@ from attrs import evolve
 
 from statekeel import rectification as r
 from statekeel.core import Lease, Rejected, step
+from statekeel.rectification.queries import span_text
 from statekeel.rectification.scores import scores_problem
 from statekeel.rectification.window import BLOCKS
 from tests.rectification.cases import PLACE, START, THREE, Case, events, probe, scores, window
@@ -290,3 +291,77 @@ def test_a_targeted_question_is_about_the_heaviest_stretch_and_the_heaviest_unli
     case = Case(order=("targeted",)).tell().score(given)
     assert case.focus.separates == (r.Span(1, 1), r.Span(2, 3))
     assert "tell 08:16 from 08:17-08:18." in case.view.text
+
+
+def test_a_card_suggests_the_middle_of_its_heaviest_minutes_and_never_spans_a_gap():
+    alike = ((0, 0),) * 6
+    for priors, minute in (((40, 10, 10, 10, 10, 10), 0), ((10, 40, 40, 40, 10, 10), 2)):
+        case = Case().tell().score(scores(priors=priors, signatures=alike)).send(r.Stop())
+        assert case.view.cards == (r.Card(0, 5, minute, 100),)
+    case = Case(elimination_gap=1).tell().score(scores([probe("p", {0, 2})], signatures=alike))
+    cards = case.answer("yes").send(r.Stop()).view.cards
+    assert [(card.first, card.last) for card in cards] == [(0, 0), (2, 2)]
+
+
+def test_confirming_and_adopting_name_the_current_candidates():
+    case = confirmable()
+    confirm, inconsistent = (
+        case.view.confirm(2, validated=True, consent=True),
+        "candidate_state_inconsistent",
+    )
+    assert case.refusal(evolve(confirm, revision=1)) == inconsistent
+    empty = evolve(case.inference, candidates=())
+    for state in (evolve(case.state, transition=None), evolve(case.state, inference_state=empty)):
+        assert code(state, case.view.adopt(2)) == inconsistent
+
+
+def test_an_adoption_outlasts_an_answer_that_leaves_its_minute():
+    case = confirmable().send(r.Continue()).refresh(probe("q", {2})).answer("yes")
+    assert case.state.adoption.minute == 2
+
+
+def test_a_probe_is_shown_in_its_own_words_and_declining_it_bars_no_domain():
+    case = asked_for("probe")
+    assert case.view.text == "Did it happen?"
+    assert (case.answer("declined").events[0].status, case.state.declined_domains) == (
+        "declined",
+        (),
+    )
+    assert Case().answer("declined").state.declined_domains == ()
+
+
+def test_an_answer_is_stale_while_the_engine_has_the_case():
+    assert Case().tell().refusal(r.AddEvidence(THREE, 1)) == "stale_focus"
+
+
+def test_each_default_domain_has_its_own_target_kind():
+    case, kinds = Case(holdout=None).answer("no"), []
+    while case.state.phase == "asking":
+        kinds.append(case.focus.target_kind)
+        case.answer("no")
+    assert tuple(kinds) == r.TARGET_KINDS
+
+
+def test_a_declined_domain_is_not_invited_and_no_holdout_bars_nothing():
+    assert Case().send(r.DeclineDomain("education")).answer("no").focus.domain == "relocation"
+    case = Case(holdout=None, order=("holdout",)).tell().claim()
+    assert r.request(case.state).barred_domains == ()
+    assert case.send(r.ReportScores(1, scores(), 0)).state.delivered
+
+
+def test_a_frameless_probe_is_asked_once_it_has_a_frame_and_forgotten_on_rescoring():
+    def dropping():
+        return Case().tell().score(scores([probe("p", {0}, frame=None)]))
+
+    framed = dropping().refresh(probe("p", {0}))
+    assert (framed.focus.probe.semantic_key, framed.inference.dropped_probes) == ("p", ())
+    assert dropping().send(r.Rescore()).score(scores()).inference.dropped_probes == ()
+
+
+def test_scoring_clears_the_failures_before_it():
+    state = Case().tell().claim().send(r.Fail(1, "error", "It broke.", 0)).score(scores()).state
+    assert (state.consecutive_failures, state.failure) == (0, None)
+
+
+def test_a_span_is_written_from_its_first_minute():
+    assert span_text(window(9), 1, 8) == "08:16-08:23"

@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from statekeel import rectification as r
 from statekeel.store import Codec
 from tests.porting.oracle import vectors_in
 from tests.porting.test_vectors import FOLDER, NAMES, machine_named
+from tests.rectification.cases import Case
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -19,3 +21,9 @@ def test_a_tour_takes_only_what_the_model_offers_and_starts_within_its_bounds(na
         if line["vector"].startswith("tour-") and line["reply"] != {"rejected": "wrong_phase"}:
             offered = [*model.commands(codec.state.decode(json.dumps(state)))]
             assert codec.command.decode(json.dumps(line["command"])) in offered
+
+
+def test_a_walk_under_the_default_policy_may_go_back_and_is_never_abandoned():
+    offered = {type(command) for command in r.MACHINE.model.commands(Case().state)}
+    assert {r.Continue, r.ChangeWindow} <= offered
+    assert offered.isdisjoint({r.Abandon, r.Rescore})
