@@ -108,7 +108,7 @@ def test_a_branch_sorts_its_notes_and_drops_empty_ones():
 def test_notes_are_in_order_of_key_and_writing_one_again_changes_nothing():
     first, second = c.WriteNote("b", "x"), c.WriteNote("a", "x")
     assert [note.key for note in after(ON, first, second).notes] == ["a", "b"]
-    assert last(ON, first, first) == []
+    assert last(ON, first, first) == last(ON, first, c.WriteNote("absent", "")) == []
 
 
 def test_only_an_archived_and_undamaged_or_a_live_record_can_be_read():

@@ -95,7 +95,8 @@ def test_the_window_goes_by_date_and_not_by_order_of_recording():
     assert last(late, early, evolve(WRONG, at_ms=9)) == [("correction", A)]
 
 
-def test_being_seen_earns_no_success():
+def test_a_memory_that_was_only_seen_or_was_corrected_earns_no_success():
+    assert last(READ, WRONG, e.Succeed(TURN, 0)) == []
     assert deserving([e.Evidence("id", "seen", A, "s", "w", 0)], 0) == []
 
 

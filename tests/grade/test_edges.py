@@ -52,8 +52,9 @@ def test_an_import_is_checked(change, expected):
     assert code(evolve(IMPORT, **change)) == expected
 
 
-def test_one_attempt_is_enough_to_bar_an_import():
-    assert code(IMPORT, evolve(READY, attempts=1)) == "already_started"
+@pytest.mark.parametrize("progress", [{"attempts": 1}, {"stage_completed": 1}])
+def test_an_attempt_or_an_earlier_import_bars_an_import(progress):
+    assert code(IMPORT, evolve(READY, **progress)) == "already_started"
 
 
 def test_the_latest_32_regrades_are_remembered():

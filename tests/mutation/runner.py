@@ -23,7 +23,7 @@ from tests.mutation.mutants import KERNEL
 
 class Runner:
     def __init__(self, session):
-        self.session, self.items = session, {item.nodeid: item for item in session.items}
+        self.items = {item.nodeid: item for item in session.items}
         self.functions, self.killers = defaultdict(list), defaultdict(list)
         for each in gc.get_objects():
             if type(each) is FunctionType:
