@@ -4,6 +4,7 @@ import pytest
 from attrs import evolve
 
 from statekeel import continuity as c
+from statekeel.continuity.identity import digest, record_ids, stem
 from statekeel.continuity.packing import fuse, pack
 from statekeel.core import Rejected, step
 
@@ -228,7 +229,7 @@ def test_a_pass_has_no_cause_and_an_annotation_goes_to_one_score():
 
 
 def test_a_stem_is_r_and_16_digits_of_a_digest():
-    assert c.stem("user", "7", "Hi.") == "r" + c.digest("user", "7", "Hi.")[:16]
+    assert stem("user", "7", "Hi.") == "r" + digest("user", "7", "Hi.")[:16]
 
 
 @pytest.mark.parametrize(
@@ -263,7 +264,7 @@ def test_a_twin_is_numbered_unless_the_messages_line_up_with_the_archive(
 
     archive = c.Archive((c.Batch(1, tuple(ids(held)), ""),), evicted=evicted)
     messages = list(zip(ids(given), map(str.isupper, given.split()), strict=True))
-    assert c.record_ids(archive, messages) == ids(expected)
+    assert record_ids(archive, messages) == ids(expected)
 
 
 def test_what_the_assistant_said_is_archived():

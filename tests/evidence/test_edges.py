@@ -6,6 +6,7 @@ from attrs import evolve
 from statekeel import evidence as e
 from statekeel.core import Rejected, step
 from statekeel.evidence.attribution import deserving
+from statekeel.evidence.commands import command_id
 from statekeel.evidence.state import Kept
 
 TURN, HOUR = e.Turn("s", "w", "1"), 3_600_000
@@ -65,7 +66,7 @@ def test_a_session_keeps_1000_pieces_and_64_corrections():
 
 
 def test_a_turn_has_one_id_for_its_message_and_another_for_its_success():
-    ids = e.command_id(WRONG), e.command_id(e.Succeed(TURN, 0))
+    ids = command_id(WRONG), command_id(e.Succeed(TURN, 0))
     assert ids == (TURN.key("observe"), TURN.key("succeed"))
 
 
