@@ -1,12 +1,14 @@
 """Each guard and limit of the rectification kernel, from both sides."""
 
 from datetime import date, timedelta
+from itertools import combinations
 
 import pytest
 from attrs import evolve
 
 from statekeel import rectification as r
 from statekeel.core import Lease, Rejected, step
+from statekeel.rectification.inference import most_even
 from statekeel.rectification.queries import span_text
 from statekeel.rectification.scores import scores_problem
 from statekeel.rectification.window import BLOCKS
@@ -365,3 +367,13 @@ def test_scoring_clears_the_failures_before_it():
 
 def test_a_span_is_written_from_its_first_minute():
     assert span_text(window(9), 1, 8) == "08:16-08:23"
+
+
+def test_the_probe_that_is_asked_splits_the_weight_and_not_the_count_of_minutes():
+    priors, splits = (39, 10, 12, 17, 21, 34), list(combinations(range(6), 2))
+    inference = Case().tell().score(scores(priors=priors)).inference
+    for pair in combinations(splits, 2):
+        best = min(pair, key=lambda yes: abs(2 * sum(priors[m] for m in yes) - sum(priors)))
+        assert most_even(inference, [probe(str(yes), yes) for yes in pair]).semantic_key == str(
+            best
+        )
