@@ -370,7 +370,7 @@ def test_a_span_is_written_from_its_first_minute():
 
 
 def test_the_probe_that_is_asked_splits_the_weight_and_not_the_count_of_minutes():
-    priors, splits = (39, 10, 12, 17, 21, 34), list(combinations(range(6), 2))
+    priors, splits = (39, 10, 11, 17, 21, 34), list(combinations(range(6), 2))
     inference = Case().tell().score(scores(priors=priors)).inference
     for pair in combinations(splits, 2):
         best = min(pair, key=lambda yes: abs(2 * sum(priors[m] for m in yes) - sum(priors)))
