@@ -7,7 +7,7 @@ PYTHONS ?= python3.11 python3.13
 FUZZ_SECONDS ?= 600
 SEED ?= 0
 
-.PHONY: demo test lint docs wheel installs incidents fuzz soak bench
+.PHONY: demo test lint docs coverage mutants wheel installs incidents fuzz soak bench
 
 demo: $(UV)
 	@$(RUN) sh examples/handbook/demo.sh
@@ -23,6 +23,13 @@ lint: $(UV)
 
 docs: $(UV)
 	$(RUN) python -m tests.docs.generated
+
+coverage: $(UV)
+	$(RUN) coverage run -m pytest -q @tests/mutation/quick.txt
+	$(RUN) coverage report
+
+mutants: $(UV)
+	$(RUN) python -m tests.mutation $(ARGS)
 
 wheel: $(UV)
 	$(RUN) python -m tests.install --wheel
