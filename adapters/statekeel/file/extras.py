@@ -3,7 +3,8 @@
 They are named by numbers alone, so users' text never becomes a path. The caller holds the lock.
 """
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -13,7 +14,8 @@ from msgspec import Raw
 
 from statekeel.file.lines import SNAPSHOT_FILE, Blob, SnapshotFile, parse, seal, unseal
 from statekeel.store.disk import keep_owner, open_private, sync, sync_folder
-from statekeel.store.interface import Snapshot
+from statekeel.store.index import Index
+from statekeel.store.interface import NO_LIFE, Snapshot
 
 
 class Extras:
@@ -55,13 +57,23 @@ class Extras:
         with _create(self._snapshots / str(life)) as file:
             file.write(seal(SnapshotFile(version, fingerprint, Raw(state)), life)[0])
 
-    def sweep(self, blobs: Iterable[Blob], lives: Collection[int]) -> None:
-        """Delete all but these: what a crash or an erasure has left."""
-        for folder, wanted in (
-            (self._attachments, {blob.name for blob in blobs}),
-            (self._snapshots, set(map(str, lives))),
-        ):
-            doomed = [path for path in folder.glob("[0-9]*") if path.name not in wanted]
+    def sweep(self, index: Index[Blob]) -> None:
+        """Delete what a crash or an erasure has left.
+
+        A file's name starts with the position of a commit, so only streams that have files are
+        looked at.
+        """
+        for folder in (self._attachments, self._snapshots):
+            paths = list(folder.glob("[0-9]*"))
+            starts = (re.findall("[0-9]+", path.name)[0] for path in paths)
+            owners = {held.life: held for held in (index.stream_at(int(each)) for each in starts)}
+            if folder == self._snapshots:
+                wanted = {str(life) for life in owners if life != NO_LIFE}
+            else:
+                wanted = {
+                    blob.name for held in owners.values() for blob in held.attachments.values()
+                }
+            doomed = [path for path in paths if path.name not in wanted]
             for path in doomed:
                 path.unlink()
             if doomed:

@@ -221,8 +221,6 @@ class FileStore(IndexedReads[Blob]):
                 )
 
     def _sweep(self) -> None:
-        streams = self._index.streams.values()
-        blobs = (blob for stream in streams for blob in stream.attachments.values())
-        self._extras.sweep(blobs, [stream.life for stream in streams])
+        self._extras.sweep(self._index)
         Path(f"{self._path}.new").unlink(missing_ok=True)
         self._swept = True

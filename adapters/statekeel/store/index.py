@@ -51,6 +51,10 @@ class Index(Generic[A]):
     def stream(self, machine: str, name: str) -> Stream[A]:
         return self.streams.get((machine, name), self._absent)
 
+    def stream_at(self, position: int) -> Stream[A]:
+        slot = self._log[position] if position < len(self._log) else None
+        return self.stream(slot[0], slot[1]) if slot else self._absent
+
     def admit(self, batch: Sequence[Append]) -> None:
         check_batch(batch)
         for append in batch:

@@ -15,7 +15,7 @@ from statekeel.evidence.state import CORRECTIONS_KEPT, KEEP_MS, KINDS_KEPT, MAX_
 
 After: TypeAlias = Accepted[State, Event]
 Log: TypeAlias = tuple[Noted, ...]
-Ids: TypeAlias = tuple[tuple[tuple[Turn, str, str], str], ...]
+Ids: TypeAlias = tuple[tuple[tuple[str, ...], str], ...]
 
 _IDS_REMEMBERED: Final = 64
 
@@ -28,7 +28,8 @@ def _logged(log: Log, after: After) -> Log:
     for event in after.events:
         if isinstance(event, Noted) and event.evidence.kind in KINDS_KEPT:
             oldest = event.at_ms - KEEP_MS
-            log = (*(n for n in log if max(n.at_ms, n.evidence.at_ms) >= oldest), event)[-MAX_KEPT:]
+            fresh = [n for n in log if n.at_ms >= oldest or n.evidence.at_ms >= oldest]
+            log = (*fresh, event)[-MAX_KEPT:]
     return log
 
 
@@ -51,10 +52,11 @@ def evidence_counts_once(
     ids: Ids, before: State, command: Command, after: After
 ) -> tuple[bool, Ids]:
     for each in _given(after):
-        fact = (command.turn, each.kind, each.memory)
-        if any((fact == known) != (each.id == id_) for known, id_ in ids):
+        turn, id_ = command.turn, each.id
+        fact = (turn.session, turn.workspace, turn.id, each.kind, each.memory)
+        if [known for known in ids if (known[0] == fact) != (known[1] == id_)]:
             return False, ids
-        ids = (*ids, (fact, each.id))[-_IDS_REMEMBERED:]
+        ids = (*ids, (fact, id_))[-_IDS_REMEMBERED:]
     return True, ids
 
 
@@ -94,8 +96,10 @@ def one_correction_a_turn(
 def cite_is_never_rewritten(before: State, command: Command, after: After) -> bool:
     # At the limit the first recorded make way, one for each new piece.
     spare = max(len(before.recent) + len(_given(after)) - MAX_KEPT, 0)
-    lost = {*before.recent[spare:]} - {*after.state.recent}
-    return all(command.at_ms - kept.since_ms > KEEP_MS for kept in lost)
+    owed = [kept for kept in before.recent[spare:] if command.at_ms - kept.since_ms <= KEEP_MS]
+    # In order, which also makes it one pass: each search goes on from where the last one ended.
+    remaining = iter(after.state.recent)
+    return all(kept in remaining for kept in owed)
 
 
 @step_invariant("Nothing of a message is kept but counts and memory ids.", on=Observe)
