@@ -63,6 +63,7 @@ def test_a_correcting_message_gives_only_corrections_and_leaves_no_words():
         ([noted("read"), noted("read", "b", 15 + KEEP_MS)], True),
         ([noted("read"), noted("read", "b", 16 + KEEP_MS)], False),
         ([noted("read", clock=0), noted("read", "b", 15 + KEEP_MS)], True),
+        ([noted("read", clock=20), noted("read", "b", 20 + KEEP_MS)], True),
     ],
 )
 def test_blame_follows_the_window(log, may_blame_a):
