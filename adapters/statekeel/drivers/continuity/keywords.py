@@ -71,7 +71,7 @@ class Keywords:
     def _match(self, columns: str, phrase: str) -> apsw.Cursor:
         # Between quotes, FTS5 takes everything for text.
         quoted = '"' + phrase.replace('"', '""') + '"'
-        values = {"phrase": quoted, "first": self._first_row}
+        values: dict[str, str | int] = {"phrase": quoted, "first": self._first_row}
         return self._connection.execute(f"SELECT {columns} FROM records(:phrase)", values)
 
 
