@@ -1,6 +1,7 @@
 """A stream's history as text for people. `STATEKEEL_REWRITE=1 make test` rewrites the kept ones."""
 
 import os
+from difflib import unified_diff
 
 from statekeel.check.failures import brief
 
@@ -19,4 +20,6 @@ def transcript(repository, stream, show=None, after=0, line=brief):
 def assert_as_kept(path, text):
     if os.environ.get("STATEKEEL_REWRITE"):
         path.write_text(text, encoding="utf-8")
-    assert text == path.read_text(encoding="utf-8")
+    kept = path.read_text(encoding="utf-8")
+    difference = unified_diff(kept.splitlines(True), text.splitlines(True), str(path), "now")
+    assert text == kept, "".join(difference)

@@ -5,8 +5,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
-import attrs
-
 PIN = Path(__file__).with_name("api.txt")
 MODULES = {
     "core": "machines.md",
@@ -26,6 +24,14 @@ MODULES = {
     "memory": "stores.md",
     "file": "stores.md",
     "check": "checking.md",
+}
+# Users are given these and never make one, so their constructors are free to change.
+HANDED_OUT = {
+    *(f"{host}.{name}" for host in ("host", "host.aio") for name in ("Database", "Repository")),
+    "host.Batch",
+    "drivers.evidence.Session",
+    "drivers.continuity.Budget",
+    "drivers.continuity.Task",
 }
 
 
@@ -62,10 +68,13 @@ def _describe(name, value):
     if not isinstance(value, type):
         yield name + (_parameters(value) if inspect.isfunction(value) else "")
         return
-    made_by_users = inspect.isfunction(vars(value).get("__init__")) and not hasattr(
-        value, "_is_protocol"
-    )
-    yield name + (_parameters(value.__init__) if made_by_users or attrs.has(value) else "")
+    if issubclass(value, tuple):
+        yield name + _parameters(value)
+    else:
+        own = vars(value).get("__init__")
+        # A protocol has an `__init__` of the typing module's.
+        is_public = own and own.__module__ == value.__module__ and name not in HANDED_OUT
+        yield name + (_parameters(own) if is_public else "")
     for member, each in sorted(vars(value).items()):
         if not member.startswith(("_", "test_")):
             if inspect.isfunction(each) or isinstance(each, staticmethod):
