@@ -10,7 +10,14 @@ from attrs import field, frozen
 from statekeel.core.errors import DefinitionError
 from statekeel.core.model import Model
 from statekeel.core.outcome import Decision
-from statekeel.core.properties import Goal, Invariant, StateInvariant, StepInvariant, Witness
+from statekeel.core.properties import (
+    Goal,
+    HistoryInvariant,
+    Invariant,
+    StateInvariant,
+    StepInvariant,
+    Witness,
+)
 from statekeel.core.table import SAME, Reducer, Row
 from statekeel.core.values import alternatives, choices, records
 
@@ -29,12 +36,14 @@ Upcaster: TypeAlias = Callable[[dict[str, object]], Mapping[str, object]]
 
 @frozen
 class Cell(Generic[S, E]):
-    """All that `step` needs for one phase and one command."""
+    """All that `step` and a `Trial` need for one phase and one command."""
 
     decide: Callable[..., Decision[E]]
     to: frozenset[str]
     state_invariants: tuple[StateInvariant[S], ...]
     step_invariants: tuple[StepInvariant[S], ...]
+    deferred: tuple[tuple[int, Invariant[S]], ...]
+    """The invariants that `step` leaves to a `Trial`, each with its place among the machine's."""
 
 
 @frozen(kw_only=True, eq=False, repr=False)
@@ -98,21 +107,22 @@ class Machine(Generic[S, C, E]):
         for phase in (*row.phases, *(phase for phase in row.to if phase != SAME)):
             if phase not in self.cells:
                 raise DefinitionError(f"a row for {name} names the unknown phase {phase!r}")
-        of_state = tuple(
-            rule for rule in self.invariants if isinstance(rule, StateInvariant) and not rule.costly
-        )
-        of_step = tuple(
-            rule
-            for rule in self.invariants
-            if isinstance(rule, StepInvariant)
-            and not rule.costly
-            and issubclass(row.command, rule.on)
-        )
+        of_state, of_step, deferred = [], [], []
+        for place, rule in enumerate(self.invariants):
+            if isinstance(rule, StepInvariant) and not issubclass(row.command, rule.on):
+                continue
+            if isinstance(rule, HistoryInvariant) or rule.costly:
+                deferred.append((place, rule))
+            elif isinstance(rule, StateInvariant):
+                of_state.append(rule)
+            else:
+                of_step.append(rule)
+        checks = (tuple(of_state), tuple(of_step), tuple(deferred))
         for phase in row.phases:
             if row.command in self.cells[phase]:
                 raise DefinitionError(f"there are two rows for {name} in phase {phase}")
             to = frozenset(phase if target == SAME else target for target in row.to)
-            self.cells[phase][row.command] = Cell(row.decide, to, of_state, of_step)
+            self.cells[phase][row.command] = Cell(row.decide, to, *checks)
 
     def _check_reachable(self) -> None:
         reached = [self.initial.phase]

@@ -75,20 +75,18 @@ class Trial(Generic[S, C, E]):
         return Trial(machine, machine.initial, tuple(starts))
 
     def step(self, command: C) -> "tuple[Trial[S, C, E], Accepted[S, E] | Rejected]":
-        outcome = step(self.machine, self.state, command)
+        machine, state = self.machine, self.state
+        outcome = step(machine, state, command)
         if isinstance(outcome, Rejected):
             return self, outcome
-        memories = []
-        for rule, memory in zip(self.machine.invariants, self.memories, strict=True):
+        memories = list(self.memories)
+        for place, rule in machine.cells[state.phase][type(command)].deferred:
             if isinstance(rule, HistoryInvariant):
-                holds, memory = rule.remember(memory, self.state, command, outcome)
-            elif not rule.costly:
-                holds = True  # `step` has checked it.
+                holds, memories[place] = rule.remember(memories[place], state, command, outcome)
             elif isinstance(rule, StateInvariant):
                 holds = rule.holds(outcome.state)
             else:
-                holds = not isinstance(command, rule.on) or rule.holds(self.state, command, outcome)
+                holds = rule.holds(state, command, outcome)
             if not holds:
-                raise Violation(rule.name, rule.statement, self.state, command, outcome.events)
-            memories.append(memory)
-        return Trial(self.machine, outcome.state, tuple(memories)), outcome
+                raise Violation(rule.name, rule.statement, state, command, outcome.events)
+        return Trial(machine, outcome.state, tuple(memories)), outcome
