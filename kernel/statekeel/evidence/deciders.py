@@ -18,7 +18,7 @@ def record(state: State, command: Record) -> Decision[Event]:
 def observe(state: State, command: Observe) -> Decision[Event]:
     if refusal := _refusal(state, command):
         return refusal
-    if min(command.phrases, command.unknown) < 0:
+    if command.phrases < 0 or command.unknown < 0:
         return Rejected("invalid_count", "a count can't be negative")
     if not all(map(MEMORY_ID.fullmatch, command.named)):
         return Rejected("invalid_name", "a named memory is mem_ and 32 lower-case hex digits")
@@ -72,7 +72,7 @@ def _refusal(state: State, command: Command) -> Rejected | None:
         return Rejected("missing_id", "the ids of a session, a turn and a memory can't be empty")
     if state.session not in (None, turn.session):
         return Rejected("wrong_session", "this stream is another session's")
-    if min(command.at_ms, time_of(command)) < 0:
+    if command.at_ms < 0 or time_of(command) < 0:
         return Rejected("invalid_time", "a time can't be before 1970")
     if not isinstance(command, Record) and not 0 <= command.window_ms <= KEEP_MS:
         return Rejected("invalid_window", "a window is from 0 ms to an hour")

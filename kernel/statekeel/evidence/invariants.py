@@ -10,18 +10,28 @@ from statekeel.core import Accepted, history_invariant, step_invariant, witness
 from statekeel.evidence.attribution import MEMORY_ID
 from statekeel.evidence.commands import Command, Observe, Succeed, Turn, time_of
 from statekeel.evidence.events import Event, Noted
-from statekeel.evidence.pieces import Evidence
+from statekeel.evidence.pieces import Evidence, Kind
 from statekeel.evidence.state import CORRECTIONS_KEPT, KEEP_MS, KINDS_KEPT, MAX_KEPT, State
 
 After: TypeAlias = Accepted[State, Event]
 Log: TypeAlias = tuple[Noted, ...]
-Ids: TypeAlias = tuple[tuple[tuple[str, ...], str], ...]
+Ids: TypeAlias = tuple[tuple[tuple[str, ...], ...], tuple[str, ...]]
+"""Facts, and in the same order the ids that they were given."""
 
 _IDS_REMEMBERED: Final = 64
 
 
 def _given(after: After) -> list[Evidence]:
     return [event.evidence for event in after.events if isinstance(event, Noted)]
+
+
+def _given_as(kind: Kind, after: After) -> list[str]:
+    """The memories that were given evidence of that kind."""
+    return [
+        event.evidence.memory
+        for event in after.events
+        if isinstance(event, Noted) and event.evidence.kind == kind
+    ]
 
 
 def _logged(log: Log, after: After) -> Log:
@@ -46,18 +56,19 @@ def _latest_first(log: Log, command: Observe | Succeed) -> list[Evidence]:
 
 
 @history_invariant(
-    "Evidence has the same id just when it has the same turn, kind and memory.", start=()
+    "Evidence has the same id just when it has the same turn, kind and memory.", start=((), ())
 )
 def evidence_counts_once(
-    ids: Ids, before: State, command: Command, after: After
+    known: Ids, before: State, command: Command, after: After
 ) -> tuple[bool, Ids]:
+    turn, (facts, ids) = command.turn, known
     for each in _given(after):
-        turn, id_ = command.turn, each.id
-        fact = (turn.session, turn.workspace, turn.id, each.kind, each.memory)
-        if [known for known in ids if (known[0] == fact) != (known[1] == id_)]:
-            return False, ids
-        ids = (*ids, (fact, id_))[-_IDS_REMEMBERED:]
-    return True, ids
+        fact = (turn.id, each.kind, each.memory, turn.session, turn.workspace)
+        facts, ids = (*facts, fact), (*ids, each.id)
+        if facts.index(fact) != ids.index(each.id):
+            return False, known
+        facts, ids = facts[-_IDS_REMEMBERED:], ids[-_IDS_REMEMBERED:]
+    return True, (facts, ids)
 
 
 @step_invariant("A message that is a correction gives no evidence but a correction.", on=Observe)
@@ -73,8 +84,8 @@ def correcting_turn_never_raises_importance(before: State, command: Observe, aft
 def unnamed_correction_blames_only_the_latest(
     log: Log, before: State, command: Command, after: After
 ) -> tuple[bool, Log]:
-    blamed = [each.memory for each in _given(after) if each.kind == "correction"]
     if isinstance(command, Observe) and not command.named:
+        blamed = _given_as("correction", after)
         used = [each.memory for each in _latest_first(log, command) if each.kind != "correction"]
         if blamed not in ([], used[:1]):
             return False, log
@@ -85,7 +96,7 @@ def unnamed_correction_blames_only_the_latest(
 def one_correction_a_turn(
     turns: tuple[Turn, ...], before: State, command: Command, after: After
 ) -> tuple[bool, tuple[Turn, ...]]:
-    blamed = sum(each.kind == "correction" for each in _given(after))
+    blamed = len(_given_as("correction", after))
     if not (isinstance(command, Observe) and command.phrases):
         return not blamed, turns
     allowed = 0 if command.turn in turns else 1
@@ -117,20 +128,20 @@ def success_goes_to_the_uncorrected(
     last: dict[str, str] = {}
     for each in _latest_first(log, command) if isinstance(command, Succeed) else ():
         last.setdefault(each.memory, each.kind)
-    credited = sorted(each.memory for each in _given(after) if each.kind == "success")
-    return credited == sorted(m for m in last if last[m] != "correction"), _logged(log, after)
+    owed = [memory for memory, kind in last.items() if kind != "correction"]
+    return sorted(_given_as("success", after)) == sorted(owed), _logged(log, after)
 
 
 @witness("A correction is attributed from a message that has no id in it.")
 def correction_without_an_id(before: State, command: Command, after: After) -> bool:
     unnamed = isinstance(command, Observe) and not command.named
-    return unnamed and any(each.kind == "correction" for each in _given(after))
+    return unnamed and bool(_given_as("correction", after))
 
 
 @witness("A correction blames the memory that it names, which was never read or cited.")
 def correction_by_name(before: State, command: Command, after: After) -> bool:
     used = {kept.evidence.memory for kept in before.recent}
-    return any(each.kind == "correction" and each.memory not in used for each in _given(after))
+    return not used.issuperset(_given_as("correction", after))
 
 
 @witness("A correction blames nobody, although the session has read or cited something.")
@@ -141,7 +152,7 @@ def correction_without_blame(before: State, command: Command, after: After) -> b
 
 @witness("A success goes to one memory, and passes over another that was corrected.")
 def success_passes_over_the_corrected(before: State, command: Command, after: After) -> bool:
-    credited = {each.memory for each in _given(after) if each.kind == "success"}
+    credited = set(_given_as("success", after))
     corrected = {k.evidence.memory for k in before.recent if k.evidence.kind == "correction"}
     return bool(credited and corrected - credited)
 

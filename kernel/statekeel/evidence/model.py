@@ -1,6 +1,5 @@
 """A small world for the checkers: two memories, two workspaces, and the edges of the window."""
 
-from collections.abc import Iterator
 from typing import Final
 
 from statekeel.core import Bound, Model
@@ -45,13 +44,12 @@ _BY_TURNS: Final = (
         Observe(_SECOND, 1, _EDGE, named=(_A,), window_ms=0),
     ),
 )
+_ONCE_OPEN: Final = (Record(Turn("another", "w", "1"), "read", _B, _START),)
 
 
-def _commands(state: State) -> Iterator[Command]:
-    yield from _ALWAYS
-    yield from _BY_TURNS[state.pieces % len(_BY_TURNS)]
-    if state.phase == "open":
-        yield Record(Turn("another", "w", "1"), "read", _B, _START)
+def _commands(state: State) -> tuple[Command, ...]:
+    once_open = _ONCE_OPEN if state.phase == "open" else ()
+    return _ALWAYS + _BY_TURNS[state.pieces % len(_BY_TURNS)] + once_open
 
 
 MODEL: Final = Model[State, Command](_commands, (Bound("pieces", 4, lambda state: state.pieces),))

@@ -44,26 +44,19 @@ class Tally:
         return self.seen + self.read + self.cite + self.reuse + self.success + self.correction
 
     @property
-    def uses(self) -> int:
-        return min(self.success + self.reuse, USES_COUNTED)
-
-    @property
-    def for_sessions(self) -> int:
-        return 50_000 * len(self.sessions)
-
-    @property
-    def for_uses(self) -> int:
-        return 37_500 * self.uses
-
-    @property
-    def for_corrections(self) -> int:
-        """It is subtracted, so its halves round down for those of the importance to round up."""
-        return self.correction and (ONE * self.correction + self.total - 1) // (2 * self.total)
+    def terms(self) -> tuple[int, int, int]:
+        """What sessions, uses and corrections each add to the importance. Halves round up."""
+        total = self.total
+        return (
+            50_000 * len(self.sessions),
+            37_500 * min(self.success + self.reuse, USES_COUNTED),
+            total and (total - ONE * self.correction) // (2 * total),
+        )
 
     @property
     def importance(self) -> int:
         """In millionths, from 0 to 800,000."""
-        return NEUTRAL + self.for_sessions + self.for_uses - self.for_corrections
+        return sum(self.terms, NEUTRAL)
 
     def __add__(self, other: "Tally") -> "Tally":
         counts = {kind: count + getattr(other, kind) for kind, count in self.counts.items()}
@@ -95,11 +88,11 @@ def aggregate(log: Iterable[Piece]) -> dict[str, Tally]:
     """Each memory's tally. Of a memory's pieces that share an id, the first counts."""
     found = defaultdict[str, _Sums](_Sums)
     for piece in log:
-        sums = found[piece.memory]
-        if piece.id not in sums.ids:
-            sums.ids.add(piece.id)
-            sums.counts[piece.kind] += 1
-            sums.sessions = with_session(sums.sessions, piece.kind, piece.session)
+        sums, id_, kind = found[piece.memory], piece.id, piece.kind
+        if id_ not in sums.ids:
+            sums.ids[id_] = None
+            sums.counts[kind] += 1
+            sums.sessions = with_session(sums.sessions, kind, piece.session)
     return {memory: _tally(sums.counts, sums.sessions) for memory, sums in found.items()}
 
 
@@ -119,7 +112,7 @@ class _Sums:
 
     counts: dict[Kind, int] = Factory(lambda: dict.fromkeys(KINDS, 0))
     sessions: tuple[str, ...] = ()
-    ids: set[str] = Factory(set)
+    ids: dict[str, None] = Factory(dict)  # Smaller than a set, and the collector passes over it.
 
 
 def _tally(counts: Mapping[Kind, int], sessions: Iterable[str]) -> Tally:

@@ -4,6 +4,7 @@ Its one command is a piece of evidence. A set of every id would grow for ever, s
 none: execute each piece under its own id as the command id, and the store catches repeats.
 """
 
+from operator import attrgetter
 from typing import Final, TypeAlias
 
 from attrs import frozen
@@ -33,7 +34,9 @@ class Counted:
 
 
 After: TypeAlias = Accepted[Tally, Counted]
-Summary: TypeAlias = tuple[tuple[int, ...], frozenset[str]]
+Summary: TypeAlias = tuple[tuple[int, ...], tuple[str, ...]]
+
+_counts: Final = attrgetter(*KINDS)
 
 
 def count(tally: Tally, piece: Evidence) -> Decision[Counted]:
@@ -74,16 +77,17 @@ def correcting_turn_never_raises_importance(before: Tally, piece: Evidence, afte
 
 @history_invariant(
     "A tally follows from how many pieces it had of each kind, and the set of their sessions.",
-    start=((0,) * len(KINDS), frozenset()),
+    start=((0,) * len(KINDS), ()),
 )
 def order_does_not_matter(
     summary: Summary, before: Tally, piece: Evidence, after: After
 ) -> tuple[bool, Summary]:
-    counts = tuple(n + (kind == piece.kind) for kind, n in zip(KINDS, summary[0], strict=True))
-    sessions = sorted(summary[1] if piece.kind == "correction" else summary[1] | {piece.session})
-    del sessions[SESSIONS_COUNTED:]
-    holds = (*after.state.counts.values(), *after.state.sessions) == (*counts, *sessions)
-    return holds, (counts, frozenset(sessions))
+    counts, sessions = list(summary[0]), summary[1]
+    counts[KINDS.index(piece.kind)] += 1
+    if piece.kind != "correction":
+        sessions = tuple(sorted({*sessions, piece.session})[:SESSIONS_COUNTED])
+    summary = (tuple(counts), sessions)
+    return summary == (_counts(after.state), after.state.sessions), summary
 
 
 @witness("Corrections bring a memory below one that has no evidence.")

@@ -133,11 +133,13 @@ def _summary(memory: str, tally: Tally) -> dict[str, object]:
 
 
 def _terms(tally: Tally) -> list[tuple[str, int, str]]:
+    sessions, uses, corrections = tally.terms
+    used = min(tally.success + tally.reuse, USES_COUNTED)
     return [
         ("base", NEUTRAL, ""),
-        ("sessions", tally.for_sessions, f"0.15 * {len(tally.sessions)}/{SESSIONS_COUNTED}"),
-        ("uses", tally.for_uses, f"0.15 * {tally.uses}/{USES_COUNTED}"),
-        ("corrections", -tally.for_corrections, f"-0.5 * {tally.correction}/{tally.total or 1}"),
+        ("sessions", sessions, f"0.15 * {len(tally.sessions)}/{SESSIONS_COUNTED}"),
+        ("uses", uses, f"0.15 * {used}/{USES_COUNTED}"),
+        ("corrections", corrections, f"-0.5 * {tally.correction}/{tally.total or 1}"),
     ]
 
 
