@@ -24,6 +24,7 @@ def broken(law: str, detail: object = "") -> Violation:
 class Laws(Generic[S, C, E]):
     def __init__(self, machine: Machine[S, C, E]) -> None:
         self._machine, self._codec = machine, Codec(machine)
+        self._latest: tuple[S, bytes, S] | None = None
 
     def step(
         self, trial: Trial[S, C, E], command: C
@@ -31,24 +32,31 @@ class Laws(Generic[S, C, E]):
         """As `Trial.step`, with the laws checked too."""
         machine, codec = self._machine, self._codec
         try:
-            stored, sent = codec.state.encode(trial.state), codec.command.encode(command)
+            (stored, state), sent = self._round_trip(trial.state), codec.command.encode(command)
             after, outcome = trial.step(command)
             if codec.state.encode(trial.state) != stored:
                 raise broken("a_step_leaves_its_state_alone")
-            state = codec.state.decode(stored)
-            if (state, codec.command.decode(sent)) != (trial.state, command):
+            if codec.command.decode(sent) != command:
                 raise broken("values_survive_the_codec")
             if step(machine, trial.state, command) != outcome:
                 raise broken("deciding_is_deterministic")
             if isinstance(outcome, Accepted):
                 events = codec.events.decode(codec.events.encode(outcome.events))
-                if (events, codec.state.decode(codec.state.encode(after.state))) != (
-                    outcome.events,
-                    after.state,
-                ):
+                if events != outcome.events:
                     raise broken("values_survive_the_codec")
+                self._round_trip(after.state)
                 if fold(machine, state, events) != after.state:
                     raise broken("replay_equals_live")
         except InvalidValue as error:
             raise broken("values_survive_the_codec", f"({error})") from error
         return after, outcome
+
+    def _round_trip(self, state: S) -> tuple[bytes, S]:
+        """The latest is kept, since most steps begin with the state that the last one gave."""
+        # Every run shares the initial state, and one that failed may have altered it.
+        if self._latest is None or self._latest[0] is not state or state is self._machine.initial:
+            stored = self._codec.state.encode(state)
+            if (read := self._codec.state.decode(stored)) != state:
+                raise broken("values_survive_the_codec")
+            self._latest = (state, stored, read)
+        return self._latest[1:]

@@ -29,8 +29,8 @@ class Report:
     def note(
         self, machine: Machine[S, C, E], before: S, command: C, outcome: Accepted[S, E] | Rejected
     ) -> None:
-        if type(command) in machine.cells[before.phase]:
-            self.rows.add((before.phase, type(command).__name__))
+        if (kind := type(command)) in machine.cells[before.phase]:
+            self.rows.add((before.phase, kind.__name__))
         if isinstance(outcome, Rejected):
             self.rejections.add(outcome.code)
         elif len(self.witnesses) < len(machine.witnesses):

@@ -65,10 +65,12 @@ class _Walk(Generic[S, C, E]):
                     offered = list(self._model.commands(state))
                 except Exception as error:
                     raise Failure(machine, *diagnose(error), self.sent) from error
-            patience = _PATIENCE * len(offered)
-            if moves_left < 0 or draws == _TRIES * patience:
-                return
-            if draws and draws % patience == 0:
+                if moves_left < 0 or not offered:
+                    return
+                patience = _PATIENCE * len(offered)
+            elif draws % patience == 0:
+                if draws == _TRIES * patience:
+                    return
                 appetite.clear()
             draws += 1
             command = offered[int(random() * len(offered))]

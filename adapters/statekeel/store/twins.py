@@ -93,11 +93,7 @@ class Twins:
             frozen=True,
             forbid_unknown_fields=True,
         )
-        nested = [
-            name
-            for name in names
-            if any(get_origin(p) is tuple or p in self._structs for p in _parts(hints[name]))
-        ]
+        nested = [name for name in names if self._structs.keys() & _parts(hints[name])]
         self._structs[record] = struct
         self.to_twin.add(record, struct, dict.fromkeys(names, ""), nested)
         self.from_twin.add(struct, record, _parameters(record), nested)
