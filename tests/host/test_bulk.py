@@ -1,6 +1,7 @@
 """Reading many streams at once."""
 
 import asyncio
+from unittest.mock import Mock
 
 from statekeel import grade
 from statekeel.host import aio, connect
@@ -32,6 +33,21 @@ def test_a_stream_with_a_current_snapshot_is_not_read(url, open_again, monkeypat
     documents.save_snapshot("a")
     monkeypatch.setattr(store, "read", None)
     assert caps(documents) == {"a": 5}
+
+
+def test_many_states_share_a_query_and_a_listing_asks_for_no_more_than_its_limit(url, open_again):
+    store = Mock(wraps=open_again(url))
+    documents = connect(store, cache_size=0).repository(grade.MACHINE)
+    expected = {f"{number:02}": number + 5 for number in range(40)}
+    for name, cap in expected.items():
+        documents.execute(name, grade.SetCap(cap))
+        documents.save_snapshot(name)
+    store.reset_mock()
+    assert caps(documents) == expected
+    assert (store.snapshots.call_count, store.read.call_count) == (2, 0)
+    store.reset_mock()
+    assert [name for name, _ in documents.streams(limit=20)] == list(expected)[:20]
+    store.heads.assert_called_once_with("grade", None, "", 20)
 
 
 def test_commits_are_synced_again_after_a_snapshot(tmp_path):

@@ -153,7 +153,7 @@ def test_a_snapshot_from_other_code_is_not_used(db, replies):
         replies.execute("r", Draft(f"text {number}"))
     shouting = on(Drafted, lambda reply, event: Reply("in_review", event.text.upper()))
     changed = evolve(MACHINE, reducers=[shouting, *MACHINE.reducers[1:]])
-    assert db._store.snapshot("approval", "r").version == 128
+    assert db._store.snapshots("approval", ["r"])["r"].version == 128
     assert db.repository(changed).get("r").text == "TEXT 127"
 
 

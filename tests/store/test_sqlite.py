@@ -89,7 +89,7 @@ def test_a_damaged_attachment_is_an_error_and_a_damaged_snapshot_is_dropped(path
     fill(path)
     sql(path, "UPDATE attachments SET content = x'00'; UPDATE snapshots SET state = x'00'")
     with closing(SqliteStore(str(path))) as store:
-        assert store.snapshot("m", "s") is None
+        assert store.snapshots("m", ["s"]) == {}
         with pytest.raises(Damaged, match="attachment 'key'"):
             store.attachment("m", "s", "key")
 

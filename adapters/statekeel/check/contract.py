@@ -221,7 +221,7 @@ class StoreContract(TestCase, ABC):
         life = self._begin("s", _record(1, "id"), key=b"content")
         snapshot = Snapshot(life, 1, "code", b"{}")
         self.store.save_snapshot("m", "s", snapshot)
-        self.assertEqual(self.rival.snapshot("m", "s"), snapshot)
+        self.assertEqual(self.rival.snapshots("m", ["s"]), {"s": snapshot})
         first, last = self._follow(0, 2)
         self.assertEqual([self.rival.erase("m", "s") for _ in range(2)], [True, False])
         self.assertEqual([head.stream for head in self.store.heads("m", "open", "", 9)], ["other"])
@@ -229,10 +229,20 @@ class StoreContract(TestCase, ABC):
 
         self.assertNotEqual(self._begin("s"), life)
         self.store.save_snapshot("m", "s", snapshot)
-        self.assertIsNone(self.rival.find("m", "s", "id") or self.rival.snapshot("m", "s"))
+        self.assertFalse(self.rival.find("m", "s", "id") or self.rival.snapshots("m", ["s"]))
         self.assertEqual(self.rival.attachment_keys("m", "s"), [])
         self.assertEqual([entry.record for entry in self._follow(last.position, 1)], [_record(1)])
         self.assertRaises(Conflict, self.rival.append, [Append("m", "s", life, [_record(2)])])
+
+    def test_snapshots_are_read_together_whatever_their_streams_are_called(self) -> None:
+        names = ["a", "a\0b", "NULL", '{"x",y}\\', "é"]
+        saved = {name: Snapshot(self._begin(name), 1, "code", b"{}") for name in names}
+        for name, snapshot in saved.items():
+            self.store.save_snapshot("m", name, snapshot)
+        self._begin("unsaved")
+        del saved["a"]
+        self.assertEqual(self.rival.snapshots("m", [*saved, "unsaved", "absent"]), saved)
+        self.assertEqual(self.rival.snapshots("other", names) | self.rival.snapshots("m", []), {})
 
     def test_no_cache_brings_back_an_erased_stream(self) -> None:
         ours, theirs = self._notebooks(self.store), self._notebooks(self.rival)
@@ -246,8 +256,7 @@ class StoreContract(TestCase, ABC):
         connect(self.store).atomically(
             lambda batch: [batch.execute(NOTEBOOK, "s", Write(str(n))) for n in range(1_500)]
         )
-        good = self.store.snapshot("notebook", "s")
-        assert good is not None
+        good = self.store.snapshots("notebook", ["s"])["s"]
 
         def commits_read() -> int:
             read, counts = self.rival.read, []

@@ -93,9 +93,10 @@ class FileStore(IndexedReads[Blob]):
             raise Damaged(f"{place}: attachment {key!r} ({blob.name}) is lost or altered")
         return content
 
-    def snapshot(self, machine: str, stream: str) -> Snapshot | None:
+    def snapshots(self, machine: str, streams: Sequence[str]) -> dict[str, Snapshot]:
         with self._current(locked=True) as index:
-            return self._extras.snapshot(index.stream(machine, stream).life)
+            found = ((s, self._extras.snapshot(index.stream(machine, s).life)) for s in streams)
+            return {stream: saved for stream, saved in found if saved}
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
         # Not worth an error here, which would have the whole log read again.

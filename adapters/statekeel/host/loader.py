@@ -2,7 +2,7 @@
 
 import logging
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from typing import Final, Generic, TypeVar
@@ -65,16 +65,16 @@ class Loader(Generic[S, C, E]):
         view, replayed = start or self.cache.get(stream, self.blank), 0
         if until is not None and until < view.version:
             view = self.blank
-        limit = SNAPSHOT_EVERY // 2
+        name, limit = self.machine.name, SNAPSHOT_EVERY // 2
         while True:
-            life, version, records = self.store.read(self.machine.name, stream, view.version, limit)
+            life, version, records = self.store.read(name, stream, view.version, limit)
             if view.version and (life != view.life or version < view.version):
                 view = self.blank  # Erased, and perhaps begun again.
                 continue
             target = version if until is None else min(until, version)
             first_page, limit = limit < PAGE, PAGE
             if first_page and target - view.version > len(records):
-                saved = self._snapshot(stream, life)
+                saved = self._view(self.store.snapshots(name, [stream]).get(stream), life)
                 if saved and view.version < saved.version <= target:
                     view = saved
                     continue
@@ -87,14 +87,14 @@ class Loader(Generic[S, C, E]):
             self.remember(stream, view, snapshot=replayed > SNAPSHOT_EVERY)
         return view
 
-    def at(self, head: Head) -> View[S]:
-        """The stream at `head` or later. A head shows, with no read, whether a view is current."""
-        view = self.cache.get(head.stream)
-        if not (view and view.life == head.life):
-            view = self._snapshot(head.stream, head.life)
-        if view and view.version == head.version:
-            return view
-        return self.load(head.stream, start=view)
+    def at(self, heads: Sequence[Head]) -> Iterator[tuple[str, View[S]]]:
+        """Each stream at its head or later. A head shows, with no read, if a view is current."""
+        uncached = [head.stream for head in heads if head.stream not in self.cache]
+        saved = self.store.snapshots(self.machine.name, uncached) if uncached else {}
+        for stream, life, version, _ in heads:
+            view = self.cache.get(stream) or self._view(saved.get(stream), life)
+            current = view and view.life == life and view.version == version
+            yield stream, view if view and current else self.load(stream, start=view)
 
     def remember(self, stream: str, view: View[S], *, snapshot: bool) -> None:
         self.cache.pop(stream, None)
@@ -117,12 +117,13 @@ class Loader(Generic[S, C, E]):
             events += self._decode(json, record.events, stream, record)
         return fold(self.machine, state, events)
 
-    def _snapshot(self, stream: str, life: int) -> View[S] | None:
-        saved = self.store.snapshot(self.machine.name, stream)
-        if saved and saved.life == life and saved.fingerprint == fingerprint(self.machine):
-            with suppress(InvalidValue):
-                return View(life, saved.version, self.codec.state.decode(saved.state))
-        return None
+    def _view(self, saved: Snapshot | None, life: int) -> View[S] | None:
+        if not (saved and saved.life == life and saved.fingerprint == fingerprint(self.machine)):
+            return None
+        try:
+            return View(life, saved.version, self.codec.state.decode(saved.state))
+        except InvalidValue:
+            return None
 
     def _save_snapshot(self, stream: str, view: View[S]) -> None:
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from heapq import merge
 from itertools import islice
-from typing import Generic
+from typing import Final, Generic
 
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
@@ -12,6 +12,8 @@ from statekeel.host.executor import Executor
 from statekeel.host.results import Commit, Committed, Followed
 from statekeel.store.errors import Damaged, InvalidValue
 from statekeel.store.interface import all_heads, all_records, check_name
+
+_STATES_AT_ONCE: Final = 32  # Few, since a state may be large.
 
 
 class Repository(Generic[S, C, E]):
@@ -78,16 +80,17 @@ class Repository(Generic[S, C, E]):
             phase and str.__str__(phase),
             *(old for old, new in renamed.items() if new == phase),
         ]
-        heads = merge(*(all_heads(self._store, machine.name, each, after) for each in filed))
+        heads = merge(*(all_heads(self._store, machine.name, each, after, limit) for each in filed))
         for head in islice(heads, limit):
             yield head.stream, renamed.get(head.phase, head.phase)
 
     def states(self) -> Iterator[tuple[str, S]]:
         """Each stream's name and state, in code point order. It is quicker than `get` for each."""
-        for head in all_heads(self._store, self._machine.name):
-            view = self._loader.at(head)
-            if view.version:  # Or else it has just been erased.
-                yield head.stream, view.state
+        heads = all_heads(self._store, self._machine.name)
+        while some := list(islice(heads, _STATES_AT_ONCE)):
+            for stream, view in self._loader.at(some):
+                if view.version:  # Or else it has just been erased.
+                    yield stream, view.state
 
     def spent(self, stream: str, command_id: str) -> bool:
         """Whether the stream has a commit under that id."""

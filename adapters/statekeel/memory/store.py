@@ -31,9 +31,10 @@ class MemoryStore(IndexedReads[bytes]):
         with self._lock:
             return self._index.stream(machine, stream).attachments.get(key)
 
-    def snapshot(self, machine: str, stream: str) -> Snapshot | None:
+    def snapshots(self, machine: str, streams: Sequence[str]) -> dict[str, Snapshot]:
         with self._lock:
-            return self._snapshots.get(self._index.stream(machine, stream).life)
+            lives = {stream: self._index.stream(machine, stream).life for stream in streams}
+            return {s: saved for s, life in lives.items() if (saved := self._snapshots.get(life))}
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
         with self._lock:

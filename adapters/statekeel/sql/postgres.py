@@ -14,7 +14,7 @@ from statekeel.sql.rows import (
     PHASES,
     Rows,
     attachment_checksum,
-    intact_snapshot,
+    intact_snapshots,
     record_checksum,
     seed,
     snapshot_checksum,
@@ -131,12 +131,13 @@ class PostgresStore:
         query = f"SELECT key FROM statekeel.attachments WHERE {_NAMED} ORDER BY key"
         return [_text(key) for (key,) in self._about(machine, stream, query)]
 
-    def snapshot(self, machine: str, stream: str) -> Snapshot | None:
-        query = f"""
-        SELECT checksum, life, version, fingerprint, state FROM statekeel.snapshots WHERE {_NAMED}
+    def snapshots(self, machine: str, streams: Sequence[str]) -> dict[str, Snapshot]:
+        query = """
+        SELECT name, checksum, life, version, fingerprint, state FROM statekeel.snapshots
+        WHERE machine = %(machine)s AND name = ANY (%(names)s::bytea[])
         """
-        rows = self._about(machine, stream, query)
-        return intact_snapshot(seed(machine, stream), rows[0]) if rows else None
+        rows = self._link.query(query, {"machine": machine, "names": [*map(str.encode, streams)]})
+        return intact_snapshots(machine, [(_text(row[0]), *row[1:]) for row in rows])
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
         checksum = snapshot_checksum(seed(machine, stream), snapshot)

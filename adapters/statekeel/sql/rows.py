@@ -1,6 +1,6 @@
 """From rows to checked values. A database checks its pages' structure, not their content."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Final
 from zlib import crc32
@@ -52,10 +52,14 @@ def snapshot_checksum(seed: int, snapshot: Snapshot) -> int:
     return crc32(snapshot.state, crc32(header.encode(), seed))
 
 
-def intact_snapshot(seed: int, row: Sequence[object]) -> Snapshot | None:
-    """`row` is a checksum, then a snapshot's fields."""
-    snapshot = Snapshot._make(row[1:])
-    return snapshot if snapshot_checksum(seed, snapshot) == row[0] else None
+def intact_snapshots(machine: str, rows: Iterable[Sequence[object]]) -> dict[str, Snapshot]:
+    """Each row is a stream's name and a checksum, then a snapshot's fields."""
+    found = {}
+    for row in rows:
+        stream, snapshot = str(row[0]), tuple.__new__(Snapshot, row[2:])
+        if snapshot_checksum(seed(machine, stream), snapshot) == row[1]:
+            found[stream] = snapshot
+    return found
 
 
 class Rows:

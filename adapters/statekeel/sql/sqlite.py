@@ -11,7 +11,7 @@ from statekeel.sql.rows import (
     PHASES,
     Rows,
     attachment_checksum,
-    intact_snapshot,
+    intact_snapshots,
     record_checksum,
     seed,
     snapshot_checksum,
@@ -48,9 +48,9 @@ SELECT name, life, version, phase FROM streams WHERE machine = ?1 AND name > ?3 
 ORDER BY name LIMIT ?4
 """
 _ATTACHMENTS: Final = f"FROM streams JOIN attachments USING (life) WHERE {_NAMED}"
-_SNAPSHOT: Final = f"""
-SELECT checksum, life, p.version, fingerprint, state FROM streams JOIN snapshots p USING (life)
-WHERE {_NAMED}
+_SNAPSHOTS: Final = """
+SELECT name, checksum, life, p.version, fingerprint, state
+FROM streams JOIN snapshots p USING (life) WHERE machine = ? AND name IN ({})
 """
 # SQLite would reuse the highest position once it was deleted. AUTOINCREMENT prevents that, at the
 # price of another page in every commit; an empty row that belongs to no stream is free.
@@ -124,10 +124,10 @@ class SqliteStore:
             rows = connection.execute(f"SELECT key {_ATTACHMENTS} ORDER BY key", (machine, stream))
             return [key for (key,) in rows]
 
-    def snapshot(self, machine: str, stream: str) -> Snapshot | None:
+    def snapshots(self, machine: str, streams: Sequence[str]) -> dict[str, Snapshot]:
+        query = _SNAPSHOTS.format(", ".join("?" * len(streams)))
         with self._file as connection:
-            row = connection.execute(_SNAPSHOT, (machine, stream)).get
-        return None if row is None else intact_snapshot(seed(machine, stream), row)
+            return intact_snapshots(machine, connection.execute(query, (machine, *streams)))
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
         query = f"""

@@ -112,7 +112,7 @@ class Index(Generic[A]):
         self._file()
         names = self._names[machine, phase].irange(after, inclusive=(False, True))
         found = ((name, self.streams[machine, name]) for name in islice(names, limit))
-        return [Head(name, s.life, len(s.records), s.records[-1].phase) for name, s in found]
+        return [Head(n, s.life, len(s.records), phase or s.records[-1].phase) for n, s in found]
 
     def follow(self, after: int, limit: int) -> list[Entry]:
         slots = ((at, self._log[at]) for at in range(after + 1, len(self._log)))

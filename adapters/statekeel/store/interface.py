@@ -152,8 +152,8 @@ class Store(Protocol):
 
     def attachment_keys(self, machine: str, stream: str) -> list[str]: ...
 
-    def snapshot(self, machine: str, stream: str) -> Snapshot | None:
-        """The stream's snapshot, unless it has none or it is damaged."""
+    def snapshots(self, machine: str, streams: Sequence[str]) -> dict[str, Snapshot]:
+        """By stream. One that has no snapshot, or a damaged one, is left out."""
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
         """Replace the stream's snapshot, unless it is of an earlier life. It needn't be durable."""
@@ -191,9 +191,10 @@ def new_identity() -> str:
 
 
 def all_heads(
-    store: Store, machine: str, phase: str | None = None, after: str = ""
+    store: Store, machine: str, phase: str | None = None, after: str = "", wanted: int | None = None
 ) -> Iterator[Head]:
-    limit = 16  # Many callers want only the first few.
+    """`wanted` is how many the caller expects to take, if it knows. Many take only a few."""
+    limit = min(wanted or 16, PAGE)
     while heads := store.heads(machine, phase, after, limit):
         yield from heads
         after, limit = heads[-1].stream, min(limit * 4, PAGE)

@@ -96,14 +96,14 @@ class Memories:
 
     def add(self, log: Iterable[Evidence]) -> Added:
         """Store ready-made evidence, in several commits. If it raises, it is safe to repeat."""
-        ids = defaultdict[str, set[str]](set)
+        ids = defaultdict[str, dict[str, None]](dict)  # The collector would go through sets.
         offered = new = 0
         for part in _chunks(log, _SORTED_AT_ONCE):
             offered += len(part)
             by_memory = defaultdict[str, list[Evidence]](list)
             for piece in part:
-                if piece.id not in ids[piece.memory]:
-                    ids[piece.memory].add(piece.id)
+                if piece.id not in (known := ids[piece.memory]):
+                    known[piece.id] = None
                     by_memory[piece.memory].append(piece)
             new += self._store(by_memory)
         return Added(new, offered - new)
