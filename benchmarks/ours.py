@@ -125,7 +125,7 @@ def long_stream(trial: Trial) -> None:
 
 def replay(trial: Trial) -> None:
     with connect(trial.fixture.url("sqlite")) as db:
-        assert db._store.snapshot(NOTEBOOK.name, "long").version > trial.documents
+        assert db._store.snapshots(NOTEBOOK.name, ["long"])["long"].version > trial.documents
         notebooks = db.repository(NOTEBOOK)
         with trial.timing(1):
             notebook = notebooks.get("long", version=trial.documents)

@@ -1,6 +1,7 @@
 """The benchmarks' own machinery. Nothing here depends on how long anything takes."""
 
 import ast
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -85,3 +86,16 @@ def test_a_contender_runs_on_its_fixture_and_fails_if_the_work_was_not_done():
         assert outcome["peak_bytes"] > 2**20
         with pytest.raises(Failed, match="assert written == "):
             runner.run(case(call("growth:deepen", store="sqlite")), 1)
+
+
+def test_our_side_of_each_comparison_with_peers_still_runs():
+    ours = {
+        each.call.function: replace(each, name=each.call.function, documents=None)
+        for case in GROUPS["targets"]
+        for each in case.contenders
+        if each.call.function.startswith("ours:")
+        and each.call.options.get("store", "sqlite") == "sqlite"
+    }
+    with Runner() as runner:
+        outcomes = runner.run(Case("Ours", "steps", 100, list(ours.values())), 1)
+    assert outcomes.keys() >= {"ours:steps", "ours:stored", "ours:batched", "ours:replay"}
