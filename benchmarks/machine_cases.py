@@ -35,10 +35,11 @@ def _logs(events: int) -> list[Case]:
             on_log("ranking its log again", "evidence:rank_log", at_least=20),
         ],
     }
-    rounds = 3 if events < 1_000_000 else 2
+    # The smaller store is ranked in milliseconds, and three rounds of that are too noisy to judge.
+    rounds = (3, 3, 9) if events < 1_000_000 else (2, 2, 2)
     return [
-        Case(f"{title} of {events:,} evidence events", "events", events, contenders, rounds)
-        for title, contenders in cases.items()
+        Case(f"{title} of {events:,} evidence events", "events", events, contenders, count)
+        for (title, contenders), count in zip(cases.items(), rounds, strict=True)
     ]
 
 
