@@ -44,12 +44,16 @@ class Tally:
         return self.seen + self.read + self.cite + self.reuse + self.success + self.correction
 
     @property
+    def uses(self) -> int:
+        return min(self.success + self.reuse, USES_COUNTED)
+
+    @property
     def terms(self) -> tuple[int, int, int]:
         """What sessions, uses and corrections each add to the importance. Halves round up."""
         total = self.total
         return (
             50_000 * len(self.sessions),
-            37_500 * min(self.success + self.reuse, USES_COUNTED),
+            37_500 * self.uses,
             total and (total - ONE * self.correction) // (2 * total),
         )
 

@@ -134,11 +134,10 @@ def _summary(memory: str, tally: Tally) -> dict[str, object]:
 
 def _terms(tally: Tally) -> list[tuple[str, int, str]]:
     sessions, uses, corrections = tally.terms
-    used = min(tally.success + tally.reuse, USES_COUNTED)
     return [
         ("base", NEUTRAL, ""),
         ("sessions", sessions, f"0.15 * {len(tally.sessions)}/{SESSIONS_COUNTED}"),
-        ("uses", uses, f"0.15 * {used}/{USES_COUNTED}"),
+        ("uses", uses, f"0.15 * {tally.uses}/{USES_COUNTED}"),
         ("corrections", corrections, f"-0.5 * {tally.correction}/{tally.total or 1}"),
     ]
 
