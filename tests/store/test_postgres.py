@@ -308,3 +308,12 @@ def test_a_lone_caller_keeps_to_one_connection_and_closing_ends_them_all(url):
     wait_until(lambda: len(sql(url, f"{others} AND backend_type = 'client backend'")) == 1)
     with pytest.raises(StoreError, match="closed"):
         backend(0)
+
+
+def test_a_lone_caller_leaves_no_connection_being_made_behind_its_back(url):
+    with connect(url) as db:
+        pool = db._store._link._pools.get()._pool
+        assert pool.get_stats()["pool_size"] == 0
+        for line in "abc":
+            db.repository(NOTEBOOK).execute("s", Write(line))
+        assert pool.get_stats()["pool_size"] == 1  # It counts those under way.

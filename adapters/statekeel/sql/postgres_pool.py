@@ -28,7 +28,9 @@ class Pool:
             connection_class=Session,
             kwargs={"autocommit": True, "prepare_threshold": None},
             configure=_prepare_if_direct,
-            min_size=1,
+            # With 1, the first caller would start a second connection too. Its thread would then
+            # draw on the global `random` after the call, for which Hypothesis blames a strategy.
+            min_size=0,
             max_size=_SIZE,
             # Otherwise its retries grow minutes apart, and it sleeps through a recovery.
             reconnect_timeout=4,
