@@ -6,6 +6,10 @@ from typing import Final
 
 # Control codes, line breaks, marks that reorder text, and the surrogates of undecodable names.
 UNSAFE: Final = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+MONTHS: Final = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 _MAX_REASON: Final = 500
 
 

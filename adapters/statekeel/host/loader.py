@@ -93,8 +93,9 @@ class Loader(Generic[S, C, E]):
         saved = self.store.snapshots(self.machine.name, uncached) if uncached else {}
         for stream, life, version, _ in heads:
             view = self.cache.get(stream) or self._view(saved.get(stream), life)
-            current = view and view.life == life and view.version == version
-            yield stream, view if view and current else self.load(stream, start=view)
+            if view is None or view.life != life or view.version != version:
+                view = self.load(stream, start=view)
+            yield stream, view
 
     def remember(self, stream: str, view: View[S], *, snapshot: bool) -> None:
         self.cache.pop(stream, None)

@@ -33,6 +33,12 @@ def citation(state: State, note: Note, source: str) -> Citation:
     return "expired" if source in state.archive.expired else "live"
 
 
+def cited(notes: Iterable[Note], ids: Iterable[str]) -> tuple[str, ...]:
+    """Those of `ids` that the task's own notes cite, sorted."""
+    sources = {source for note in notes if not note.inherited for source in note.sources}
+    return tuple(sorted(sources.intersection(ids)))
+
+
 def remaining(run: Run, purpose: Purpose) -> Cost:
     """What steps of this purpose may still spend."""
     grant, spent = run.grant, run.spent

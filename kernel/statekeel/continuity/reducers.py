@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from attrs import evolve
 
 from statekeel.continuity import events as e
+from statekeel.continuity.queries import cited
 from statekeel.continuity.state import (
     EVIDENCE_KEPT,
     TRAIL_KEPT,
@@ -55,7 +56,7 @@ def batch_evicted(state: State, event: e.BatchEvicted) -> State:
         old,
         batches=tuple(batch for batch in old.batches if batch.number != event.number),
         evicted=old.evicted + len(gone),
-        expired=_cited(state.notes, (*old.expired, *gone)),
+        expired=cited(state.notes, (*old.expired, *gone)),
     )
     return evolve(state, archive=new)
 
@@ -66,7 +67,7 @@ def entries_dropped(state: State, event: e.EntriesDropped) -> State:
 
 def gap_left(state: State, event: e.GapLeft) -> State:
     old = state.archive
-    expired = _cited(state.notes, (*old.expired, *event.lost))
+    expired = cited(state.notes, (*old.expired, *event.lost))
     return evolve(state, archive=evolve(old, gaps=old.gaps + 1, expired=expired))
 
 
@@ -145,12 +146,7 @@ def annotated(state: State, event: e.Annotated) -> State:
 
 
 def _with_notes(state: State, notes: tuple[Note, ...], expired: Iterable[str]) -> State:
-    return evolve(state, notes=notes, archive=evolve(state.archive, expired=_cited(notes, expired)))
-
-
-def _cited(notes: Iterable[Note], ids: Iterable[str]) -> tuple[str, ...]:
-    cited = {source for note in notes if not note.inherited for source in note.sources}
-    return tuple(sorted(cited.intersection(ids)))
+    return evolve(state, notes=notes, archive=evolve(state.archive, expired=cited(notes, expired)))
 
 
 def _latest(old: tuple[str, ...], new: tuple[str, ...], count: int) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from typing import Final, Literal
 from attrs import frozen
 
 MINUTES_A_DAY: Final = 1_440
+MAX_OFFSET_MINUTES: Final = 16 * 60
 
 Block = Literal["early_morning", "morning", "afternoon", "evening", "late_night"]
 
@@ -101,7 +102,7 @@ class Window:
     def problem(self) -> str | None:
         if not self.start.exists():
             return "the window starts at a time that doesn't exist"
-        if abs(self.utc_offset_minutes) > 16 * 60:
+        if abs(self.utc_offset_minutes) > MAX_OFFSET_MINUTES:
             return "a UTC offset is at most 16 hours"
         if not 1 <= self.minutes <= MINUTES_A_DAY:
             return "a window has 1 to 1,440 minutes"

@@ -13,6 +13,7 @@ from statekeel.cli.rectify.view import window_text
 from statekeel.cli.rectify.words import CHOICES, meaning, said
 from statekeel.drivers import InputError
 from statekeel.drivers.rectification import dates
+from statekeel.rectification.window import MINUTES_A_DAY
 
 T = TypeVar("T")
 
@@ -52,7 +53,7 @@ def _hours(line: str, date: r.Date) -> tuple[r.Window, r.LocalTime | None]:
     if window := block_window(line, date, 0):
         return window, None
     if meaning(line, CHOICES) == "unsure" or dates.plain(line) == "unknown":
-        return r.Window(r.LocalTime(date, 0, 0), 0, 1_440), None
+        return r.Window(r.LocalTime(date, 0, 0), 0, MINUTES_A_DAY), None
     reported = r.LocalTime(date, *dates.parse_clock(line))
     return r.Window.around(reported, 0, _MARGIN_MINUTES), reported
 

@@ -12,6 +12,7 @@ from statekeel.drivers import InputError
 from statekeel.drivers.rectification.dates import parse_clock, parse_interval, plain
 from statekeel.rectification.policy import OCCUPATION
 from statekeel.rectification.state import birth_of, inference_of
+from statekeel.rectification.window import MINUTES_A_DAY
 
 
 def hint(shown: r.Question | r.Delivery, language: str) -> str:
@@ -134,4 +135,4 @@ def _minute(text: str, inference: r.Inference) -> int:
             raise InputError("there is no row with that number")
         return drawn[int(text) - 1].minute
     hour, minute = parse_clock(text)
-    return ((hour - window.start.hour) * 60 + minute - window.start.minute) % 1_440
+    return ((hour - window.start.hour) * 60 + minute - window.start.minute) % MINUTES_A_DAY

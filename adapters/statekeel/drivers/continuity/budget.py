@@ -6,7 +6,7 @@ from hashlib import sha256
 from statekeel import continuity
 from statekeel.continuity import Command, Cost, Event, Grant, Interrupted, State, Step, queries
 from statekeel.continuity.state import Purpose
-from statekeel.core import Rejected
+from statekeel.core import Accepted, Rejected
 from statekeel.drivers.runtime import on_a_thread
 from statekeel.host import Repository
 
@@ -70,8 +70,11 @@ class Budget:
     resume_async = on_a_thread(resume)
 
     def _do(self, command: Command, command_id: str | None = None) -> State | Rejected:
-        outcome = self._tasks.execute(self._name, command, command_id=command_id)
-        return outcome if isinstance(outcome, Rejected) else outcome.state
+        return state_after(self._tasks.execute(self._name, command, command_id=command_id))
+
+
+def state_after(outcome: Accepted[State, Event] | Rejected) -> State | Rejected:
+    return outcome if isinstance(outcome, Rejected) else outcome.state
 
 
 def _digest(content: Content) -> str:

@@ -13,7 +13,7 @@ from statekeel.continuity.deciders.memory import DISABLED
 from statekeel.continuity.state import MAX_SOURCES, Status
 from statekeel.core import Rejected
 from statekeel.drivers.continuity import records, tools
-from statekeel.drivers.continuity.budget import Budget
+from statekeel.drivers.continuity.budget import Budget, state_after
 from statekeel.drivers.continuity.capturing import Archived, Capturer
 from statekeel.drivers.continuity.embedding import Embedder
 from statekeel.drivers.continuity.excerpts import Excerpt, page
@@ -129,8 +129,7 @@ class Task:
             _, damaged = records.find(state, cited[:MAX_SOURCES], self._fetch)
             here = tuple(filter(history.records(state).__contains__, cited))
             command = continuity.WriteNote(key, content, cited, here, damaged)
-            outcome = batch.execute(MACHINE, self.name, command)
-            return outcome if isinstance(outcome, Rejected) else outcome.state
+            return state_after(batch.execute(MACHINE, self.name, command))
 
         return self._db.atomically(write)
 
@@ -249,5 +248,4 @@ class Task:
     new_question_async = on_a_thread(new_question)
 
     def _do(self, command: Command) -> State | Rejected:
-        outcome = self._tasks.execute(self.name, command)
-        return outcome if isinstance(outcome, Rejected) else outcome.state
+        return state_after(self._tasks.execute(self.name, command))

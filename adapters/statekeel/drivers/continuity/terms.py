@@ -7,6 +7,8 @@ from unicodedata import normalize
 
 from attrs import frozen
 
+from statekeel.drivers.text import MONTHS
+
 MAX_TERMS: Final = 32
 
 STOP_WORDS: Final = frozenset(
@@ -18,10 +20,6 @@ STOP_WORDS: Final = frozenset(
         those to us was we were what when where which while who whom whose why will with would you
         your""",
     )
-)
-_MONTHS: Final = (
-    *("january", "february", "march", "april", "may", "june", "july"),
-    *("august", "september", "october", "november", "december"),
 )
 # Han, kana and Hangul, which don't part their words with spaces.
 CJK: Final = re.compile(
@@ -98,8 +96,8 @@ def _dates(text: str, words: Sequence[str]) -> tuple[str, ...]:
     for at, word in enumerate(words):
         if re.fullmatch(r"(19|20)[0-9][0-9]", word):
             found.append(word)
-        elif word in _MONTHS:
-            month = f"....-{_MONTHS.index(word) + 1:02}"
+        elif word in MONTHS:
+            month = f"....-{MONTHS.index(word) + 1:02}"
             beside = (
                 re.fullmatch(r"([0-9]{1,2})(st|nd|rd|th)?", w)
                 for w in words[max(at - 2, 0) : at + 2]

@@ -6,13 +6,11 @@ from datetime import datetime, timedelta
 from typing import Final
 from zoneinfo import ZoneInfo, available_timezones
 
+from statekeel.drivers.text import MONTHS
 from statekeel.rectification import Interval, LocalTime, Place
+from statekeel.rectification.window import MAX_OFFSET_MINUTES
 from statekeel.store.inputs import InputError
 
-_MONTHS: Final = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
 _DIGITS: Final = str.maketrans("〇零一二两三四五六七八九", "001223456789")
 # The hours that each word makes plain, and what it adds to them.
 _HALVES: Final = {
@@ -52,7 +50,7 @@ def _interval(text: str) -> Interval:
     words = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b|[-/.,年日号]|月份?", " ", text).split()
     numbers = [word for word in words if re.fullmatch(r"[0-9]{1,2}", word)]
     years = [int(word) for word in words if re.fullmatch(r"[0-9]{4}", word)]
-    named = [n for word in words for n, month in enumerate(_MONTHS, 1) if _abridges(word, month)]
+    named = [n for word in words for n, month in enumerate(MONTHS, 1) if _abridges(word, month)]
     if len(years) + len(numbers) + len(named) != len(words) or len(named) > 1 or len(words) > 3:
         raise InputError(_NOT_A_DATE)
     if len(years) != 1:
@@ -61,7 +59,7 @@ def _interval(text: str) -> Interval:
     if len(parts) == 2 and not named and words[0] in numbers:
         if max(parts) <= 12 and parts[0] != parts[1]:
             one, other = (
-                f"{day} {_MONTHS[month - 1].title()}" for day, month in (parts, parts[::-1])
+                f"{day} {MONTHS[month - 1].title()}" for day, month in (parts, parts[::-1])
             )
             raise InputError(f"that could be {one} or {other}; name the month")
         parts.sort()
@@ -103,7 +101,7 @@ def parse_zone(text: str, *times: LocalTime) -> tuple[str, int]:
         return "UTC", 0
     if found := re.fullmatch(r"(?:utc|gmt)? ?([+-]) ?([0-9]{1,2}?)(?::?([0-5][0-9]))?", text):
         minutes = int(found[2]) * 60 + int(found[3] or 0)
-        if minutes > 16 * 60:
+        if minutes > MAX_OFFSET_MINUTES:
             raise InputError("a UTC offset is at most 16 hours")
         return "UTC", -minutes if found[1] == "-" else minutes
     # Not the abbreviations: CST and IST each mean several zones, and EST ignores summer time.

@@ -35,7 +35,7 @@ from statekeel.continuity.events import (
 )
 from statekeel.continuity.identity import digest, is_record_id
 from statekeel.continuity.packing import pack
-from statekeel.continuity.queries import is_kept, status
+from statekeel.continuity.queries import cited, is_kept, status
 from statekeel.continuity.state import (
     MAX_AMOUNT,
     MAX_HITS,
@@ -147,8 +147,7 @@ def _stored(state: State, fresh: Sequence[Entry]) -> Iterator[Event]:
 def fail_capture(state: State, command: FailCapture) -> Decision[Event]:
     if not state.enabled:
         return DISABLED
-    cited = {source for note in state.notes if not note.inherited for source in note.sources}
-    return (GapLeft("capture_failed", tuple(sorted(cited.intersection(command.ids)))),)
+    return (GapLeft("capture_failed", cited(state.notes, command.ids)),)
 
 
 def recall(state: State, command: Recall) -> Decision[Event]:
