@@ -7,13 +7,16 @@ PYTHONS ?= python3.11 python3.13
 FUZZ_SECONDS ?= 600
 SEED ?= 0
 
-.PHONY: demo test lint docs coverage mutants wheel installs incidents fuzz soak bench
+.PHONY: demo test test-slow lint docs coverage mutants wheel installs incidents fuzz soak bench
 
 demo: $(UV)
 	@$(RUN) sh examples/handbook/demo.sh
 
 test: $(UV)
-	$(RUN) pytest -q -n auto
+	$(RUN) pytest -q -n auto -m "not slow"
+
+test-slow: $(UV)
+	$(RUN) pytest -q -n auto -m slow
 
 lint: $(UV)
 	$(RUN) ruff check

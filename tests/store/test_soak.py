@@ -3,6 +3,8 @@ import pytest
 from tests.postgres import database
 from tests.soak import soak
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("kind", ["file", "sqlite"])
 def test_a_short_soak_loses_and_repeats_nothing(new_url, kind, tmp_path):
