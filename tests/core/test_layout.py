@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 PURE = {
-    *("attrs", "collections", "enum", "functools", "hashlib", "operator", "re"),
+    *("abc", "attrs", "collections", "enum", "functools", "hashlib", "operator", "re"),
     *("statekeel", "types", "typing", "unicodedata"),
 }
 

@@ -5,6 +5,7 @@ into the next state. Time, ids and the results of slow work all arrive inside co
 definition serves a store, a fuzzer and a port.
 """
 
+from statekeel.core.due import Due, Job, JobFailure, Retry, Send, Timer
 from statekeel.core.errors import DefinitionError, Violation
 from statekeel.core.lease import Lease
 from statekeel.core.machine import Machine
@@ -20,10 +21,16 @@ __all__ = [
     "Bound",
     "Decision",
     "DefinitionError",
+    "Due",
+    "Job",
+    "JobFailure",
     "Lease",
     "Machine",
     "Model",
     "Rejected",
+    "Retry",
+    "Send",
+    "Timer",
     "Trial",
     "Violation",
     "fold",

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
+from statekeel.core.due import Due
 from statekeel.core.errors import DefinitionError
 from statekeel.core.model import Model
 from statekeel.core.outcome import Decision
@@ -53,7 +54,8 @@ class Machine(Generic[S, C, E]):
     `commands` and `events` are unions of classes. The phases are those of the state's `phase`
     field, a `Literal` or a `StrEnum`. Every commit records `revision`, and code refuses the
     commits of a later one. `upcasters[n]` turns the JSON of a command or event of revision n into
-    that of n + 1, and `renamed_phases` maps old names to today's.
+    that of n + 1, and `renamed_phases` maps old names to today's. `due` gives the jobs, timers and
+    sends that a state calls for.
     """
 
     name: str
@@ -65,6 +67,7 @@ class Machine(Generic[S, C, E]):
     invariants: Sequence[Invariant[S]] = ()
     witnesses: Sequence[Witness[S]] = ()
     goals: Sequence[Goal[S]] = ()
+    due: Callable[[S], Iterable[Due[C]]] | None = None
     model: Model[S, C] | None = None
     revision: int = 1
     upcasters: Mapping[int, Upcaster] = field(factory=dict)
@@ -151,6 +154,10 @@ class Machine(Generic[S, C, E]):
         for old, new in self.renamed_phases.items():
             if old in self.cells or new not in self.cells:
                 raise DefinitionError(f"{old!r} must be a former phase, and {new!r} a present one")
+
+
+AnyMachine: TypeAlias = Machine[Any, Any, Any]
+"""For a list of different machines, whose types can't be written down together."""
 
 
 def _classes(union: object) -> list[type]:

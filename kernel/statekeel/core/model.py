@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, TypeVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 S = TypeVar("S")
 C = TypeVar("C")
@@ -20,10 +20,14 @@ class Bound(Generic[S]):
 
 @frozen
 class Model(Generic[S, C]):
-    """The commands worth trying in a state: small domains, stale and illegal ones included."""
+    """The commands worth trying in a state: small domains, stale and illegal ones included.
+
+    For a machine with jobs, `answers` gives the results worth trying for a job's request.
+    """
 
     commands: Callable[[S], Iterable[C]]
     bounds: Sequence[Bound[S]] = ()
+    answers: Callable[..., Iterable[C]] | None = field(default=None, kw_only=True)
 
     def at_bound(self, state: S) -> bool:
         """Whether a search stops here by choice, which doesn't make the state a dead end."""

@@ -1,0 +1,237 @@
+"""What is due in one stream, and how each move of a worker changes that.
+
+The worker and the checkers both act through an `Agenda`, so what is searched is what runs.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Final, Generic, TypeGuard
+
+from attrs import define
+
+from statekeel.core import attempts
+from statekeel.core.attempts import ENDED, Attempts, JobState, Reported, Stamp
+from statekeel.core.due import AT_ONCE, Claimable, Due, Failed, Job, Released, Retry, Send, Timer
+from statekeel.core.errors import DefinitionError, Violation
+from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.outcome import Accepted, Rejected
+from statekeel.core.stepping import step
+from statekeel.core.values import MAX_INT
+
+MAX_DUE: Final = 10_000
+MAX_KEY: Final = 256
+
+Jobs = Mapping[str, JobState]
+
+
+def due_in(machine: Machine[S, C, E], state: S) -> dict[str, Due[C]]:
+    """What is due in `state`, by key. Raises `DefinitionError` if `due` gives something amiss."""
+    found: dict[str, Due[C]] = {}
+    for item in machine.due(state) if machine.due else ():
+        if problem := _problem(item):
+            raise DefinitionError(problem)
+        if item.key in found:
+            raise DefinitionError(f"two things are due under the key {item.key!r}")
+        if len(found) == MAX_DUE:
+            raise DefinitionError(f"over {MAX_DUE:,} things are due in one stream")
+        found[item.key] = item
+    return found
+
+
+def with_changes(jobs: Jobs, changes: Iterable[JobState]) -> Jobs:
+    """`jobs` after some stored changes. A job that has ended is forgotten."""
+    changed = dict(jobs)
+    for job in changes:
+        if job.status in ENDED:
+            changed.pop(job.key, None)
+        else:
+            changed[job.key] = job
+    return changed
+
+
+@define
+class Move(Generic[S, C, E]):
+    """All that one commit holds, and the agenda after it. A claim, say, has no command."""
+
+    agenda: "Agenda[S, C, E]"
+    changes: list[JobState]
+    command: C | None = None
+    events: tuple[E, ...] = ()
+
+
+@define
+class Agenda(Generic[S, C, E]):
+    """A stream's state, what is due in it, and how its jobs stand. It is never changed in place.
+
+    If the machine's `due` raised, that is the `fault`, and nothing is due. A command that leads to
+    such a state still commits, so that nothing is lost while the code is mended.
+    """
+
+    machine: Machine[S, C, E]
+    state: S
+    jobs: Jobs
+    due: Mapping[str, Due[C]]
+    fault: Exception | None = None
+
+    @staticmethod
+    def of(machine: Machine[S, C, E], state: S, jobs: Jobs) -> "Agenda[S, C, E]":
+        try:
+            return Agenda(machine, state, jobs, due_in(machine, state))
+        except Exception as fault:
+            return Agenda(machine, state, jobs, {}, fault)
+
+    def wake(self) -> tuple[int | None, bool]:
+        """When a worker must next look, if ever, and whether there is more to do than timers."""
+        if self.fault:
+            return AT_ONCE, True
+        earliest, busy = None, False
+        for key, item in self.due.items():
+            if isinstance(item, Job):
+                ready_ms: int | None = self.jobs[key].at_ms if key in self.jobs else AT_ONCE
+            elif isinstance(item, Timer):
+                ready_ms = item.at_ms
+            else:
+                ready_ms = AT_ONCE if isinstance(item, Send) else item.progress().ready_ms
+            if ready_ms is not None:
+                earliest = ready_ms if earliest is None else min(earliest, ready_ms)
+                busy = busy or not isinstance(item, Timer)
+        return earliest, busy
+
+    def work(self, key: str, stamp: Stamp) -> Claimable[object] | None:
+        """The claimable work under `key`, if there is any."""
+        item = self.due.get(key)
+        if isinstance(item, Job):
+            # A job has no state yet if a deploy made it due, and not a commit.
+            return Attempts(item, self.jobs.get(key) or attempts.begin(key, stamp))
+        return None if isinstance(item, Timer | Send) else item
+
+    def after(self, command: C, outcome: Accepted[S, E], stamp: Stamp) -> Move[S, C, E]:
+        """The move of a command that was accepted: it drops jobs that it ends, and begins others.
+
+        A job is dropped only if this code sees the command change it. One that it knows nothing
+        about may belong to newer code, and must keep its idempotency key.
+        """
+        after, changes = Agenda.of(self.machine, outcome.state, self.jobs), list[JobState]()
+        for key, job in () if after.fault else self.jobs.items():
+            was, now = self.due.get(key), after.due.get(key)
+            if not (isinstance(now, Job) if self.fault else _asks_the_same(was, now)):
+                changes.append(job._replace(status="dropped"))
+        kept = with_changes(self.jobs, changes) if changes else self.jobs
+        for key, item in after.due.items():
+            if isinstance(item, Job) and key not in kept:
+                # A job that has just ended and is due again is polling, and mustn't spin.
+                again = key not in self.jobs and _asks_the_same(self.due.get(key), item)
+                changes.append(attempts.begin(key, stamp, item.retry.first_ms if again else 0))
+        after.jobs = with_changes(self.jobs, changes) if changes else self.jobs
+        return Move(after, changes, command, outcome.events)
+
+    def make(self, move: object, stamp: Stamp) -> Move[S, C, E] | Rejected:
+        """Makes a move that a `Claimable` returned, or executes a command."""
+        if isinstance(move, JobState):
+            return Move(self._with(move), [move])
+        command, ended = move if isinstance(move, Reported) else (move, None)
+        if not self._is_command(command):
+            name = type(command).__name__
+            return Rejected("not_a_command", f"{name} is not a command of {self.machine.name}")
+        outcome = step(self.machine, self.state, command)
+        if isinstance(outcome, Rejected):
+            return outcome
+        if ended is None:
+            return self.after(command, outcome, stamp)
+        if not outcome.events:
+            return Rejected("no_effect", f"{type(command).__name__} changed nothing")
+        made = self._with(ended).after(command, outcome, stamp)
+        made.changes.insert(0, ended)
+        return made
+
+    def insist(self, key: str, move: object, stamp: Stamp) -> Move[S, C, E]:
+        """`make`, for a move that the machine asked for itself. Raises `Violation` if refused."""
+        made = self.make(move, stamp)
+        if isinstance(made, Rejected):
+            statement = f"What is due under {key!r} was rejected as {made.code}."
+            command = move.command if isinstance(move, Reported) else move
+            raise Violation("due_is_accepted", statement, self.state, command, ())
+        return made
+
+    def conclude(self, work: Claimable[object], ending: object, stamp: Stamp) -> Move[S, C, E]:
+        """Records how an attempt ended: `Failed`, `Released`, or with the handler's result.
+
+        A result that the machine refuses is a failure, though the handler may have done its work.
+        """
+        if isinstance(ending, Released):
+            return self.insist(work.key, work.release(ending, stamp.at_ms), stamp)
+        if not isinstance(ending, Failed):
+            made = self.make(work.report(ending, stamp.at_ms), stamp)
+            if not isinstance(made, Rejected):
+                return made
+            reason = f"the result was rejected as {made.code}: {made.message}"
+            ending = Failed("invalid_output", reason, in_doubt=True)
+        return self.insist(work.key, work.fail(ending, stamp.at_ms), stamp)
+
+    def give_up(self, work: Attempts[object], stamp: Stamp) -> Move[S, C, E]:
+        """Ends an exhausted job. Raises `Violation` if it would only begin all over again."""
+        made = self.insist(work.key, work.give_up(stamp.at_ms), stamp)
+        if _asks_the_same(work.job, made.agenda.due.get(work.key)):
+            raise self._still_due(work.key, made)
+        return made
+
+    def fire(self, timer: Timer[C], stamp: Stamp) -> Move[S, C, E]:
+        """Executes a timer's command. Raises `Violation` if the timer would fire again."""
+        made = self.insist(timer.key, timer.command, stamp)
+        again = made.agenda.due.get(timer.key)
+        if (
+            isinstance(again, Timer)
+            and again.at_ms <= timer.at_ms
+            and again.command == timer.command
+        ):
+            raise self._still_due(timer.key, made)
+        return made
+
+    def reply(self, send: Send[C], outcome: object, stamp: Stamp) -> Move[S, C, E]:
+        """Executes the reply to a send. Raises `Violation` if it would be sent again."""
+        made = self.insist(send.key, send.replied(outcome), stamp)
+        again = made.agenda.due.get(send.key)
+        if isinstance(again, Send) and _address(again) == _address(send):
+            raise self._still_due(send.key, made)
+        return made
+
+    def _with(self, job: JobState) -> "Agenda[S, C, E]":
+        return Agenda(self.machine, self.state, with_changes(self.jobs, [job]), self.due)
+
+    def _is_command(self, value: object) -> TypeGuard[C]:
+        kind = type(value)
+        return kind in self.machine.cells[self.state.phase] or any(
+            row.command is kind for row in self.machine.table
+        )
+
+    def _still_due(self, key: str, made: Move[S, C, E]) -> Violation:
+        statement = f"What was due under {key!r} is still due after its own command."
+        return Violation("due_ends", statement, self.state, made.command, made.events)
+
+
+def _asks_the_same(one: object, other: object) -> bool:
+    """Whether both are jobs with equal requests, or neither is a job."""
+    if isinstance(one, Job) and isinstance(other, Job):
+        return type(one.request) is type(other.request) and one.request == other.request
+    return not isinstance(one, Job) and not isinstance(other, Job)
+
+
+def _address(send: Send[C]) -> tuple[str, str, object]:
+    return send.machine.name, send.stream, send.command
+
+
+def _problem(item: object) -> str | None:
+    if not isinstance(item, (Job, Timer, Send, Claimable)):
+        return f"due gave {type(item).__name__}, and not a Job, a Timer or a Send"
+    key = item.key
+    if not (isinstance(key, str) and 0 < len(key) <= MAX_KEY and key.isprintable()):
+        return f"the key of what is due is 1 to {MAX_KEY} printable characters, not {key!r:.80}"
+    if isinstance(item, Job):
+        if type(item.request).__eq__ is object.__eq__:
+            return f"the request of job {key!r} must compare by value, as a frozen class does"
+        if type(item.timeout_ms) is not int or item.timeout_ms < 1:
+            return f"the timeout_ms of job {key!r} must be a whole number, from 1"
+        if not (isinstance(item.retry, Retry) and callable(item.gave_up)):
+            return f"job {key!r} needs a Retry as its retry, and a function as its gave_up"
+    elif isinstance(item, Timer) and not (type(item.at_ms) is int and abs(item.at_ms) <= MAX_INT):
+        return f"the time of timer {key!r} must be whole UTC milliseconds"
+    return None
