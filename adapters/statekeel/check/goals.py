@@ -7,8 +7,8 @@ from typing import Final, Generic, TypeVar
 from statekeel.check.failures import Failure, diagnose
 from statekeel.check.reports import model_of
 from statekeel.core import Accepted, step
+from statekeel.core.goals import Goal
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.core.properties import Goal
 
 N = TypeVar("N")
 

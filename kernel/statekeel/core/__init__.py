@@ -7,13 +7,22 @@ definition serves a store, a fuzzer and a port.
 
 from statekeel.core.due import Due, Job, JobFailure, Retry, Send, Timer
 from statekeel.core.errors import DefinitionError, Violation
+from statekeel.core.goals import eventually, goal, strongly_fair, weakly_fair
 from statekeel.core.lease import Lease
 from statekeel.core.machine import Machine
 from statekeel.core.model import Bound, Model
 from statekeel.core.outcome import Accepted, Decision, Rejected
-from statekeel.core.properties import goal, history_invariant, invariant, step_invariant, witness
-from statekeel.core.stepping import Trial, fold, step
+from statekeel.core.properties import (
+    history_invariant,
+    invariant,
+    must_accept,
+    must_reject,
+    step_invariant,
+    witness,
+)
+from statekeel.core.stepping import fold, step
 from statekeel.core.table import SAME, on, row
+from statekeel.core.trial import Trial
 
 __all__ = [
     "SAME",
@@ -33,13 +42,18 @@ __all__ = [
     "Timer",
     "Trial",
     "Violation",
+    "eventually",
     "fold",
     "goal",
     "history_invariant",
     "invariant",
+    "must_accept",
+    "must_reject",
     "on",
     "row",
     "step",
     "step_invariant",
+    "strongly_fair",
+    "weakly_fair",
     "witness",
 ]

@@ -9,15 +9,16 @@ from attrs import field, frozen
 
 from statekeel.core.due import Due
 from statekeel.core.errors import DefinitionError
+from statekeel.core.goals import Goal
 from statekeel.core.model import Model
 from statekeel.core.outcome import Decision
 from statekeel.core.properties import (
-    Goal,
-    HistoryInvariant,
+    Expectation,
     Invariant,
     StateInvariant,
     StepInvariant,
     Witness,
+    is_truthy,
 )
 from statekeel.core.table import SAME, Reducer, Row
 from statekeel.core.values import alternatives, choices, records
@@ -37,14 +38,12 @@ Upcaster: TypeAlias = Callable[[dict[str, object]], Mapping[str, object]]
 
 @frozen
 class Cell(Generic[S, E]):
-    """All that `step` and a `Trial` need for one phase and one command."""
+    """All that `step` needs for one phase and one command."""
 
     decide: Callable[..., Decision[E]]
     to: frozenset[str]
     state_invariants: tuple[StateInvariant[S], ...]
     step_invariants: tuple[StepInvariant[S], ...]
-    deferred: tuple[tuple[int, Invariant[S]], ...]
-    """The invariants that `step` leaves to a `Trial`, each with its place among the machine's."""
 
 
 @frozen(kw_only=True, eq=False, repr=False)
@@ -80,6 +79,10 @@ class Machine(Generic[S, C, E]):
     def phases(self) -> tuple[str, ...]:
         return tuple(self.cells)
 
+    def invariants_on(self, command: type) -> list[Invariant[S]]:
+        """The invariants that bear on a class of command."""
+        return [rule for rule in self.invariants if issubclass(command, _tie(rule))]
+
     def __repr__(self) -> str:
         return f"<Machine {self.name}>"
 
@@ -110,17 +113,11 @@ class Machine(Generic[S, C, E]):
         for phase in (*row.phases, *(phase for phase in row.to if phase != SAME)):
             if phase not in self.cells:
                 raise DefinitionError(f"a row for {name} names the unknown phase {phase!r}")
-        of_state, of_step, deferred = [], [], []
-        for place, rule in enumerate(self.invariants):
-            if isinstance(rule, StepInvariant) and not issubclass(row.command, rule.on):
-                continue
-            if isinstance(rule, HistoryInvariant) or rule.costly:
-                deferred.append((place, rule))
-            elif isinstance(rule, StateInvariant):
-                of_state.append(rule)
-            else:
-                of_step.append(rule)
-        checks = (tuple(of_state), tuple(of_step), tuple(deferred))
+        rules = self.invariants_on(row.command)
+        checks = (
+            tuple(rule for rule in rules if isinstance(rule, StateInvariant) and not rule.costly),
+            tuple(rule for rule in rules if isinstance(rule, StepInvariant) and not rule.costly),
+        )
         for phase in row.phases:
             if row.command in self.cells[phase]:
                 raise DefinitionError(f"there are two rows for {name} in phase {phase}")
@@ -139,13 +136,16 @@ class Machine(Generic[S, C, E]):
         for rules in (self.invariants, self.witnesses, self.goals):
             _distinct((rule.name for rule in rules), "properties named")
         # A property tied to a command that never comes would pass without ever being tried.
-        ties = [(rule.name, rule.on) for rule in self.invariants if isinstance(rule, StepInvariant)]
-        ties += [(goal.name, kind) for goal in self.goals for kind in goal.by]
+        ties = [(rule.name, _tie(rule)) for rule in self.invariants]
+        for goal in self.goals:
+            fair = (kind for fairness in goal.fair or () for kind in fairness.commands)
+            ties += [(goal.name, kind) for kind in (*goal.by, *fair)]
         for name, kind in ties:
             if not any(issubclass(command, kind) for command in commands):
                 raise DefinitionError(f"{name} names {kind.__name__}, which is not a command")
         for rule in self.invariants:
-            if isinstance(rule, StateInvariant) and not rule.holds(self.initial):
+            answer = rule.holds(self.initial) if isinstance(rule, StateInvariant) else True
+            if not is_truthy(rule.name, answer):
                 raise DefinitionError(f"the initial state breaks {rule.name}: {rule.statement}")
 
     def _check_past(self) -> None:
@@ -158,6 +158,10 @@ class Machine(Generic[S, C, E]):
 
 AnyMachine: TypeAlias = Machine[Any, Any, Any]
 """For a list of different machines, whose types can't be written down together."""
+
+
+def _tie(rule: Invariant[S]) -> type:
+    return rule.on if isinstance(rule, StepInvariant | Expectation) else object
 
 
 def _classes(union: object) -> list[type]:

@@ -23,11 +23,17 @@ class Model(Generic[S, C]):
     """The commands worth trying in a state: small domains, stale and illegal ones included.
 
     For a machine with jobs, `answers` gives the results worth trying for a job's request.
+    `canonical(state)` gives a value that is the same for states which behave alike, such as those
+    that differ only in a token, a time or the order of their members. A search visits one of them.
+    `retired` has the classes of command that are kept only for stored history, and so needn't ever
+    be accepted.
     """
 
     commands: Callable[[S], Iterable[C]]
     bounds: Sequence[Bound[S]] = ()
     answers: Callable[..., Iterable[C]] | None = field(default=None, kw_only=True)
+    canonical: Callable[[S], object] | None = field(default=None, kw_only=True)
+    retired: Sequence[type] = field(default=(), kw_only=True)
 
     def at_bound(self, state: S) -> bool:
         """Whether a search stops here by choice, which doesn't make the state a dead end."""

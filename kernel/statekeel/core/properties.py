@@ -1,11 +1,11 @@
-"""What must always hold, must sometimes happen, and must eventually be reached.
+"""What must always hold, what must be accepted or rejected, and what must sometimes happen.
 
 Each decorator turns a function into a property that has the function's name and a one-sentence
 statement. Functions that look at a step take `(before, command, after)`: the earlier state, the
-command, and the `Accepted` outcome. Rejections change nothing, so no property sees them.
+command, and the `Accepted` outcome. Only `must_accept` and `must_reject` see rejections.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Hashable, Iterator
 from typing import Generic, TypeAlias, TypeVar
 
 from attrs import frozen
@@ -42,9 +42,22 @@ class HistoryInvariant(Generic[S]):
     statement: str
     remember: Callable[..., tuple[bool, Hashable]]
     start: Hashable
+    canonical: Callable[..., object] | None = None
 
 
-Invariant: TypeAlias = StateInvariant[S] | StepInvariant[S] | HistoryInvariant[S]
+@frozen
+class Expectation(Generic[S]):
+    """Where it `applies`, a command must be accepted or, if not `accepts`, rejected."""
+
+    name: str
+    statement: str
+    applies: Callable[..., bool]
+    on: type
+    accepts: bool
+    code: str | None = None
+
+
+Invariant: TypeAlias = StateInvariant[S] | StepInvariant[S] | HistoryInvariant[S] | Expectation[S]
 
 
 @frozen
@@ -52,18 +65,6 @@ class Witness(Generic[S]):
     name: str
     statement: str
     happens: Callable[..., bool]
-
-
-@frozen
-class Goal(Generic[S]):
-    name: str
-    statement: str
-    reached: Callable[[S], bool]
-    by: tuple[type, ...]
-    unless: Callable[..., bool] | None
-
-    def is_progress(self, state: S, command: object) -> bool:
-        return isinstance(command, self.by) and not (self.unless and self.unless(state, command))
 
 
 def invariant(
@@ -81,16 +82,41 @@ def step_invariant(
 
 
 def history_invariant(
-    statement: str, *, start: Hashable
+    statement: str, *, start: Hashable, canonical: Callable[..., object] | None = None
 ) -> Callable[[Callable[[M, S, C, Accepted[S, E]], tuple[bool, M]]], HistoryInvariant[S]]:
     """True of every history, as told by a memory of its own. Only a `Trial` checks it.
 
     The function takes its memory (at first, `start`) and a step, and returns whether the step was
     allowed and what to remember. It needn't trust the state, which is where a fault would lie.
+
+    If the model has a canonical form, and the memory holds the tokens or times that it leaves out,
+    then `canonical(memory, state)` gives the memory's own. Raises `DefinitionError` if `start`
+    isn't hashable.
     """
     if not isinstance(start, Hashable):
         raise DefinitionError(f"a memory must be hashable, which a {type(start).__name__} is not")
-    return lambda remember: HistoryInvariant(remember.__name__, statement, remember, start)
+    return lambda rule: HistoryInvariant(rule.__name__, statement, rule, start, canonical)
+
+
+def must_accept(
+    statement: str, *, on: type = object
+) -> Callable[[Callable[[S, C], bool]], Expectation[S]]:
+    """A command of class `on` must be accepted wherever the function of (state, command) is true.
+
+    List it among the machine's invariants. Only a `Trial` checks it.
+    """
+    return lambda applies: Expectation(applies.__name__, statement, applies, on, accepts=True)
+
+
+def must_reject(
+    statement: str, *, on: type = object, code: str | None = None
+) -> Callable[[Callable[[S, C], bool]], Expectation[S]]:
+    """A command of class `on` must be rejected wherever the function of (state, command) is true.
+
+    With a `code`, the rejection must have that code, or that of another such rule which applies,
+    or `wrong_phase`. List it among the machine's invariants. Only a `Trial` checks it.
+    """
+    return lambda applies: Expectation(applies.__name__, statement, applies, on, False, code)
 
 
 def witness(statement: str) -> Callable[[Callable[[S, C, Accepted[S, E]], bool]], Witness[S]]:
@@ -98,11 +124,20 @@ def witness(statement: str) -> Callable[[Callable[[S, C, Accepted[S, E]], bool]]
     return lambda happens: Witness(happens.__name__, statement, happens)
 
 
-def goal(
-    statement: str, *, by: Iterable[type], unless: Callable[..., bool] | None = None
-) -> Callable[[Callable[[S], bool]], Goal[S]]:
-    """From every state, every path made only of the commands in `by` reaches the target.
+def is_true(name: str, answer: object) -> bool:
+    """What the property called `name` has answered, which must be a bool if it isn't false.
 
-    `unless(state, command)` leaves out those of them that are no progress.
+    Python takes a generator, a message or `(False, "why")` for true, so such a rule could never
+    fail.
     """
-    return lambda reached: Goal(reached.__name__, statement, reached, tuple(by), unless)
+    if answer and answer is not True:
+        raise DefinitionError(f"{name} must return True or False, not a {type(answer).__name__}")
+    return answer is True
+
+
+def is_truthy(name: str, answer: object) -> bool:
+    """As `is_true`, for production, where a rule such as `return state.text` is let through."""
+    has_answers = isinstance(answer, Collection) and any(type(each) is bool for each in answer)
+    if has_answers or callable(answer) or isinstance(answer, Iterator | Awaitable):
+        return is_true(name, answer)
+    return bool(answer)

@@ -6,9 +6,11 @@ would test only the first guard, so cases are kept in a niche for each kind of o
 niche breeds as often as another: a command can then move far from the model while staying valid.
 """
 
+import sys
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from random import Random
 from typing import Final, Generic
 
@@ -16,9 +18,10 @@ import attrs
 
 from statekeel.check.failures import Failure
 from statekeel.check.porting.protocol import Case
-from statekeel.check.porting.varying import Varier
+from statekeel.check.porting.shapes import shapes_of
 from statekeel.check.porting.vectors import Vectors
 from statekeel.check.shrinking import offered_in
+from statekeel.check.varying import Varier
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.store import InvalidValue
@@ -34,7 +37,9 @@ class Breeder(Generic[S, C, E]):
     def __init__(self, vectors: Vectors[S, C, E], seed: int) -> None:
         self._reference, self._machine = vectors.reference, vectors.reference.machine
         self._chance = Random(seed)
-        self._varier = Varier(self._machine, self._chance)
+        self._varier = Varier(
+            shapes_of(self._machine), _constants(self._machine), self._chance, huge=True
+        )
         self._niches: dict[Hashable, list[Case[S, C, E]]] = {}
         self._sequels = {case: list[list[Case[S, C, E]]]() for case in vectors}
         for case in vectors:
@@ -71,7 +76,7 @@ class Breeder(Generic[S, C, E]):
         for json in varier.edges(parent.command_json, path, _state_before(parent)):
             sequel = max(self._chance.choices(sequels, k=2), key=len)
             yield from self._follow(self._decoded(parent.before, json), sequel)
-        yield from self._chain(parent.before, varier.series(parent.command_json, path))
+        yield from self._chain(parent.before, islice(varier.series(parent.command_json, path), 70))
 
     def _drift(self) -> Iterator[Case[S, C, E]]:
         chance = self._chance
@@ -199,3 +204,11 @@ def adapted(machine: Machine[S, C, E], command: C, old: S, new: S) -> C:
         values = {f.alias: getattr(twin if f in shared[index] else command, f.name) for f in fields}
         return type(command)(**values)
     return command
+
+
+def _constants(machine: Machine[S, C, E]) -> set[int]:
+    """The integers that a machine's package names, since its limits are likely among them."""
+    module = type(machine.initial).__module__
+    package = module.rpartition(".")[0] or module
+    modules = [each for name, each in sys.modules.items() if f"{name}.".startswith(f"{package}.")]
+    return {value for each in modules for value in vars(each).values() if type(value) is int}

@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from random import Random
 from typing import Final, Generic
-
-import msgspec
 
 from statekeel.check.porting.fuzzing import adapted, offers
 from statekeel.check.porting.protocol import Case
 from statekeel.check.porting.shapes import shapes_of
-from statekeel.check.porting.varying import slots
 from statekeel.check.porting.vectors import Vectors
+from statekeel.check.varying import Varier
 from statekeel.core.machine import C, E, S
 from statekeel.store import InvalidValue
 
@@ -21,7 +20,7 @@ _ROADS: Final = 300
 class Reducer(Generic[S, C, E]):
     def __init__(self, vectors: Vectors[S, C, E]) -> None:
         self._reference, self._survey = vectors.reference, vectors.survey
-        self._shape = shapes_of(self._reference.machine).command
+        self._varier = Varier(shapes_of(self._reference.machine), (), Random(0), huge=False)
 
     def candidates(self, failed: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
         """The last case of each smaller trace, the boldest first."""
@@ -58,16 +57,12 @@ class Reducer(Generic[S, C, E]):
                     yield self._continue(changed, trace[index + 1 :], adapt=True)
 
     def _plainer_commands(self, case: Case[S, C, E]) -> Iterator[bytes]:
-        reference, value = self._reference, msgspec.json.decode(case.command_json)
+        reference = self._reference
         for offer in offers(reference.machine, reference.state_after(case.before)):
             if type(offer) is type(case.command):
                 with suppress(InvalidValue):
                     yield reference.codec.command.encode(offer)
-        for slot in list(slots(value, self._shape)):
-            for plainer in _plainer_values(slot.value):
-                slot.put(plainer)
-                yield msgspec.json.encode(value)
-            slot.put(slot.value)
+        yield from self._varier.plainer(case.command_json)
 
     def _continue(
         self, last: Case[S, C, E] | None, rest: Sequence[Case[S, C, E]], *, adapt: bool = False
@@ -87,14 +82,3 @@ class Reducer(Generic[S, C, E]):
 
 def _size(case: Case[S, C, E]) -> tuple[int, int]:
     return case.depth, sum(len(each.command_json) for each in case.trace())
-
-
-def _plainer_values(value: object) -> list[object]:
-    match value:
-        case list():
-            return [value[:index] + value[index + 1 :] for index in range(len(value))]
-        case str() if len(value) > 12 or not value.isascii():
-            return ["x", value[: len(value) // 2]]
-        case int() if abs(value) > 999:
-            return [0, 1, 100]
-    return []

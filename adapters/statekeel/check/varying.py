@@ -1,17 +1,20 @@
-"""Commands beyond a model's small values, made by editing the JSON of ones that are known."""
+"""Commands beyond a model's small values, made by editing the JSON of ones that are known.
 
-import sys
+A type of value needs a case in `_edges`, for the values that a guard is likely to turn on, and in
+`_fresh`. One that holds other values needs a case in `slots` too.
+"""
+
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from itertools import count
 from random import Random
 from typing import Final, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import inspect as shape
 
-from statekeel.check.porting.shapes import members, options, shapes_of
-from statekeel.core.machine import C, E, Machine, S
+from statekeel.check.porting.shapes import Shapes, default_of, members, options
 from statekeel.core.values import MAX_INT
 
 T = TypeVar("T")
@@ -23,10 +26,11 @@ _ODD_TEXT: Final = (
 )
 # These sort differently by code point, by UTF-16 unit, by locale and as numbers.
 _ODD_ORDER: Final = ("\uff5e", "\U0001f600", "\uff5e", "\U0001f600", "Z", "a", "é", "10", "9", "_")
-_LARGE: Final = (2**31, 2**32, 1_800_000_000_000, 2**52, MAX_INT, -MAX_INT)
+_HUGE: Final = (2**31, 2**32, 1_800_000_000_000, 2**52, MAX_INT, -MAX_INT)
+_LARGE: Final = (1_000, 65_536, -1_000)
 _FILLERS: Final = "a\U0001f600"
 _MAX_TEXT: Final = 20_000
-_SERIES: Final = 70
+_MAX_ITEMS: Final = 100
 
 _decode: Final = msgspec.json.Decoder().decode
 _encode: Final = msgspec.json.Encoder().encode
@@ -40,6 +44,7 @@ class Slot(NamedTuple):
     path: str
     kind: shape.Type
     value: object
+    field: shape.Field | None = None
 
     def put(self, value: object) -> None:
         if isinstance(self.holder, dict):
@@ -49,12 +54,22 @@ class Slot(NamedTuple):
 
 
 class Varier:
-    """Takes and gives JSON. What it gives has the right shape, but may be nonsense."""
+    """Takes and gives JSON. What it gives has the right shape, but may be nonsense.
 
-    def __init__(self, machine: Machine[S, C, E], chance: Random) -> None:
-        self._shapes, self._chance = shapes_of(machine), chance
-        self._limits = _constants(type(machine.initial).__module__)
+    `constants` are the numbers and texts that the machine's code names, since its limits and
+    special cases are among them. `huge` allows the integers at which other languages overflow.
+    Without it only a time is ever huge, since a loop over a huge count would never end.
+    """
+
+    def __init__(
+        self, shapes: Shapes, constants: Collection[object], chance: Random, *, huge: bool
+    ) -> None:
+        self._shapes, self._chance, self._huge = shapes, chance, huge
+        numbers = {each for each in constants if type(each) is int and abs(each) < MAX_INT}
+        self._limits = sorted(numbers | {100})
+        self._words = sorted(each for each in constants if type(each) is str and len(each) < 30)
         self._lengths = [limit for limit in self._limits if 0 < limit <= _MAX_TEXT]
+        self._large = _HUGE if huge else _LARGE
         self._parts_of = lru_cache(64)(self._collect)
         self._parts: dict[object, list[object]] = {}
 
@@ -75,21 +90,40 @@ class Varier:
         self._parts = self._parts_of(state, command)
         value = _decode(command)
         slot = self._chance.choice([each for each in self._slots(value) if each.path == path])
-        for edge in [each for kind in members(slot.kind) for each in self._edges(slot.value, kind)]:
+        edges = [each for kind in members(slot.kind) for each in self._edges(slot.value, kind)]
+        if slot.field and not slot.field.required:  # Such as a policy of the size that users have.
+            edges.append(default_of(slot.field))
+        if path.endswith("_ms") and isinstance(slot.value, int) and not self._huge:
+            edges += _HUGE[:3]
+        for edge in edges:
             slot.put(edge)
             yield _encode(value)
 
     def series(self, command: bytes, path: str) -> Iterator[bytes]:
-        """`command` again and again, with a new value at `path`, to fill whatever has a cap."""
+        """`command` without end, with a new value at `path`, to fill whatever has a cap."""
         value = _decode(command)
         slot = next(each for each in self._slots(value) if each.path == path)
-        old, is_text = slot.value, any(isinstance(k, shape.StrType) for k in members(slot.kind))
-        for number in range(1, _SERIES) if _is_free(slot.kind) else ():
-            if is_text:  # Of the same length, in case it is an id with a format.
-                slot.put(f"{str(old or '')[:-2]}{number:02}")
-            else:
-                slot.put(number + old if isinstance(old, int) else number)
+        for number in count(1) if _is_free(slot.kind) else ():
+            slot.put(_numbered(slot, number))
             yield _encode(value)
+
+    def cross(self, command: bytes, other: bytes) -> bytes:
+        """`command` with some fields from `other`. Two bad ones show which guard comes first."""
+        value, theirs = _decode(command), {s.path: s.value for s in self._slots(_decode(other))}
+        fields = (slot for slot in self._slots(value) if "[" not in slot.path)
+        differing = [slot for slot in fields if theirs.get(slot.path, slot.value) != slot.value]
+        for slot in self._some(differing, self._chance.randint(1, 2)):
+            slot.put(theirs[slot.path])
+        return _encode(value)
+
+    def plainer(self, command: bytes) -> Iterator[bytes]:
+        """`command` with each of its values made simpler in turn."""
+        value = _decode(command)
+        for slot in list(self._slots(value)):
+            for plainer in _plainer_values(slot.value):
+                slot.put(plainer)
+                yield _encode(value)
+            slot.put(slot.value)
 
     def rename(self, commands: Sequence[bytes]) -> list[bytes]:
         """A trace with some field's texts replaced wherever they occur, so that it still fits."""
@@ -116,23 +150,34 @@ class Varier:
                 bases = [
                     n for n in (0, old, *known, *self._some(self._limits)) if isinstance(n, int)
                 ]
-                return [*dict.fromkeys(n + by for n in bases for by in (-1, 0, 1)), *_LARGE]
+                return [*dict.fromkeys(n + by for n in bases for by in (-1, 0, 1)), *self._large]
             case shape.StrType():
                 lengths = (n + by for n in self._some(self._lengths, 4) for by in (0, 1))
                 long = (self._chance.choice(_FILLERS) * length for length in lengths)
-                return ["", " ", *self._some(_ODD_TEXT), *known, *long]
+                return ["", " ", *self._some(_ODD_TEXT), *self._some(self._words), *known, *long]
             case shape.VarTupleType() if isinstance(old, list):
-                return [
-                    [],
-                    old[1:],
-                    old[:-1],
-                    old[::-1],
-                    old + old[:1],
-                    [*old, self._fresh(kind.item_type)],
-                ]
+                shorter, fresh = (old[:0], old[1:], old[:-1]), self._fresh(kind.item_type)
+                repeating = (old + old[:1], old + old[-1:], old[:1] * len(old))
+                longer = (self._stretched(old or [fresh], kind, n) for n in self._sizes())
+                return [*shorter, old[::-1], *repeating, [*old, fresh], *longer]
             case shape.BoolType():
                 return [True, False]
         return options(kind) or [self._fresh(kind)]
+
+    def _sizes(self) -> list[int]:
+        limits = self._some([limit for limit in self._lengths if limit <= _MAX_ITEMS], 2)
+        return [limit + by for limit in limits for by in (0, 1)]
+
+    def _stretched(self, items: list[object], kind: shape.VarTupleType, size: int) -> list[object]:
+        """`items`, and then copies of the last, with its first text or number made distinct."""
+        stretched = items[:size]
+        for number in range(len(stretched), size):
+            holder = [_copy(items[-1])]
+            free = [slot for slot in slots(holder, kind) if _is_free(slot.kind)]
+            for slot in free[:1]:
+                slot.put(_numbered(slot, number))
+            stretched += holder
+        return stretched
 
     def _some(self, values: Sequence[T], count: int = 8) -> list[T]:
         return self._chance.sample(values, min(len(values), count))
@@ -185,9 +230,10 @@ class Varier:
     def _integer(self, old: int) -> int:
         chance = self._chance
         known = chance.choice(self._parts.get(shape.IntType) or [old])
-        near = (old, old, known, known, 0, 2, chance.choice(self._limits), chance.choice(_LARGE))
-        anywhere = (chance.randrange(101), chance.randrange(2 ** chance.randrange(1, 54)))
-        base = chance.choice((*near, *anywhere))
+        limit, large = chance.choice(self._limits), chance.choice(self._large)
+        bits = chance.randrange(1, 54 if self._huge else 17)
+        anywhere = (chance.randrange(101), chance.randrange(2**bits))
+        base = chance.choice((old, old, known, known, 0, 2, limit, large, *anywhere))
         assert isinstance(base, int)
         return max(-MAX_INT, min(base + chance.randint(-1, 1), MAX_INT))
 
@@ -225,7 +271,7 @@ def slots(value: object, kind: shape.Type, path: str = "") -> Iterator[Slot]:
     kind = _member(kind, value)
     if isinstance(value, dict) and isinstance(kind, shape.StructType):
         given = (each for each in kind.fields if each.name in value)
-        inner = [Slot(value, f.name, f"{path}.{f.name}", f.type, value[f.name]) for f in given]
+        inner = [Slot(value, f.name, f"{path}.{f.name}", f.type, value[f.name], f) for f in given]
     elif isinstance(value, list) and isinstance(kind, shape.VarTupleType):
         inner = [Slot(value, i, f"{path}[]", kind.item_type, item) for i, item in enumerate(value)]
     elif isinstance(value, list) and isinstance(kind, shape.TupleType):
@@ -270,9 +316,20 @@ def _copy(value: object) -> object:
     return _decode(_encode(value))
 
 
-def _constants(module: str) -> list[int]:
-    """The integers that a machine's package names, since its limits are likely among them."""
-    package = module.rpartition(".")[0] or module
-    modules = [each for name, each in sys.modules.items() if f"{name}.".startswith(f"{package}.")]
-    named = {value for each in modules for value in vars(each).values() if type(value) is int}
-    return sorted(named | {100})
+def _numbered(slot: Slot, number: int) -> object:
+    """The value that is `number` further on in a series."""
+    if any(isinstance(kind, shape.StrType) for kind in members(slot.kind)):
+        # It keeps its length, in case it is an id with a format.
+        return f"{str(slot.value or '')[:-4]}{number:04}"
+    return number + slot.value if isinstance(slot.value, int) else number
+
+
+def _plainer_values(value: object) -> list[object]:
+    match value:
+        case list():
+            return [value[:index] + value[index + 1 :] for index in range(len(value))]
+        case str() if len(value) > 12 or not value.isascii():
+            return ["x", value[: len(value) // 2]]
+        case int() if abs(value) > 1:
+            return [plain for plain in (0, 1, 100) if plain < abs(value)]
+    return []
