@@ -26,8 +26,8 @@ def keeping(*notes):
 
 def test_what_is_checked_on_every_step():
     costly, tied = scope(e.MACHINE)
-    assert costly == {"cite_is_never_rewritten"}
-    assert tied.keys() == {"correcting_turn_never_raises_importance", "user_text_is_never_kept"}
+    assert costly == {"cite_is_never_rewritten", "use_is_noted"}
+    assert set(tied.values()) == {e.Observe}
 
 
 def test_an_id_stands_for_one_fact_among_the_last_64():
@@ -69,14 +69,15 @@ def test_a_correcting_message_gives_only_corrections_and_leaves_no_words():
 def test_blame_follows_the_window(log, may_blame_a):
     blame = step(WRONG, noted("correction"))
     rule = rules.unnamed_correction_blames_only_the_latest
-    assert holds(rule, step(RECORD, *log), blame) is may_blame_a
+    history = [step(evolve(RECORD, at_ms=each.at_ms), each) for each in log]
+    assert holds(rule, *history, blame) is may_blame_a
 
 
-def test_the_blame_is_on_one_memory_or_none_unless_it_is_named():
+def test_the_blame_is_on_just_one_memory_unless_it_is_named():
     rule = rules.unnamed_correction_blames_only_the_latest
     read = step(RECORD, noted("read", "b"), noted("read"))
-    assert holds(rule, read, step(WRONG))
-    assert holds(rule, read, step(WRONG, noted("cite", "b")))
+    assert not holds(rule, read, step(WRONG))
+    assert holds(rule, read, step(evolve(WRONG, about=("b",)), noted("correction", "b")))
     assert not holds(rule, read, step(WRONG, noted("correction"), noted("correction", "b")))
     assert holds(rule, step(evolve(WRONG, named=(NAME,)), noted("correction", NAME)))
 
@@ -152,8 +153,8 @@ def test_a_tally_counts_once_and_a_correction_never_helps():
 
 def test_importance_is_bounded_at_both_ends():
     best = e.Tally(success=4, sessions=("a", "b", "c"))
-    barely = e.Tally(success=4, seen=449_997, correction=49_999, sessions=("a", "b", "c", "d"))
-    under = e.Tally(seen=-1, correction=2)
+    barely = e.Tally(success=4, read=449_997, correction=49_999, sessions=("a", "b", "c", "d"))
+    under = e.Tally(read=-1, correction=2)
     verdicts = map(tally.importance_is_bounded.holds, (e.Tally(correction=1), best, barely, under))
     assert list(verdicts) == [True, True, False, False]
     assert barely.importance == 800_001

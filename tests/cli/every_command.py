@@ -61,6 +61,7 @@ CALLS = {
     "evidence import": ("log.jsonl",),
     "evidence rank": (),
     "evidence explain": (ODD,),
+    "evidence retract": (ODD, "2"),
     "task enable": (ODD,),
     "task opt-out": (ODD,),
     "task archive": (ODD, "talk.jsonl"),

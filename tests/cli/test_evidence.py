@@ -32,7 +32,7 @@ RANKED = [
         "memory_id": A,
         "counts": counts(seen=1, cite=1, correction=1),
         "sessions": 2,
-        "importance": 0.433333,
+        "importance": 0.35,
     },
 ]
 
@@ -113,24 +113,24 @@ def test_explain_shows_the_terms_and_what_each_correction_was_attributed_to(proj
     with connect(f"sqlite:///{project.folder}/.statekeel/state.db") as db:
         chat = Memories(db).session("s1")
         (read,) = chat.record(turn="1", read=[A], at_ms=60_000).evidence
-        chat.observe("不对", turn="2", at_ms=300_000)
-        chat.observe(f"{A} is wrong", turn="3", at_ms=900_000)
+        (first,) = chat.observe("不对", turn="2", at_ms=300_000).evidence
+        (second,) = chat.observe(f"{A} is wrong", turn="3", at_ms=900_000).evidence
     assert [" ".join(row.split()) for row in project("evidence", "explain", A).splitlines()] == [
         f"{A}: seen 1, read 1, cite 1, reuse 0, success 0, correction 3",
         "TERM VALUE FROM",
         "base +0.500000",
         "sessions +0.100000 0.15 * 2/3",
         "uses +0.000000 0.15 * 0/4",
-        "corrections -0.250000 -0.5 * 3/6",
-        "importance 0.350000",
+        "corrections -0.300000 -0.5 * 3/5",
+        "importance 0.300000",
         "",
-        "CORRECTED SESSION ATTRIBUTED TO",
-        "1970-01-01T00:00:01Z s3 not recorded (imported)",
-        f"1970-01-01T00:05:00Z s1 a read 240 s before ({read.id})",
-        "1970-01-01T00:15:00Z s1 its id in the message",
+        "CORRECTED ID SESSION ATTRIBUTED TO",
+        "1970-01-01T00:00:01Z 3 s3 not recorded (imported)",
+        f"1970-01-01T00:05:00Z {first.id} s1 a read 240 s before ({read.id})",
+        f"1970-01-01T00:15:00Z {second.id} s1 its id in the message",
     ]
     (told,) = project.json("evidence", "explain", A)
-    assert told["terms"] == {"base": 0.5, "sessions": 0.1, "uses": 0, "corrections": -0.25}
+    assert told["terms"] == {"base": 0.5, "sessions": 0.1, "uses": 0, "corrections": -0.3}
     assert told["corrections"][1]["cause"] == {
         "by": "read",
         "evidence_id": read.id,
@@ -148,3 +148,11 @@ def test_days_leave_out_older_evidence_and_ids_stay_text(project):
     assert table == project("evidence", "rank", "log.jsonl", "--days", "1")
     assert [row.split()[0] for row in table.splitlines()] == ["MEMORY", "\\x1b[2J"]
     assert project.json("evidence", "explain", A, "--days", "1")[0]["importance"] == 0.5
+
+
+def test_a_correction_is_retracted_by_the_id_that_explain_shows(project):
+    project.write("log.jsonl", "\n".join(LOG))
+    project("evidence", "import", "log.jsonl")
+    assert project("evidence", "retract", A, "3") == f"{A}: retracted 3, importance: 0.600000\n"
+    assert project.json("evidence", "retract", A, "3")[0]["retracted"] is False
+    assert "no correction with the id '2'" in project.refuses("evidence", "retract", A, "2")

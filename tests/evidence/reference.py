@@ -12,7 +12,7 @@ def summary(pieces):
     sessions = min(3, len({session for kind, session in pieces if kind != "correction"}))
     uses = min(1, Fraction(counts["success"] + counts["reuse"], 4))
     positive = Fraction(sessions, 3) / 2 + Fraction(uses) / 2
-    negative = Fraction(counts["correction"], len(pieces) or 1)
+    negative = Fraction(counts["correction"], len(pieces) - counts["seen"] or 1)
     importance = Fraction(1, 2) + Fraction(3, 10) * positive - negative / 2
     return counts, sessions, floor(importance * 10**6 + Fraction(1, 2))
 

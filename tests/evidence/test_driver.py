@@ -185,7 +185,16 @@ def raises(kind):
     return detector
 
 
+def awaited(detector):
+    async def detect(text):
+        await asyncio.sleep(0)
+        return detector(text)
+
+    return detect
+
+
 BROKEN = [raises(RuntimeError), raises(asyncio.CancelledError), lambda text: text, lambda _: -1]
+BROKEN += [*map(awaited, BROKEN)]
 
 
 @pytest.mark.parametrize("detector", BROKEN)
@@ -243,13 +252,14 @@ def test_a_caller_s_mistake_records_nothing_and_is_named(db, chat, mistake, caus
     receipt = chat.observe("wrong", **{"turn": "1", "seen": [A], **mistake})
     assert (receipt.recorded, list(db.follow())) == (False, [])
     assert cause in receipt.problem
+    assert given(chat.observe("wrong", turn="1", seen=[A])) == [("seen", A)]  # No id was spent.
 
 
 def test_a_bad_setting_is_refused_at_once(db):
     async def detector(text):
         return True
 
-    for options in ({"window_ms": 60 * MINUTE + 1}, {"detector": detector}, {"known": {A}}):
+    for options in ({"window_ms": 60 * MINUTE + 1}, {"text_of": detector}, {"known": {A}}):
         with pytest.raises(InputError, match=next(iter(options))):
             Memories(db, **options)
 
@@ -338,3 +348,80 @@ def test_a_log_ranks_the_same_directly_and_however_it_is_imported():
         memories = Memories(connect("memory:"))
         assert sum(memories.add(each).new for each in imports) == 2
         assert memories.tallies() == evidence.aggregate(chain(*imports)) == expected
+
+
+def test_async_detectors_all_wait_at_once_on_the_caller_s_loop(db):
+    async def main():
+        everyone = asyncio.Barrier(50)  # More than there are threads in the loop's pool.
+
+        async def detector(text):
+            await everyone.wait()
+            return text == "bah"
+
+        chats = (Memories(db, detector=detector).session(str(n)) for n in range(50))
+        calls = (chat.observe_async("bah", turn="1", read=[A]) for chat in chats)
+        return await asyncio.wait_for(asyncio.gather(*calls), 60)
+
+    assert {receipt.corrected for receipt in asyncio.run(main())} == {A}
+
+
+def test_a_message_can_be_observed_again_after_its_detector_was_cancelled(db):
+    async def main():
+        thinking = asyncio.Event()
+
+        async def detector(text):
+            thinking.set()
+            await asyncio.Event().wait()
+
+        slow = Memories(db, detector=detector).session("s")
+        call = asyncio.create_task(slow.observe_async("bah", turn="1", read=[A]))
+        await thinking.wait()
+        call.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await call
+        # The synchronous call takes an async detector too, even on a loop.
+        return Memories(db, detector=awaited(bool)).session("s").observe("bah", turn="1", read=[A])
+
+    assert given(asyncio.run(main())) == [("read", A), ("correction", A)]
+
+
+def test_with_texts_a_correction_goes_to_the_memory_that_it_is_about(db):
+    texts = {A: f"The {MARKER} server listens on port 3000.", B: "Maria owns billing."}
+    chat = Memories(db, text_of=texts.get).session("s")
+    chat.record(turn="0", cited=[A, B])
+    said = [
+        "The port is wrong.",
+        "The font is wrong.",
+        "That's wrong.",
+        f"{B} has the wrong port. Wrong.",
+    ]
+    assert [chat.observe(each, turn=each).corrected for each in said] == [A, None, B, B]
+    assert MARKER not in repr([*db.follow()])
+    failing = Memories(db, text_of=raises(KeyError)).session("s")
+    assert failing.observe("Wrong.", turn="1").problem == "attribution raised KeyError"
+
+
+def test_a_false_correction_is_retracted_once_and_for_good(url, open_again):
+    store = open_again(url)
+    memories = Memories(connect(store))
+    chat = memories.session("s")
+    chat.record(turn="1", cited=[A])
+    before = memories.tallies()
+    (correction,) = chat.observe("wrong", turn="2").evidence
+    assert chat.retract(turn="2") == Receipt(True, retracted=correction)
+    assert chat.retract(turn="2") == chat.observe("wrong", turn="2") == Receipt(True)
+    assert memories.add([correction]) == Added(0, 1)
+    assert memories.tallies() == memories.tallies(since_ms=0) == before
+    assert chat.retract(turn="1").problem == "that turn gave no correction"
+    assert given(chat.succeed(turn="3")) == [("success", A)]
+    assert is_sound(store)
+
+
+def test_an_imported_correction_is_retracted_by_its_id(db, memories):
+    memories.add([Evidence(kind, kind, A, "s", "", 0) for kind in ("cite", "correction")])
+    for memory, id_ in ((A, "cite"), (A, "absent"), (B, "correction")):
+        with pytest.raises(InputError, match="has no correction with the id"):
+            memories.retract(memory, id_)
+    assert [memories.retract(A, "correction") for _ in range(2)] == [True, False]
+    assert memories.importance([A]) == {A: 0.55}
+    assert [*db.repository(evidence.MACHINE).streams()] == []

@@ -6,7 +6,8 @@ from attrs import evolve
 from statekeel import evidence as e
 from statekeel.core import Rejected, step
 from statekeel.evidence.attribution import deserving
-from statekeel.evidence.commands import command_id
+from statekeel.evidence.pieces import digest
+from statekeel.evidence.repeats import command_id, first_of_each, is_repeat, to_count
 from statekeel.evidence.state import Kept
 
 TURN, HOUR = e.Turn("s", "w", "1"), 3_600_000
@@ -88,7 +89,7 @@ def test_the_machine_the_aggregate_and_a_merge_give_one_tally():
         tally = step(e.TALLY, tally, piece).state
     merged = e.aggregate(log[::2])["m"] + e.aggregate(log[1::2])["m"]
     assert tally == e.aggregate(log)["m"] == merged == expected
-    assert (tally.total, tally.importance) == (21, 657_143)
+    assert (tally.total, tally.importance) == (21, 650_000)
 
 
 def test_the_window_goes_by_date_and_not_by_order_of_recording():
@@ -121,3 +122,32 @@ def test_one_correction_alone_takes_all_importance():
 )
 def test_fillers_empty_clauses_and_a_change_of_script_hide_no_correction(text, count):
     assert e.count_phrases(text) == count
+
+
+@pytest.mark.parametrize(("about", "blamed"), [(None, [B]), ((A, B), [B]), ((A,), [A]), ((), [])])
+def test_a_correction_goes_to_the_latest_memory_that_it_could_be_about(about, blamed):
+    given = last(READ, evolve(READ, memory=B), evolve(WRONG, about=about))
+    assert given == [("correction", memory) for memory in blamed]
+
+
+def test_a_retracted_correction_no_longer_keeps_a_success_from_its_memory():
+    retraction = e.Retract(TURN.evidence_id("correction", A))
+    assert last(READ, WRONG, retraction, e.Succeed(TURN, 0)) == [("success", A)]
+    assert last(READ, e.Retract(TURN.evidence_id("read", A)), WRONG) == [("correction", A)]
+    assert step(e.TALLY, e.Tally(correction=2), retraction).state == e.Tally(correction=1)
+    assert step(e.TALLY, e.Tally(read=1), retraction).code == "nothing_to_retract"
+
+
+def test_what_counts_as_a_repeat():
+    piece, other = (e.Evidence(id_, "read", A, "s", "w", 0) for id_ in "12")
+    assert (command_id(piece), command_id(e.Retract("1"))) == ("1", digest("retract", "1"))
+    assert first_of_each([piece, other, evolve(other, kind="cite")], {"1": None}) == [other]
+    codes = ("command_id_reused", "already_corrected", "invalid_time")
+    assert [is_repeat(Rejected(code, "")) for code in codes] == [True, True, False]
+
+
+def test_only_a_memory_that_the_host_or_the_user_names_gets_a_first_piece_of_evidence():
+    piece = e.Evidence("1", "correction", A, "s", "w", 0)
+    events, commands = [e.Opened("s"), e.Noted(piece, 0)], (READ, evolve(WRONG, named=(A,)), WRONG)
+    assert [to_count(each, events, lambda _: False) for each in commands] == [[piece], [piece], []]
+    assert to_count(WRONG, events, lambda _: True) == [piece]

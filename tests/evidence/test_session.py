@@ -3,7 +3,7 @@
 from statekeel import evidence
 from statekeel.core import Trial, step
 from statekeel.evidence import Evidence, Noted, Observe, Record, Turn, attribute
-from statekeel.evidence.commands import command_id
+from statekeel.evidence.repeats import command_id
 from statekeel.evidence.state import CORRECTIONS_KEPT, KEEP_MS, MAX_KEPT
 
 

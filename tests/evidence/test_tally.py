@@ -36,7 +36,7 @@ def test_disjoint_logs_merge(log, cut):
 
 def test_halves_round_up():
     # 0.5 - 0.5/64 is 0.4921875.
-    assert Tally(seen=63, correction=1).importance == 492_188
+    assert Tally(read=63, correction=1).importance == 492_188
 
 
 def test_the_range_is_from_nothing_but_corrections_to_every_bonus():
@@ -60,3 +60,8 @@ def test_a_similarity_is_halved_at_worst():
         0.375,
         0.45,
     ]
+
+
+def test_being_in_the_prompt_does_not_dilute_corrections():
+    always_wrong = Tally(seen=100, cite=5, correction=5, sessions=("a", "b", "c"))
+    assert always_wrong.importance == 400_000 < Tally().importance

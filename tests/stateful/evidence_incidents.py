@@ -6,6 +6,7 @@ from statekeel.core import Rejected
 from statekeel.evidence import MACHINE, Noted, Observe, Record, Succeed, deciders, reducers
 from statekeel.evidence.attribution import deserving
 from statekeel.evidence.commands import time_of
+from statekeel.evidence.state import MAX_KEPT
 from tests.stateful.planting import with_decider, with_reducer
 
 
@@ -70,11 +71,24 @@ def take_any_name(state, command):
     return deciders.observe(state, evolve(command, named=(), unknown=len(command.named)))
 
 
-# Each variant, and the property that has to catch it. Only a search misses a witness.
+def mistake_reuse(state, command):
+    return deciders.record(state, evolve(command, kind=command.kind.replace("reuse", "seen")))
+
+
+def keep_the_first(state, event):
+    after = reducers.noted(state, event)
+    return evolve(after, recent=state.recent) if len(state.recent) == MAX_KEPT else after
+
+
+def forget_by_date(state, event):
+    return reducers.noted(state, evolve(event, at_ms=max(event.at_ms, event.evidence.at_ms)))
+
+
+# Each variant, and the property that has to catch it.
 INCIDENTS = {
     "1: a correction needs the id in the message": (
         with_decider(MACHINE, Observe, rewriting(deciders.observe, only_by_id)),
-        "correction_without_an_id",
+        "unnamed_correction_blames_only_the_latest",
     ),
     "2: every memory cited in the turn is blamed": (
         with_decider(MACHINE, Observe, rewriting(deciders.observe, blame_every_cite)),
@@ -90,7 +104,7 @@ INCIDENTS = {
     ),
     '5: a second "wrong" blames the next older memory': (
         with_decider(MACHINE, Observe, fall_through),
-        "one_correction_a_turn",
+        "unnamed_correction_blames_only_the_latest",
     ),
     "6: a replayed event counts twice": (
         with_decider(MACHINE, Record, rewriting(deciders.record, stamp_the_id)),
@@ -115,5 +129,21 @@ OTHER_FAULTS = {
     "any words pass for a name": (
         with_decider(MACHINE, Observe, take_any_name),
         "user_text_is_never_kept",
+    ),
+    "an unknown id is overlooked": (
+        with_decider(MACHINE, Observe, lambda s, c: deciders.observe(s, evolve(c, unknown=0))),
+        "doubt_blames_nothing",
+    ),
+    "a reuse is noted as seen": (
+        with_decider(MACHINE, Record, mistake_reuse),
+        "use_is_noted",
+    ),
+    "a full session takes no more": (
+        with_reducer(MACHINE, Noted, keep_the_first),
+        "session_keeps_its_last_hour",
+    ),
+    "the hour goes by the evidence's date": (
+        with_reducer(MACHINE, Noted, forget_by_date),
+        "cite_is_never_rewritten",
     ),
 }

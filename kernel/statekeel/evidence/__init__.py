@@ -1,9 +1,9 @@
 """Weigh an agent's memories by what happens to them. Start reading at `machine`."""
 
 from statekeel.evidence.attribution import attribute, named_in
-from statekeel.evidence.commands import Command, Observe, Record, Succeed, Turn
+from statekeel.evidence.commands import Command, Observe, Record, Retract, Succeed, Turn
 from statekeel.evidence.detection import count_phrases, is_correction
-from statekeel.evidence.events import Event, Noted, Observed, Opened, Succeeded
+from statekeel.evidence.events import Event, Noted, Observed, Opened, Retracted, Succeeded
 from statekeel.evidence.machine import MACHINE
 from statekeel.evidence.pieces import KINDS, Cause, Evidence
 from statekeel.evidence.state import State
@@ -24,6 +24,8 @@ __all__ = [
     "Observed",
     "Opened",
     "Record",
+    "Retract",
+    "Retracted",
     "State",
     "Succeed",
     "Succeeded",

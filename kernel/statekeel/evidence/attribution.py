@@ -24,8 +24,13 @@ def attribute(
 
     `recent` is the evidence of one session and workspace, in the order that it was recorded.
     """
-    used = [each for each in _window(recent, at_ms, window_ms) if each.kind in ("read", "cite")]
+    used = uses(recent, at_ms, window_ms)
     return used[-1] if used else None
+
+
+def uses(recent: Iterable[Evidence], at_ms: int, window_ms: int = WINDOW_MS) -> list[Evidence]:
+    """The reads and cites in the window, oldest first."""
+    return [each for each in _window(recent, at_ms, window_ms) if each.kind in ("read", "cite")]
 
 
 def deserving(recent: Iterable[Evidence], at_ms: int, window_ms: int = WINDOW_MS) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from attrs import frozen
 
 from statekeel.evidence.attribution import WINDOW_MS
-from statekeel.evidence.pieces import digest
+from statekeel.evidence.pieces import Kind, digest
 
 
 @frozen
@@ -22,6 +22,10 @@ class Turn:
 
     def key(self, *parts: str) -> str:
         return digest(self.session, self.workspace, self.id, *parts)
+
+    def evidence_id(self, kind: Kind, memory: str) -> str:
+        """It leaves the time out, so a turn gives a memory each kind of evidence once."""
+        return f"ev_{self.key(kind, memory)}"
 
 
 @frozen
@@ -40,6 +44,8 @@ class Observe:
     """The user sent a message, which is a correction if it had any `phrases` of one.
 
     It had the ids of the known memories in `named`, and as many other ids as `unknown` says.
+    `about` has the only memories that its words could be about, or is None if they could be
+    about any.
     """
 
     turn: Turn
@@ -49,6 +55,7 @@ class Observe:
     unknown: int = 0
     dated_ms: int | None = None
     window_ms: int = WINDOW_MS
+    about: tuple[str, ...] | None = None
 
 
 @frozen
@@ -61,15 +68,17 @@ class Succeed:
     window_ms: int = WINDOW_MS
 
 
-Command: TypeAlias = Record | Observe | Succeed
+@frozen
+class Retract:
+    """The correction with this evidence id was false. Its session and its tally are both told."""
+
+    id: str
 
 
-def command_id(command: Command) -> str:
-    """Execute `command` under this id, and the store catches its repeat however late it comes."""
-    if isinstance(command, Record):
-        return command.turn.key(command.kind, command.memory)
-    return command.turn.key("observe" if isinstance(command, Observe) else "succeed")
+TurnCommand: TypeAlias = Record | Observe | Succeed
+Command: TypeAlias = TurnCommand | Retract
 
 
-def time_of(command: Command) -> int:
+def time_of(command: TurnCommand) -> int:
+    """When the thing happened."""
     return command.at_ms if command.dated_ms is None else command.dated_ms

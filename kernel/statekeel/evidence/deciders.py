@@ -2,8 +2,8 @@
 
 from statekeel.core import Decision, Rejected
 from statekeel.evidence.attribution import MEMORY_ID, attribute, deserving
-from statekeel.evidence.commands import Command, Observe, Record, Succeed, time_of
-from statekeel.evidence.events import Event, Noted, Observed, Opened, Succeeded
+from statekeel.evidence.commands import Observe, Record, Retract, Succeed, TurnCommand, time_of
+from statekeel.evidence.events import Event, Noted, Observed, Opened, Retracted, Succeeded
 from statekeel.evidence.pieces import Cause, Evidence, Kind
 from statekeel.evidence.state import KEEP_MS, State
 
@@ -41,10 +41,14 @@ def succeed(state: State, command: Succeed) -> Decision[Event]:
     return (*_opening(state, command), Succeeded(command.turn.key()), *notes)
 
 
-def note(command: Command, kind: Kind, memory: str, cause: Cause | None = None) -> Noted:
-    """The id leaves the time out, so a turn gives a memory each kind of evidence once."""
+def retract(state: State, command: Retract) -> Decision[Event]:
+    corrections = [kept.evidence.id for kept in state.recent if kept.evidence.kind == "correction"]
+    return (Retracted(command.id),) if command.id in corrections else ()
+
+
+def note(command: TurnCommand, kind: Kind, memory: str, cause: Cause | None = None) -> Noted:
     turn = command.turn
-    id_ = f"ev_{turn.key(kind, memory)}"
+    id_ = turn.evidence_id(kind, memory)
     evidence = Evidence(id_, kind, memory, turn.session, turn.workspace, time_of(command), cause)
     return Noted(evidence, command.at_ms)
 
@@ -55,18 +59,20 @@ def _blame(state: State, command: Observe, named: tuple[str, ...]) -> list[Noted
         return []
     if named:
         return [note(command, "correction", named[0], Cause("name"))]
-    used = attribute(state.recent_in(command.turn.workspace), time_of(command), command.window_ms)
+    recent, about = state.recent_in(command.turn.workspace), command.about
+    suspects = [each for each in recent if about is None or each.memory in about]
+    used = attribute(suspects, time_of(command), command.window_ms)
     if used is None:
         return []
     cause = Cause("read" if used.kind == "read" else "cite", used.id, used.at_ms)
     return [note(command, "correction", used.memory, cause)]
 
 
-def _opening(state: State, command: Command) -> tuple[Event, ...]:
+def _opening(state: State, command: TurnCommand) -> tuple[Event, ...]:
     return (Opened(command.turn.session),) if state.phase == "new" else ()
 
 
-def _refusal(state: State, command: Command) -> Rejected | None:
+def _refusal(state: State, command: TurnCommand) -> Rejected | None:
     turn = command.turn
     if not (turn.session and turn.id) or (isinstance(command, Record) and not command.memory):
         return Rejected("missing_id", "the ids of a session, a turn and a memory can't be empty")

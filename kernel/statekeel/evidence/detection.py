@@ -12,13 +12,11 @@ within what it has scanned. So the time is linear in the text.
 import re
 from collections.abc import Iterator
 from typing import Final
-from unicodedata import normalize
 
 from statekeel.evidence.attribution import MEMORY_ID
-from statekeel.evidence.phrases import SPELLINGS, grammar
+from statekeel.evidence.phrases import grammar
+from statekeel.evidence.sentences import normalized
 
-# Normalising is quadratic in a run of combining marks, so it is done in short stretches.
-_STRETCH: Final = r"(?s).{1,128}[\u3099\u309a\uff9e\uff9f]?"
 _MENTIONED: Final = r"""(?mx)
     ```(?s:.*?)(?:```|\Z) | ~~~(?s:.*?)(?:~~~|\Z) | `[^`\n]*` | https?://[!-~]+
     | ^(?:[ ]{0,3}>|[ ]{4}|\t|\$[ ]).* | (?<!\S)(?://|\#[ ]).*
@@ -71,7 +69,6 @@ def _asserted(text: str) -> Iterator[str]:
 
 def _plain(text: str) -> str:
     """One spelling of `text`, with § in place of whatever it only mentions."""
-    text = "".join([normalize("NFKC", stretch) for stretch in re.findall(_STRETCH, text)])
-    text = MEMORY_ID.sub("§", text).casefold().translate(SPELLINGS)
+    text = MEMORY_ID.sub("§", normalized(text))
     text = re.sub(_MENTIONED, "§", text)
     return re.sub(_PAUSE, ",", re.sub(r"[^\S\n]+", " ", text))

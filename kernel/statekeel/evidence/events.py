@@ -20,8 +20,7 @@ class Noted:
     at_ms: int
 
 
-# These two are there even when no evidence is, so that the command's id is spent. Otherwise a
-# repeat would be decided afresh, and might find a memory to blame that the first did not.
+# These two are there even when no evidence is, so that the history shows every turn.
 @frozen
 class Observed:
     turn_key: str
@@ -33,4 +32,11 @@ class Succeeded:
     turn_key: str
 
 
-Event: TypeAlias = Opened | Noted | Observed | Succeeded
+@frozen
+class Retracted:
+    """The correction with this evidence id no longer counts."""
+
+    id: str
+
+
+Event: TypeAlias = Opened | Noted | Observed | Succeeded | Retracted

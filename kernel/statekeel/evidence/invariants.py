@@ -8,7 +8,7 @@ from typing import Final, TypeAlias
 
 from statekeel.core import Accepted, history_invariant, step_invariant, witness
 from statekeel.evidence.attribution import MEMORY_ID
-from statekeel.evidence.commands import Command, Observe, Succeed, Turn, time_of
+from statekeel.evidence.commands import Command, Observe, Record, Retract, Succeed, Turn, time_of
 from statekeel.evidence.events import Event, Noted
 from statekeel.evidence.pieces import Evidence, Kind
 from statekeel.evidence.state import CORRECTIONS_KEPT, KEEP_MS, KINDS_KEPT, MAX_KEPT, State
@@ -34,13 +34,20 @@ def _given_as(kind: Kind, after: After) -> list[str]:
     ]
 
 
-def _logged(log: Log, after: After) -> Log:
-    for event in after.events:
-        if isinstance(event, Noted) and event.evidence.kind in KINDS_KEPT:
-            oldest = event.at_ms - KEEP_MS
-            fresh = [n for n in log if n.at_ms >= oldest or n.evidence.at_ms >= oldest]
-            log = (*fresh, event)[-MAX_KEPT:]
-    return log
+def _is_retracted(piece: Evidence, command: Command) -> bool:
+    return piece.kind == "correction" and command == Retract(piece.id)
+
+
+def _logged(log: Log, command: Command, after: After) -> Log:
+    """What a session promises to remember after this step."""
+    if isinstance(command, Retract):
+        return tuple(noted for noted in log if not _is_retracted(noted.evidence, command))
+    new = [n for n in after.events if isinstance(n, Noted) and n.evidence.kind in KINDS_KEPT]
+    if not new:
+        return log
+    oldest = command.at_ms - KEEP_MS
+    fresh = [noted for noted in log if max(noted.at_ms, noted.evidence.at_ms) >= oldest]
+    return (*fresh, *new)[-MAX_KEPT:]
 
 
 def _latest_first(log: Log, command: Observe | Succeed) -> list[Evidence]:
@@ -61,6 +68,8 @@ def _latest_first(log: Log, command: Observe | Succeed) -> list[Evidence]:
 def evidence_counts_once(
     known: Ids, before: State, command: Command, after: After
 ) -> tuple[bool, Ids]:
+    if isinstance(command, Retract):
+        return not _given(after), known
     turn, (facts, ids) = command.turn, known
     for each in _given(after):
         fact = (turn.id, each.kind, each.memory, turn.session, turn.workspace)
@@ -77,19 +86,57 @@ def correcting_turn_never_raises_importance(before: State, command: Observe, aft
 
 
 @history_invariant(
-    "A correction that names no memory blames at most the one last read or cited in its session, "
-    "workspace and window.",
+    "A correction with no id in it blames just the memory last read or cited in its session, "
+    "workspace and window, of those that it could be about.",
     start=(),
 )
 def unnamed_correction_blames_only_the_latest(
     log: Log, before: State, command: Command, after: After
 ) -> tuple[bool, Log]:
-    if isinstance(command, Observe) and not command.named:
-        blamed = _given_as("correction", after)
+    if isinstance(command, Observe) and command.phrases and not (command.named or command.unknown):
         used = [each.memory for each in _latest_first(log, command) if each.kind != "correction"]
-        if blamed not in ([], used[:1]):
+        suspects = [memory for memory in used if command.about is None or memory in command.about]
+        if _given_as("correction", after) != suspects[:1]:
             return False, log
-    return True, _logged(log, after)
+    return True, _logged(log, command, after)
+
+
+@step_invariant(
+    "A correction with one known id in it blames that memory. With several ids, or an unknown "
+    "one, it blames nothing.",
+    on=Observe,
+)
+def doubt_blames_nothing(before: State, command: Observe, after: After) -> bool:
+    if not command.phrases or not (command.named or command.unknown):
+        return True
+    is_clear = len(set(command.named)) == 1 and not command.unknown
+    return _given_as("correction", after) == ([command.named[0]] if is_clear else [])
+
+
+@step_invariant(
+    "A use is noted as it was reported, and a message that is no correction cites just the "
+    "memories that it names.",
+    costly=True,
+)
+def use_is_noted(before: State, command: Command, after: After) -> bool:
+    given = [(each.kind, each.memory) for each in _given(after)]
+    if isinstance(command, Record):
+        return given == [(command.kind, command.memory)]
+    if isinstance(command, Observe) and not command.phrases:
+        return sorted(given) == sorted({("cite", memory) for memory in command.named})
+    return True
+
+
+@history_invariant(
+    "A session keeps its last 1,000 reads, cites and unretracted corrections, each for an hour by "
+    "the host's clock.",
+    start=(),
+)
+def session_keeps_its_last_hour(
+    log: Log, before: State, command: Command, after: After
+) -> tuple[bool, Log]:
+    log = _logged(log, command, after)
+    return [kept.evidence for kept in after.state.recent] == [n.evidence for n in log], log
 
 
 @history_invariant("A turn gives at most one correction, even if it is sent again.", start=())
@@ -105,6 +152,9 @@ def one_correction_a_turn(
 
 @step_invariant("A read or a cite stays as it is, until it is too old to keep.", costly=True)
 def cite_is_never_rewritten(before: State, command: Command, after: After) -> bool:
+    if isinstance(command, Retract):
+        uses = (kept for kept in before.recent if kept.evidence.kind != "correction")
+        return set(after.state.recent).issuperset(uses)
     # At the limit the first recorded make way, one for each new piece.
     spare = max(len(before.recent) + len(_given(after)) - MAX_KEPT, 0)
     owed = [kept for kept in before.recent[spare:] if command.at_ms - kept.since_ms <= KEEP_MS]
@@ -129,7 +179,7 @@ def success_goes_to_the_uncorrected(
     for each in _latest_first(log, command) if isinstance(command, Succeed) else ():
         last.setdefault(each.memory, each.kind)
     owed = [memory for memory, kind in last.items() if kind != "correction"]
-    return sorted(_given_as("success", after)) == sorted(owed), _logged(log, after)
+    return sorted(_given_as("success", after)) == sorted(owed), _logged(log, command, after)
 
 
 @witness("A correction is attributed from a message that has no id in it.")
@@ -159,17 +209,32 @@ def success_passes_over_the_corrected(before: State, command: Command, after: Af
 
 @witness("A read or a cite is forgotten after its hour.")
 def old_evidence_is_forgotten(before: State, command: Command, after: After) -> bool:
-    return bool(before.recent) and before.recent[0] not in after.state.recent
+    return isinstance(command, Record) and not set(before.recent[:1]) <= set(after.state.recent)
+
+
+@witness("A correction passes over the latest memory, for an earlier one that it is about.")
+def correction_by_subject(before: State, command: Command, after: After) -> bool:
+    if not (isinstance(command, Observe) and command.about and before.recent):
+        return False
+    return _given_as("correction", after) not in ([], [before.recent[-1].evidence.memory])
+
+
+@witness("A session forgets a correction that is retracted.")
+def correction_is_retracted(before: State, command: Command, after: After) -> bool:
+    return isinstance(command, Retract) and len(after.state.recent) < len(before.recent)
 
 
 INVARIANTS: Final = (
     evidence_counts_once,
     correcting_turn_never_raises_importance,
     unnamed_correction_blames_only_the_latest,
+    doubt_blames_nothing,
     one_correction_a_turn,
     cite_is_never_rewritten,
     user_text_is_never_kept,
     success_goes_to_the_uncorrected,
+    use_is_noted,
+    session_keeps_its_last_hour,
 )
 WITNESSES: Final = (
     correction_without_an_id,
@@ -177,4 +242,6 @@ WITNESSES: Final = (
     correction_without_blame,
     success_passes_over_the_corrected,
     old_evidence_is_forgotten,
+    correction_by_subject,
+    correction_is_retracted,
 )

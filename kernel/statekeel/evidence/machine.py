@@ -4,12 +4,13 @@ The only sign that a memory is bad is that a user says so. Users say "wrong", an
 correction that waits for an id never comes; and one that falls on the wrong memory is worse.
 
 So a session keeps its last hour of reads and cites, and a correction blames the latest one in its
-window, or nobody. The evidence goes on to each memory's tally, which is in `tally_machine`.
+window that it could be about, or nobody. The evidence goes on to each memory's tally, which is in
+`tally_machine`, and `repeats` says when it mustn't.
 """
 
 from statekeel.core import Machine, row
 from statekeel.evidence import deciders as do
-from statekeel.evidence.commands import Command, Observe, Record, Succeed
+from statekeel.evidence.commands import Command, Observe, Record, Retract, Succeed
 from statekeel.evidence.events import Event
 from statekeel.evidence.invariants import INVARIANTS, WITNESSES
 from statekeel.evidence.model import MODEL
@@ -25,6 +26,7 @@ MACHINE = Machine[State, Command, Event](
         row(("new", "open"), Record, do.record, to="open"),
         row(("new", "open"), Observe, do.observe, to="open"),
         row(("new", "open"), Succeed, do.succeed, to="open"),
+        row("open", Retract, do.retract),
     ),
     reducers=REDUCERS,
     invariants=INVARIANTS,

@@ -4,8 +4,8 @@ from typing import Final
 
 from statekeel.core import Bound, Model
 from statekeel.evidence.attribution import WINDOW_MS
-from statekeel.evidence.commands import Command, Observe, Record, Succeed, Turn
-from statekeel.evidence.state import KEEP_MS, State
+from statekeel.evidence.commands import Command, Observe, Record, Retract, Succeed, Turn
+from statekeel.evidence.state import KEEP_MS, MAX_KEPT, State
 
 _A, _B = "mem_" + "a" * 32, "mem_" + "b" * 32
 _START, _EDGE, _PAST_EDGE, _NEXT_HOUR = 0, WINDOW_MS, WINDOW_MS + 1, KEEP_MS + 1
@@ -32,24 +32,38 @@ _BY_TURNS: Final = (
         Record(Turn("s", "elsewhere", "1"), "cite", _B, _START),
         Record(_SECOND, "cite", _A, _START, dated_ms=_PAST_EDGE),
         Observe(_SECOND, 1, _EDGE, named=(_B, _B)),
+        Observe(_SECOND, 1, _EDGE, about=()),
     ),
     (
         Record(_SECOND, "seen", _B, _EDGE),
         Observe(_FIRST, 0, _EDGE, named=(_B, _A), dated_ms=_START),
         Observe(_SECOND, 1, _EDGE, named=(_A, _B)),
+        Record(_THIRD, "read", _B, _START, dated_ms=2 * _NEXT_HOUR),
     ),
     (
         Record(_SECOND, "reuse", _A, _EDGE),
         Observe(_SECOND, 1, _EDGE, unknown=1),
         Observe(_SECOND, 1, _EDGE, named=(_A,), window_ms=0),
+        Observe(_SECOND, 1, _EDGE, about=(_A,)),
     ),
 )
-_ONCE_OPEN: Final = (Record(Turn("another", "w", "1"), "read", _B, _START),)
+_ONCE_OPEN: Final[tuple[Command, ...]] = (
+    Record(Turn("another", "w", "1"), "read", _B, _START),
+    Retract(_SECOND.evidence_id("correction", _A)),
+    Retract(_FIRST.evidence_id("read", _A)),
+)
 
 
 def _commands(state: State) -> tuple[Command, ...]:
     once_open = _ONCE_OPEN if state.phase == "open" else ()
-    return _ALWAYS + _BY_TURNS[state.pieces % len(_BY_TURNS)] + once_open
+    return _ALWAYS + _BY_TURNS[state.pieces % len(_BY_TURNS)] + once_open + _flood(state)
+
+
+def _flood(state: State) -> tuple[Command, ...]:
+    """A message with more cites than a session keeps. It is slow, so only one state offers it."""
+    if state.pieces != 1 or state.corrections or [k.since_ms for k in state.recent] != [_NEXT_HOUR]:
+        return ()
+    return (Observe(_THIRD, 0, _NEXT_HOUR, tuple(f"mem_{n:032}" for n in range(MAX_KEPT))),)
 
 
 MODEL: Final = Model[State, Command](_commands, (Bound("pieces", 4, lambda state: state.pieces),))

@@ -5,7 +5,7 @@ from typing import Final
 from attrs import evolve
 
 from statekeel.core import on
-from statekeel.evidence.events import Noted, Observed, Opened, Succeeded
+from statekeel.evidence.events import Noted, Observed, Opened, Retracted, Succeeded
 from statekeel.evidence.state import CORRECTIONS_KEPT, KEEP_MS, KINDS_KEPT, MAX_KEPT, Kept, State
 
 
@@ -31,9 +31,14 @@ def succeeded(state: State, event: Succeeded) -> State:
     return state
 
 
+def retracted(state: State, event: Retracted) -> State:
+    return evolve(state, recent=tuple(k for k in state.recent if k.evidence.id != event.id))
+
+
 REDUCERS: Final = (
     on(Opened, opened),
     on(Noted, noted),
     on(Observed, observed),
     on(Succeeded, succeeded),
+    on(Retracted, retracted),
 )

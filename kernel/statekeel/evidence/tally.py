@@ -19,7 +19,7 @@ USES_COUNTED: Final = 4
 class Tally:
     """Six counts and three ids, however long the history. `a + b` merges two disjoint logs.
 
-    importance = 0.5 + 0.3 * (0.5 * sessions/3 + 0.5 * uses/4) - 0.5 * correction/total
+    importance = 0.5 + 0.15 * sessions/3 + 0.15 * uses/4 - 0.5 * correction/tested
     """
 
     seen: int = 0
@@ -44,17 +44,22 @@ class Tally:
         return self.seen + self.read + self.cite + self.reuse + self.success + self.correction
 
     @property
+    def tested(self) -> int:
+        """All evidence but `seen`. Lying unused in a prompt doesn't put a memory to the test."""
+        return self.total - self.seen
+
+    @property
     def uses(self) -> int:
         return min(self.success + self.reuse, USES_COUNTED)
 
     @property
     def terms(self) -> tuple[int, int, int]:
         """What sessions, uses and corrections each add to the importance. Halves round up."""
-        total = self.total
+        tested = self.tested
         return (
             50_000 * len(self.sessions),
             37_500 * self.uses,
-            total and (total - ONE * self.correction) // (2 * total),
+            tested and (tested - ONE * self.correction) // (2 * tested),
         )
 
     @property

@@ -1,13 +1,15 @@
 """A memory's tally, as a machine.
 
-Its one command is a piece of evidence. A set of every id would grow for ever, so the tally has
-none: execute each piece under its own id as the command id, and the store catches repeats.
+Its commands are a piece of evidence, and the retraction of a correction. A set of every id would
+grow for ever, so the tally has none: execute each command under the id that `repeats` gives it,
+and the store catches a second one.
 """
 
+from fractions import Fraction
 from operator import attrgetter
 from typing import Final, TypeAlias
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from statekeel.core import (
     Accepted,
@@ -23,6 +25,8 @@ from statekeel.core import (
     step_invariant,
     witness,
 )
+from statekeel.evidence.commands import Retract
+from statekeel.evidence.events import Retracted
 from statekeel.evidence.pieces import KINDS, Evidence, Kind
 from statekeel.evidence.tally import NEUTRAL, SESSIONS_COUNTED, USES_COUNTED, Tally, with_session
 
@@ -33,18 +37,30 @@ class Counted:
     session: str
 
 
-After: TypeAlias = Accepted[Tally, Counted]
+TallyCommand: TypeAlias = Evidence | Retract
+TallyEvent: TypeAlias = Counted | Retracted
+After: TypeAlias = Accepted[Tally, TallyEvent]
 Summary: TypeAlias = tuple[tuple[int, ...], tuple[str, ...]]
 
 _counts: Final = attrgetter(*KINDS)
 
 
-def count(tally: Tally, piece: Evidence) -> Decision[Counted]:
+def count(tally: Tally, piece: Evidence) -> Decision[TallyEvent]:
     if not (piece.id and piece.memory and piece.session):
         return Rejected("missing_id", "evidence needs an id, a memory and a session")
     if piece.at_ms < 0:
         return Rejected("invalid_time", "a time can't be before 1970")
     return (Counted(piece.kind, piece.session),)
+
+
+def retract(tally: Tally, command: Retract) -> Decision[TallyEvent]:
+    if not tally.correction:
+        return Rejected("nothing_to_retract", "that memory has no correction")
+    return (Retracted(command.id),)
+
+
+def retracted(tally: Tally, event: Retracted) -> Tally:
+    return evolve(tally, correction=tally.correction - 1)
 
 
 def counted(tally: Tally, event: Counted) -> Tally:
@@ -60,7 +76,7 @@ def counted(tally: Tally, event: Counted) -> Tally:
     )
 
 
-@step_invariant("A piece of evidence adds exactly one to the total.")
+@step_invariant("A piece of evidence adds exactly one to the total.", on=Evidence)
 def evidence_counts_once(before: Tally, piece: Evidence, after: After) -> bool:
     return after.state.total == before.total + 1
 
@@ -70,64 +86,83 @@ def importance_is_bounded(tally: Tally) -> bool:
     return 0 <= tally.importance <= 800_000
 
 
-@step_invariant("A correction never raises a memory's importance.")
+@step_invariant("A correction never raises a memory's importance.", on=Evidence)
 def correcting_turn_never_raises_importance(before: Tally, piece: Evidence, after: After) -> bool:
     return piece.kind != "correction" or after.state.importance <= before.importance
 
 
+@invariant(
+    "Importance is 0.5 + 0.15 * sessions/3 + 0.15 * uses/4 - 0.5 * corrections/(all evidence but "
+    "seen), to the nearest millionth.",
+    costly=True,
+)
+def importance_follows_the_formula(tally: Tally) -> bool:
+    uses = min(tally.success + tally.reuse, 4)
+    tested = tally.read + tally.cite + tally.reuse + tally.success + tally.correction
+    earned = Fraction(15, 100) * (Fraction(len(tally.sessions), 3) + Fraction(uses, 4))
+    exact = (1 - Fraction(tally.correction, tested or 1)) / 2 + earned
+    return -1 < 2 * (tally.importance - exact * 10**6) <= 1
+
+
 @history_invariant(
-    "A tally follows from how many pieces it had of each kind, and the set of their sessions.",
+    "A tally follows from how many pieces it had of each kind, less the corrections that were "
+    "retracted, and the set of their sessions.",
     start=((0,) * len(KINDS), ()),
 )
 def order_does_not_matter(
-    summary: Summary, before: Tally, piece: Evidence, after: After
+    summary: Summary, before: Tally, command: TallyCommand, after: After
 ) -> tuple[bool, Summary]:
     counts, sessions = list(summary[0]), summary[1]
-    counts[KINDS.index(piece.kind)] += 1
-    if piece.kind != "correction":
-        sessions = tuple(sorted({*sessions, piece.session})[:SESSIONS_COUNTED])
+    if isinstance(command, Retract):
+        counts[KINDS.index("correction")] -= 1
+    else:
+        counts[KINDS.index(command.kind)] += 1
+        if command.kind != "correction":
+            sessions = tuple(sorted({*sessions, command.session})[:SESSIONS_COUNTED])
     summary = (tuple(counts), sessions)
-    return summary == (_counts(after.state), after.state.sessions), summary
+    return min(counts) >= 0 and summary == (_counts(after.state), after.state.sessions), summary
 
 
 @witness("Corrections bring a memory below one that has no evidence.")
-def corrections_sink_a_memory(before: Tally, piece: Evidence, after: After) -> bool:
+def corrections_sink_a_memory(before: Tally, command: TallyCommand, after: After) -> bool:
     return after.state.importance < NEUTRAL < before.importance
 
 
 @witness("A smaller session takes the place of a larger one.")
-def a_session_is_displaced(before: Tally, piece: Evidence, after: After) -> bool:
+def a_session_is_displaced(before: Tally, command: TallyCommand, after: After) -> bool:
     return not {*before.sessions} <= {*after.state.sessions}
 
 
 @witness("A success or a reuse past the fourth is counted.")
-def uses_pass_their_cap(before: Tally, piece: Evidence, after: After) -> bool:
+def uses_pass_their_cap(before: Tally, command: TallyCommand, after: After) -> bool:
     return after.state.success + after.state.reuse > USES_COUNTED
 
 
 # By code point U+FF21 is below U+1F600, and in UTF-16 it is above: a port must notice.
 _SESSIONS: Final = ("a", "b", "\uff21", "\U0001f600")
-_PIECES: Final = (
+_COMMANDS: Final[tuple[TallyCommand, ...]] = (
     *(Evidence("e", "seen", "m", session, "", 0) for session in _SESSIONS),
     *(Evidence("e", kind, "m", "a", "", 0) for kind in KINDS[1:]),
     Evidence("e", "correction", "m", "b", "", 0),
     Evidence("", "seen", "m", "a", "", 0),
     Evidence("e", "seen", "m", "a", "", -1),
+    Retract("e"),
 )
 
-TALLY = Machine[Tally, Evidence, Counted](
+TALLY = Machine[Tally, TallyCommand, TallyEvent](
     name="tally",
     initial=Tally(),
-    commands=Evidence,
-    events=Counted,
-    table=(row("counting", Evidence, count),),
-    reducers=(on(Counted, counted),),
+    commands=TallyCommand,
+    events=TallyEvent,
+    table=(row("counting", Evidence, count), row("counting", Retract, retract)),
+    reducers=(on(Counted, counted), on(Retracted, retracted)),
     invariants=(
         evidence_counts_once,
         importance_is_bounded,
         correcting_turn_never_raises_importance,
+        importance_follows_the_formula,
         order_does_not_matter,
     ),
     witnesses=(corrections_sink_a_memory, a_session_is_displaced, uses_pass_their_cap),
-    model=Model(lambda _: _PIECES, bounds=(Bound("pieces", 6, lambda tally: tally.total),)),
+    model=Model(lambda _: _COMMANDS, bounds=(Bound("pieces", 6, lambda tally: tally.total),)),
 )

@@ -76,3 +76,22 @@ def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> 
     from statekeel.cli.evidence import reports
 
     reports.explain(memory, days, store, as_json)
+
+
+@evidence.command()
+@click.argument("memory")
+@click.argument("evidence_id", metavar="ID")
+@store_option
+@json_option
+def retract(memory: str, evidence_id: str, store: str | None, as_json: bool) -> None:
+    """Take back a false correction.
+
+    `evidence explain` lists a memory's corrections, with their ids.
+
+    \b
+    Example:
+      statekeel evidence retract vpn e2
+    """
+    from statekeel.cli.evidence import reports
+
+    reports.retract(memory, evidence_id, store, as_json)

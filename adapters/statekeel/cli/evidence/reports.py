@@ -88,9 +88,19 @@ def explain(memory: str, days: int | None, store: str | None, as_json: bool) -> 
     if corrections:
         say("")
         say_table(
-            ("corrected", "session", "attributed to"),
-            ((timestamp(each.at_ms), each.session, _attribution(each)) for each in corrections),
+            ("corrected", "id", "session", "attributed to"),
+            ((timestamp(c.at_ms), c.id, c.session, _attribution(c)) for c in corrections),
         )
+
+
+def retract(memory: str, evidence_id: str, store: str | None, as_json: bool) -> None:
+    with open_database(store) as db:
+        memories = Memories(db)
+        is_new = memories.retract(memory, evidence_id)
+        tally = memories.tallies([memory])[memory]
+    done = "retracted" if is_new else "had already retracted"
+    told = f"{memory}: {done} {evidence_id}, importance: {_decimal(tally.importance)}"
+    tell(as_json, {**_summary(memory, tally), "retracted": is_new}, told)
 
 
 def _tally_logs(files: Sequence[str], since_ms: int | None) -> dict[str, Tally]:
@@ -138,7 +148,7 @@ def _terms(tally: Tally) -> list[tuple[str, int, str]]:
         ("base", NEUTRAL, ""),
         ("sessions", sessions, f"0.15 * {len(tally.sessions)}/{SESSIONS_COUNTED}"),
         ("uses", uses, f"0.15 * {tally.uses}/{USES_COUNTED}"),
-        ("corrections", corrections, f"-0.5 * {tally.correction}/{tally.total or 1}"),
+        ("corrections", corrections, f"-0.5 * {tally.correction}/{tally.tested or 1}"),
     ]
 
 

@@ -10,12 +10,13 @@ from typing import Final, TypeVar
 from attrs import frozen
 
 from statekeel import evidence
-from statekeel.drivers.evidence.landing import Setup, count
 from statekeel.drivers.evidence.messages import Detector
 from statekeel.drivers.evidence.session import Session, memory_ids
+from statekeel.drivers.evidence.turns import Setup, retract, tell_tally
 from statekeel.drivers.runtime import on_a_thread
-from statekeel.evidence import Evidence, Tally
+from statekeel.evidence import Evidence, Retract, Tally
 from statekeel.evidence.attribution import WINDOW_MS
+from statekeel.evidence.repeats import command_id, first_of_each
 from statekeel.evidence.state import KEEP_MS
 from statekeel.evidence.tally import ONE
 from statekeel.host import Batch, Database
@@ -39,7 +40,10 @@ class Added:
 class Memories:
     """The evidence about an agent's memories, kept in `db`. Threads and processes may share it.
 
-    `known` says whether an id in a message is a memory's. By default, it is if it has evidence.
+    `detector` tells whether a message is a correction, and may be async. `known` says whether an
+    id in a message is a memory's; by default, it is if it has evidence. `text_of` gives a memory's
+    text, or None, so that a correction can go to the memory that it is about. No text is stored.
+    Raises `InputError` for a bad option.
     """
 
     def __init__(
@@ -48,19 +52,23 @@ class Memories:
         *,
         detector: Detector = evidence.count_phrases,
         known: Callable[[str], bool] | None = None,
+        text_of: Callable[[str], str | None] | None = None,
         window_ms: int = WINDOW_MS,
     ) -> None:
         if not isinstance(db, Database):
             raise InputError("Memories takes the synchronous host: of an async one, db.blocking")
         if type(window_ms) is not int or not 0 <= window_ms <= KEEP_MS:
             raise InputError(f"window_ms is a whole number from 0 to {KEEP_MS:,}")
-        for hook in (detector, known or bool):
-            if not callable(hook) or iscoroutinefunction(hook):
-                raise InputError("detector and known are plain functions, and can't be async")
-        self._db, self._setup = db, Setup(db, detector, known, window_ms)
+        if not callable(detector):
+            raise InputError("detector is a function, which may be async")
+        for hook in (known, text_of):
+            if hook is not None and (not callable(hook) or iscoroutinefunction(hook)):
+                raise InputError("known and text_of are plain functions, and can't be async")
+        self._db, self._setup = db, Setup(db, detector, known, text_of, window_ms)
         self._tallies = db.repository(evidence.TALLY)
 
     def session(self, session: str, *, workspace: str = "") -> Session:
+        """A handle on one chat session, which costs nothing to make."""
         return Session(self._setup, session, workspace)
 
     def importance(self, memories: Iterable[str]) -> dict[str, float]:
@@ -89,10 +97,19 @@ class Memories:
         return {memory: tally for memory, tally in found if tally.total}
 
     def history(self, memory: str, *, since_ms: int | None = None) -> Iterator[Evidence]:
-        """A memory's evidence, in the order that it was recorded."""
+        """A memory's evidence, in the order that it was recorded, less what was retracted."""
         for commit in self._tallies.history(memory):
-            if since_ms is None or commit.command.at_ms >= since_ms:
-                yield commit.command
+            if not isinstance(piece := commit.command, Evidence):
+                continue
+            if piece.at_ms >= (since_ms or 0) and not self._is_retracted(piece):
+                yield piece
+
+    def retract(self, memory: str, evidence_id: str) -> bool:
+        """Take back a false correction, and tell whether it still counted until now.
+
+        Raises `InputError` if the memory has no correction with that id.
+        """
+        return retract(self._db, memory, evidence_id) is not None
 
     def add(self, log: Iterable[Evidence]) -> Added:
         """Store ready-made evidence, in several commits. If it raises, it is safe to repeat."""
@@ -102,15 +119,14 @@ class Memories:
             offered += len(part)
             by_memory = defaultdict[str, list[Evidence]](list)
             for piece in part:
-                if piece.id not in (known := ids[piece.memory]):
-                    known[piece.id] = None
-                    by_memory[piece.memory].append(piece)
-            new += self._store(by_memory)
+                by_memory[piece.memory].append(piece)
+            new += self._store({m: first_of_each(each, ids[m]) for m, each in by_memory.items()})
         return Added(new, offered - new)
 
     importance_async = on_a_thread(importance)
     rerank_async = on_a_thread(rerank)
     tallies_async = on_a_thread(tallies)
+    retract_async = on_a_thread(retract)
     add_async = on_a_thread(add)
 
     def _store(self, by_memory: dict[str, list[Evidence]]) -> int:
@@ -118,14 +134,19 @@ class Memories:
         for memory, pieces in by_memory.items():
             # A commit catches repeats by itself, but slowly, and a log that has grown since it was
             # last imported begins with them.
-            if spent(memory, pieces[0].id):
-                pieces[:] = [piece for piece in pieces if not spent(memory, piece.id)]
+            if pieces and spent(memory, command_id(pieces[0])):
+                pieces[:] = [piece for piece in pieces if not spent(memory, command_id(piece))]
         chunks = _chunks(chain.from_iterable(by_memory.values()), _COMMITTED_AT_ONCE)
         new = sum(self._db.atomically(partial(_count_all, chunk)) for chunk in chunks)
         for memory, pieces in by_memory.items():
             if len(pieces) >= _WORTH_A_SNAPSHOT:
                 self._tallies.save_snapshot(memory)
         return new
+
+    def _is_retracted(self, piece: Evidence) -> bool:
+        return piece.kind == "correction" and self._tallies.spent(
+            piece.memory, command_id(Retract(piece.id))
+        )
 
     def _tally(self, memory: str, since_ms: int | None) -> Tally:
         if since_ms is None:
@@ -134,7 +155,7 @@ class Memories:
 
 
 def _count_all(pieces: Sequence[Evidence], batch: Batch) -> int:
-    return sum([count(batch, piece) for piece in pieces])
+    return sum([tell_tally(batch, piece.memory, piece) for piece in pieces])
 
 
 def _chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
