@@ -1,20 +1,23 @@
 """Each clause of each of the rectification machine's properties can decide its verdict."""
 
+from types import SimpleNamespace
+
 import pytest
 from attrs import evolve
 
 from statekeel import rectification as r
 from statekeel.core import Lease
-from statekeel.rectification import invariants as rules
 from statekeel.rectification import reachability as possible
 from statekeel.rectification.focus import ClosedTopic
 from statekeel.rectification.inference import DroppedProbe
+from statekeel.rectification.invariants import adoption, answers
 from statekeel.rectification.state import Attempt, Failure
-from tests.clauses.judging import holds, scope, steps_from
+from tests.clauses.judging import holds, steps_from
 from tests.rectification.cases import THREE, Case, events, probe, scores, window
 
 PROBE = probe("p", {0, 1, 2})
 STOP = r.Stop()
+rules = SimpleNamespace(**{rule.name: rule for rule in r.MACHINE.invariants})
 
 
 @pytest.fixture
@@ -46,12 +49,6 @@ def asking(focus, state=None):
     return evolve(state or r.State(), phase="asking", focus=focus)
 
 
-def test_what_is_checked_on_every_step():
-    costly, tied = scope(r.MACHINE)
-    assert costly == {"offered_card_is_adoptable", "cards_show_posterior"}
-    assert sorted(kind.__name__ for kind in tied.values()) == ["Adopt", "Claim", "ReportScores"]
-
-
 def test_an_adoption_agrees_with_the_inference_and_the_transition(card):
     rule, adopt = rules.adopt_requires_inference_state, r.view(card).adopt(0)
     assert holds(rule, step(adopt, before=card))
@@ -70,7 +67,7 @@ def test_an_offered_card_is_adoptable(card, monkeypatch):
     assert rule.holds(evolve(card, evidence=()))
     assert rule.holds(evolve(card, phase="confirmed"))
     overrunning = evolve(r.view(card), cards=(r.Card(0, 6, 2, 100),))
-    monkeypatch.setattr(rules, "view", lambda _: overrunning)
+    monkeypatch.setattr(adoption, "view", lambda _: overrunning)
     assert not rule.holds(card)
 
 
@@ -124,10 +121,10 @@ def test_cards_show_the_posterior(card):
 
 @pytest.mark.parametrize("shares", [(14, 29, 43, 7, 4, 4), (13, 29, 43, 7, 4, 4)])
 def test_shares_that_miss_100_or_are_a_point_short_are_caught(card, monkeypatch, shares):
-    shown = rules.cards(card.inference_state)
+    shown = answers.cards(card.inference_state)
     assert [each.share for each in shown] == [14, 29, 43, 7, 4, 3]
     wrong = [evolve(each, share=share) for each, share in zip(shown, shares, strict=True)]
-    monkeypatch.setattr(rules, "cards", lambda _: wrong)
+    monkeypatch.setattr(answers, "cards", lambda _: wrong)
     assert not rules.cards_show_posterior.holds(card)
 
 

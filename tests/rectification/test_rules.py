@@ -157,12 +157,11 @@ def test_a_change_outdates_the_work_in_hand(change):
     assert case.claim().refusal(r.ReportScores(1, scores(), 1)) == "stale_token"
 
 
-def test_a_refresh_that_is_overtaken_stays_spent_even_on_a_return_to_its_window():
-    case = Case().tell().score(scores()).claim().send(r.ChangeWindow(window(7)))
+def test_a_refresh_that_is_overtaken_stays_spent():
+    case = Case().tell().score(scores()).claim().send(r.AddEvidence(events("family")))
     assert case.refusal(r.ReportProbes(2, (), 1)) == "wrong_phase"
-    case.score(scores(size=7)).refresh().send(r.ChangeWindow(window())).score(scores())
-    assert [each.result for each in case.inference.refresh_attempts] == ["failed", "no_new_probes"]
-    assert (case.state.phase, case.inference.revision) == ("asking", 3)
+    assert [each.result for each in case.score(scores()).inference.refresh_attempts] == ["failed"]
+    assert case.state.phase == "asking"
 
 
 def test_rescoring_keeps_the_probes_of_a_refresh_that_cannot_be_made_again():

@@ -3,9 +3,10 @@
 from attrs import evolve
 
 from statekeel import rectification as r
+from statekeel.core import Rejected
 from statekeel.rectification import MACHINE, reducers
-from statekeel.rectification.deciders import adoption, conversation, work
-from statekeel.rectification.deciders.following import and_next
+from statekeel.rectification.deciders import adoption, conversation, revising, work
+from statekeel.rectification.deciders.following import and_next, changing
 from statekeel.rectification.focus import TARGET_KIND_OF
 from tests.stateful.planting import with_decider, with_reducer
 
@@ -136,9 +137,15 @@ INCIDENTS = {
 }
 
 
-def adopt_any_revision(state, command):
-    revision = state.transition.revision if state.transition else 0
-    return adoption.adopt(state, evolve(command, revision=revision))
+def adopt_whatever_the_transition(state, command):
+    if state.transition:
+        named = {"revision": command.revision, "candidate_set_id": command.candidate_set_id}
+        state = evolve(state, transition=evolve(state.transition, **named))
+    return adoption.adopt(state, command)
+
+
+def answer_without_transition(state, event):
+    return evolve(reducers.probe_answered(state, event), transition=state.transition)
 
 
 def answer_without_weight(state, event):
@@ -149,20 +156,18 @@ def answer_without_weight(state, event):
     return evolve(after, inference_state=evolve(inference, posterior=flat))
 
 
+UNNOTED = with_reducer(MACHINE, r.ProbeAnswered, answer_without_transition)
+
 # The invariants that no incident above trips first must be able to fail, too.
 OTHER_FAULTS = {
-    "adoption overlooks the revision": (
-        with_decider(MACHINE, r.Adopt, adopt_any_revision),
+    "adoption overlooks a transition that wasn't written": (
+        evolve(
+            with_decider(UNNOTED, r.Adopt, adopt_whatever_the_transition),
+            invariants=[i for i in MACHINE.invariants if i.name != "offered_card_is_adoptable"],
+        ),
         "adopt_requires_inference_state",
     ),
-    "an answer writes no transition": (
-        with_reducer(
-            MACHINE,
-            r.ProbeAnswered,
-            lambda s, e: evolve(reducers.probe_answered(s, e), transition=s.transition),
-        ),
-        "offered_card_is_adoptable",
-    ),
+    "an answer writes no transition": (UNNOTED, "offered_card_is_adoptable"),
     "rescoring keeps the answers but doesn't replay them": (
         with_reducer(MACHINE, r.Scored, score_without_replaying),
         "range_never_widens",
@@ -185,4 +190,93 @@ OTHER_FAULTS = {
         ),
         "frameless_is_never_asked",
     ),
+}
+
+
+def under(command, decide, **policy):
+    """`command` is decided as though the policy had these fields, each made from the real one."""
+
+    def planted(state, sent):
+        fields = {name: change(getattr(state.policy, name)) for name, change in policy.items()}
+        return decide(evolve(state, policy=evolve(state.policy, **fields)), sent)
+
+    return with_decider(MACHINE, command, planted, also_to=["asking", "delivered"])
+
+
+def omitting(event, command, decide):
+    def planted(state, sent):
+        events = decide(state, sent)
+        is_refused = isinstance(events, Rejected)
+        return events if is_refused else [each for each in events if type(each) is not event]
+
+    return with_decider(MACHINE, command, planted)
+
+
+def after(event, change):
+    """`change(before, after)` gives the state in place of the reducer's."""
+    reduce = MACHINE.reducer_of[event]
+    return with_reducer(MACHINE, event, lambda s, e: change(s, reduce(s, e)))
+
+
+def answer_with_a_wider_gap(state, event):
+    wider = evolve(state.policy, elimination_gap=state.policy.elimination_gap + 1)
+    return evolve(reducers.probe_answered(evolve(state, policy=wider), event), policy=state.policy)
+
+
+def refusing(command):
+    return with_decider(MACHINE, command, lambda state, sent: Rejected("no", "it is refused"))
+
+
+# For each of the other invariants, a machine that breaks its promise.
+BROKEN_PROMISES = {
+    "answers_are_as_given": with_decider(
+        MACHINE,
+        r.ChangeAnswer,
+        lambda state, command: revising.change_answer(state, evolve(command, choice="unsure")),
+    ),
+    "any_answer_can_be_withdrawn": refusing(r.WithdrawAnswer),
+    "answers_are_limited": under(r.Answer, conversation.answer, max_moving_answers=lambda n: n + 1),
+    "elimination_follows_answers": with_reducer(MACHINE, r.ProbeAnswered, answer_with_a_wider_gap),
+    "scoring_is_tried_as_often_as_promised": after(
+        r.WorkStarted, lambda _, state: evolve(state, consecutive_failures=0)
+    ),
+    "refresh_comes_before_the_card": under(
+        r.ReportScores, work.report_scores, order=lambda o: tuple(s for s in o if s != "refresh")
+    ),
+    "stop_is_heeded": after(r.WindowChanged, lambda old, new: evolve(new, stopped=old.stopped)),
+    "questions_come_in_order": under(r.ReportScores, work.report_scores, order=lambda o: o[1:]),
+    "probe_is_most_even": after(
+        r.Scored,
+        lambda _, state: evolve(state, inference_state=evolve(state.inference_state, probes=())),
+    ),
+    "evidence_is_as_told": after(
+        r.WindowChanged, lambda _, new: evolve(new, birth=evolve(new.birth, reported=None))
+    ),
+    "evidence_is_within_limits": with_decider(
+        MACHINE,
+        r.ChangeOccupation,
+        lambda state, command: changing(state, r.OccupationGiven(command.occupation)),
+    ),
+    "a_change_outdates_the_scores": omitting(
+        r.WorkDropped, r.ChangeWindow, conversation.change_window
+    ),
+    "inconsistent_adoption_is_named": refusing(r.Adopt),
+    "adoption_is_well_founded": after(
+        r.TimeAdopted, lambda _, s: evolve(s, adoption=evolve(s.adoption, time=s.birth.reported))
+    ),
+    "adoption_ends_with_its_grounds": omitting(
+        r.AdoptionEnded, r.CorrectEvidence, conversation.correct_evidence
+    ),
+    "confirming_has_conditions": under(
+        r.Confirm, adoption.confirm, confirm_range_minutes=lambda n: n + 1
+    ),
+    "an_ending_is_final": with_decider(
+        MACHINE,
+        r.Adopt,
+        lambda state, command: adoption.adopt(
+            evolve(state, phase="adopted") if state.phase == "confirmed" else state, command
+        ),
+        also_to=["adopted"],
+    ),
+    "confirming_needs_no_more": refusing(r.Confirm),
 }

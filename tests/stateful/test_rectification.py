@@ -29,15 +29,17 @@ from statekeel.core import Accepted, Rejected, Trial, Violation
 from statekeel.drivers.rectification import Rectifying
 from statekeel.host import connect
 from statekeel.host.urls import open_store
+from statekeel.rectification import cards
 from tests.rectification.cases import PLACE, THREE, events, probe, scores, window
 from tests.samples import STORES, Clock
 from tests.stateful.killing import Killed, Mortal
-from tests.stateful.rectification_incidents import INCIDENTS, OTHER_FAULTS
+from tests.stateful.rectification_incidents import BROKEN_PROMISES, INCIDENTS, OTHER_FAULTS
 
 TIMEOUT_MS, LEASE_MS = 100, 5_100
 REPLIES = ["yes", "no"] * 3 + ["unsure", "declined", "unpresentable"]
 FATES = ["works"] * 5 + ["repeats", "raises", "nonsense", "hangs", "dies", "dies"]
 DOMAINS = [*r.Policy().domains, "other"]
+STARTING_OVER = (r.ChangeAnswer, r.WithdrawAnswer, r.ReopenDomain, r.ChangeWindow)
 
 
 class Person(RuleBasedStateMachine):
@@ -56,6 +58,14 @@ class Person(RuleBasedStateMachine):
             self.answers.append((before.focus.probe, command.choice))
         if isinstance(command, r.DeclineDomain):
             self.declined.add(command.domain)
+        if isinstance(command, r.ReopenDomain):
+            self.declined.discard(command.domain)
+        if isinstance(command, r.ChangeAnswer | r.WithdrawAnswer):
+            key, new = command.semantic_key, getattr(command, "choice", None)
+            revised = ((p, new if p.semantic_key == key else old) for p, old in self.answers)
+            self.answers = [(asked, choice) for asked, choice in revised if choice]
+        if isinstance(command, STARTING_OVER) and before != self.state:
+            self.refreshes.clear()
         return outcome
 
     def likelihoods(self):
@@ -146,12 +156,31 @@ class Person(RuleBasedStateMachine):
         | st.builds(r.WithdrawEvidence, st.integers(1, 4))
         | st.builds(r.CorrectEvidence, st.integers(1, 4), st.just(events("family")[0]))
         | st.builds(r.DeclineDomain, st.sampled_from(DOMAINS))
+        | st.sampled_from([r.ChangeOccupation("Nurse"), r.WithdrawOccupation()])
         | st.builds(r.ChangeWindow, st.sampled_from([window(4), window(6)])),
         paused=st.booleans(),
     )
     def interrupts(self, command, paused):
         for each in [r.Pause(), command, r.Resume()] if paused else [command]:
             self.send(each)
+
+    @precondition(lambda self: self.state.answers)
+    @rule(which=st.integers(0, 9), choice=st.sampled_from(["yes", "no", "unsure", None]))
+    def revises_an_answer(self, which, choice):
+        key, left = self.answers[which % len(self.answers)][0].semantic_key, self.likelihoods()
+        self.send(r.ChangeAnswer(key, choice) if choice else r.WithdrawAnswer(key))
+        pairs = zip(left, self.likelihoods(), strict=True)
+        self.seen["minute restored"] += any(now and not was for was, now in pairs)
+
+    @precondition(lambda self: self.state.closed_topics)
+    @rule(which=st.integers(0, 9))
+    def reopens(self, which):
+        state = self.state
+        options = [
+            *map(r.ReopenDomain, state.declined_domains),
+            *(r.ReopenTopic(closed.topic) for closed in state.closed_topics),
+        ]
+        assert not isinstance(self.send(options[which % len(options)]), Rejected)
 
     @rule()
     def the_engine_is_upgraded(self):
@@ -332,6 +361,7 @@ class Driven(Person):
 REACHED = {
     *("generic", "invite", "anchor", "targeted", "card", "collect_waiting", "engine_unavailable"),
     *("narrowed refresh", "adopted after answers", "refreshing repeats", "scoring nonsense"),
+    "minute restored",
 }
 
 
@@ -387,9 +417,34 @@ def test_the_search_catches_a_planted_fault(fault):
     assert check.explore(machine).failure.name == catcher
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("promise", BROKEN_PROMISES)
+def test_the_search_catches_a_broken_promise(promise):
+    assert check.explore(BROKEN_PROMISES[promise]).failure.name == promise
+
+
+QUERY_FAULTS = {
+    "cards_are_stretches": (cards, "runs", lambda i, _: [r.Span(m, m) for m in i.survivors()]),
+    "engine_hears_each_event_once": (
+        r.State,
+        "dated_events",
+        lambda state: [event for event in state.evidence if event and event.when],
+    ),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("promise", QUERY_FAULTS)
+def test_the_search_catches_a_faulty_query(promise, monkeypatch):
+    monkeypatch.setattr(*QUERY_FAULTS[promise])
+    assert check.explore(r.MACHINE).failure.name == promise
+
+
 def test_every_invariant_catches_some_planted_fault():
     catchers = {catcher for _, catcher in (INCIDENTS | OTHER_FAULTS).values()}
-    assert catchers == {rule.name for rule in r.MACHINE.invariants}
+    assert {*catchers, *BROKEN_PROMISES, *QUERY_FAULTS} == {
+        rule.name for rule in r.MACHINE.invariants
+    }
 
 
 def test_the_search_is_complete_and_no_bound_hides_a_dead_end():

@@ -69,6 +69,47 @@ class DeclineDomain:
 
 
 @frozen
+class ReopenDomain:
+    """Take back the declining of a domain, so that it can be asked about again."""
+
+    domain: str
+
+
+@frozen
+class ReopenTopic:
+    """Take back the answer to a collecting question, which is named by its focus's `topic`."""
+
+    topic: str
+
+
+@frozen
+class ChangeAnswer:
+    """Give another answer to a probe that was answered in this window."""
+
+    semantic_key: str
+    choice: Choice
+
+
+@frozen
+class WithdrawAnswer:
+    """Take back the answer to a probe, which can then be asked again."""
+
+    semantic_key: str
+
+
+@frozen
+class ChangeOccupation:
+    """Give or correct the occupation, whatever is being asked."""
+
+    occupation: str
+
+
+@frozen
+class WithdrawOccupation:
+    """Take back the occupation."""
+
+
+@frozen
 class ChangeWindow:
     window: Window
 
@@ -171,6 +212,8 @@ class Confirm:
 Command = (
     (Open | Answer | AddEvidence | GiveDate | GiveOccupation | CannotPresent)
     | (CorrectEvidence | WithdrawEvidence | DeclineDomain | ChangeWindow | Rescore)
+    | (ChangeAnswer | WithdrawAnswer | ChangeOccupation | WithdrawOccupation)
+    | (ReopenDomain | ReopenTopic)
     | (Stop | Continue | Pause | Resume | Abandon)
     | (Claim | ReportScores | ReportProbes | Fail | Release | Expire | Retry)
     | (Adopt | Confirm)

@@ -4,7 +4,7 @@ from attrs import frozen
 
 from statekeel.rectification.evidence import LifeEvent
 from statekeel.rectification.focus import Closure, Focus
-from statekeel.rectification.inference import AnsweredProbe, RefreshAttempt
+from statekeel.rectification.inference import AnsweredProbe, Choice, RefreshAttempt
 from statekeel.rectification.policy import Policy
 from statekeel.rectification.scores import Probe, Scores
 from statekeel.rectification.state import Adoption, Attempt, Birth, Failure, WorkKind
@@ -34,6 +34,21 @@ class ProbeAnswered:
 
 
 @frozen
+class AnswerChanged:
+    """The answer to a probe was changed or, with None, withdrawn."""
+
+    semantic_key: str
+    choice: Choice | None
+
+
+@frozen
+class TopicReopened:
+    """A collecting question that was closed may be put again."""
+
+    topic: str
+
+
+@frozen
 class EvidenceChanged:
     """Event `number` was added or corrected, or with None, withdrawn."""
 
@@ -47,7 +62,19 @@ class OccupationGiven:
 
 
 @frozen
+class OccupationWithdrawn:
+    """The case no longer has an occupation."""
+
+
+@frozen
 class DomainDeclined:
+    domain: str
+
+
+@frozen
+class DomainReopened:
+    """A domain is no longer declined."""
+
     domain: str
 
 
@@ -110,6 +137,11 @@ class RefreshEnded:
 
 
 @frozen
+class RefreshesCleared:
+    """What the earlier refreshes were asked about no longer holds, so they can be made again."""
+
+
+@frozen
 class FailuresCleared:
     pass
 
@@ -130,6 +162,11 @@ class TimeAdopted:
 
 
 @frozen
+class AdoptionEnded:
+    """Something that the adoption rested on was taken back."""
+
+
+@frozen
 class TimeConfirmed:
     pass
 
@@ -139,4 +176,6 @@ Event = (
     | (DomainDeclined | WindowChanged | RescoreRequested | StopChanged | PauseChanged)
     | (CaseAbandoned | WorkRequested | WorkStarted | WorkDropped | Scored | ScoringFailed)
     | (RefreshEnded | FailuresCleared | CardDelivered | CardWithdrawn | TimeAdopted | TimeConfirmed)
+    | (AnswerChanged | TopicReopened | OccupationWithdrawn | DomainReopened | RefreshesCleared)
+    | AdoptionEnded
 )

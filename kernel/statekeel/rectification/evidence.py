@@ -11,7 +11,7 @@ MAX_TEXT: Final = 2_000
 
 
 def is_blank(text: str) -> bool:
-    return not text.strip(" \t\r\n")  # Spelled out, since languages differ on what is a space.
+    return not text.strip()  # The spec's page on the encoding lists these characters for ports.
 
 
 @frozen
@@ -35,6 +35,14 @@ class Interval:
     def exists(self) -> bool:
         fits = self.day is None if self.month is None else self.quarter is None
         return fits and 0 not in (self.month, self.day, self.quarter) and self.first.exists()
+
+    def enclosing(self) -> "list[Interval]":
+        """The longer intervals that hold this one: for a day, its year, quarter and month."""
+        year, month = self.year, self.month
+        if month is None:
+            return [Interval(year)] if self.quarter else []
+        longer = [Interval(year), Interval(year, quarter=(month + 2) // 3)]
+        return [*longer, Interval(year, month)] if self.day else longer
 
     def _months(self) -> tuple[int, int]:
         if self.quarter:

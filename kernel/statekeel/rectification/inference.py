@@ -38,6 +38,9 @@ class AnsweredProbe:
     semantic_key: str
     yes: str
     choice: Choice
+    domain: str | None = None
+    choice_frame: str | None = None
+    """Like `domain`, it is None in an answer that revision 1 of the machine stored."""
 
     @property
     def moves_weight(self) -> bool:
@@ -76,7 +79,8 @@ class Inference:
     """Those that are framed and unasked."""
     dropped_probes: tuple[DroppedProbe, ...]
     refresh_attempts: tuple[RefreshAttempt, ...]
-    """Of every window, since a person may return to an earlier one."""
+    reopened_probes: tuple[Probe, ...] = ()
+    """Those whose answers were withdrawn. They are asked before any other."""
 
     def is_refreshed(self) -> bool:
         """Whether the refresh for this set and this count of answers is spent."""
@@ -84,6 +88,7 @@ class Inference:
         return any((a.candidate_set_id, a.answer_count) == now for a in self.refresh_attempts)
 
     def survivors(self) -> tuple[int, ...]:
+        """The minutes that aren't eliminated, in order."""
         return tuple(minute for minute, weight in enumerate(self.posterior) if weight)
 
 
@@ -116,6 +121,7 @@ def rescored(
         (),
         tuple(d for d in same.dropped_probes if d.reason == "unpresentable") if same else (),
         old.refresh_attempts if old else (),
+        same.reopened_probes if same else (),
     )
     # If this count's one refresh is spent, its probes can't be had again.
     kept = same.probes if same and fresh.is_refreshed() else ()
@@ -123,15 +129,32 @@ def rescored(
 
 
 def answered(inference: Inference, answer: AnsweredProbe, gap: int) -> Inference:
-    matches = _tally(inference.matches, [answer], gap)
+    answers, matches = (
+        (*inference.answered_probes, answer),
+        _tally(inference.matches, [answer], gap),
+    )
+    return without_probe(_revised(inference, answers, matches), answer.semantic_key)
+
+
+def reanswered(inference: Inference, key: str, choice: Choice | None, gap: int) -> Inference:
+    """With one answer changed or, for None, withdrawn, and all of them replayed as in scoring."""
+    answers, reopened = [], inference.reopened_probes
+    for answer in inference.answered_probes:
+        if answer.semantic_key != key:
+            answers.append(answer)
+        elif choice:
+            answers.append(evolve(answer, choice=choice))
+        elif answer.domain is not None:
+            reopened = (*reopened, Probe(key, answer.domain, answer.choice_frame, answer.yes))
+    matches = _tally([0] * inference.window.minutes, answers, gap)
+    return evolve(_revised(inference, answers, matches), reopened_probes=reopened)
+
+
+def without_probe(inference: Inference, key: str) -> Inference:
     return evolve(
         inference,
-        revision=inference.revision + 1,
-        matches=tuple(matches),
-        posterior=_posterior(inference.candidates, matches),
-        credible_range=_credible_range(matches),
-        answered_probes=(*inference.answered_probes, answer),
-        probes=tuple(p for p in inference.probes if p.semantic_key != answer.semantic_key),
+        probes=tuple(p for p in inference.probes if p.semantic_key != key),
+        reopened_probes=tuple(p for p in inference.reopened_probes if p.semantic_key != key),
     )
 
 
@@ -141,12 +164,13 @@ def with_probes(inference: Inference, offered: Sequence[Probe]) -> Inference:
     spent |= {d.semantic_key for d in inference.dropped_probes if d.reason == "unpresentable"}
     by_key = {probe.semantic_key: probe for probe in offered if probe.semantic_key not in spent}
     new = list(by_key.values())[:MAX_PROBES]
-    frameless = (probe.semantic_key for probe in new if not probe.is_framed)
+    frameless = (probe.semantic_key for probe in new if probe.choice_frame is None)
     dropped = (
         *(each for each in inference.dropped_probes if each.semantic_key not in by_key),
         *(DroppedProbe(key, "frameless_distinguish") for key in frameless),
     )
-    return evolve(inference, probes=tuple(p for p in new if p.is_framed), dropped_probes=dropped)
+    framed = tuple(probe for probe in new if probe.choice_frame is not None)
+    return evolve(inference, probes=framed, dropped_probes=dropped)
 
 
 def most_even(inference: Inference, probes: Sequence[Probe]) -> Probe | None:
@@ -171,6 +195,19 @@ def most_even(inference: Inference, probes: Sequence[Probe]) -> Probe | None:
         (abs(2 * weigh(int(probe.yes, 2)) - total), probe.semantic_key, probe) for probe in probes
     )
     return best if imbalance < total else None
+
+
+def _revised(
+    inference: Inference, answers: Sequence[AnsweredProbe], matches: Sequence[int | None]
+) -> Inference:
+    return evolve(
+        inference,
+        revision=inference.revision + 1,
+        matches=tuple(matches),
+        posterior=_posterior(inference.candidates, matches),
+        credible_range=_credible_range(matches),
+        answered_probes=tuple(answers),
+    )
 
 
 def _tally(

@@ -12,7 +12,7 @@ card. Work is claimed before the engine is called, so a dead worker's claim can 
 from statekeel.core import SAME, Machine, row
 from statekeel.rectification import commands as c
 from statekeel.rectification.commands import Command
-from statekeel.rectification.deciders import adoption, work
+from statekeel.rectification.deciders import adoption, revising, work
 from statekeel.rectification.deciders import conversation as talk
 from statekeel.rectification.events import Event
 from statekeel.rectification.invariants import INVARIANTS
@@ -20,6 +20,7 @@ from statekeel.rectification.model import MODEL
 from statekeel.rectification.reachability import GOALS, WITNESSES
 from statekeel.rectification.reducers import REDUCERS
 from statekeel.rectification.state import State
+from statekeel.rectification.upcasting import from_revision_1
 
 _WORK = ("scoring", "refreshing")
 _CARD = ("delivered", "adopted")
@@ -56,6 +57,20 @@ MACHINE = Machine[State, Command, Event](
         row(_HELD, c.ChangeWindow, talk.change_window),
         row(_HELD, c.Stop, talk.stop),
         row(_HELD, c.Continue, talk.go_on),
+        # Changes of mind.
+        row(_GOING, c.ChangeAnswer, revising.change_answer, to="scoring"),
+        row(_GOING, c.WithdrawAnswer, revising.withdraw_answer, to="scoring"),
+        row(_GOING, c.ChangeOccupation, revising.change_occupation, to=_STALE),
+        row(_GOING, c.WithdrawOccupation, revising.withdraw_occupation, to=_STALE),
+        row(_GOING, c.ReopenDomain, revising.reopen_domain, to=_STALE),
+        row(_GOING, c.ReopenTopic, revising.reopen_topic, to=_GOING),
+        row(_HELD, c.ChangeAnswer, revising.change_answer),
+        row(_HELD, c.WithdrawAnswer, revising.withdraw_answer),
+        row(_HELD, c.ChangeOccupation, revising.change_occupation),
+        row(_HELD, c.WithdrawOccupation, revising.withdraw_occupation),
+        row(_HELD, c.ReopenDomain, revising.reopen_domain),
+        row(_HELD, c.ReopenTopic, revising.reopen_topic),
+        # Setting the case aside.
         row((*_GOING, "engine_unavailable"), c.Pause, talk.pause, to="paused"),
         row("paused", c.Resume, talk.resume, to=(*_GOING, "engine_unavailable")),
         row((*_GOING, *_HELD), c.Abandon, talk.abandon, to="abandoned"),
@@ -88,4 +103,6 @@ MACHINE = Machine[State, Command, Event](
     witnesses=WITNESSES,
     goals=GOALS,
     model=MODEL,
+    revision=2,
+    upcasters={1: from_revision_1},
 )

@@ -23,6 +23,7 @@ Offer: TypeAlias = Callable[[State], Iterator[Command]]
 
 _WINDOW: Final = Window(LocalTime(Date(2000, 2, 29), 23, 58), 480, 4)
 _WIDER: Final = _WINDOW.widened(1)
+_LATER: Final = evolve(_WINDOW, start=LocalTime(Date(2015, 7, 1), 0, 0))  # Just after `_WHEN`.
 _PLACE: Final = Place(30_000_000, 120_000_000)
 _WHEN: Final = Interval(2015, 6)
 _AFTERTHOUGHT: Final = LifeEvent("career", Interval(2018, quarter=2), "An afterthought.")
@@ -56,7 +57,8 @@ def _plain_answers(state: State) -> Iterator[Command]:
         elif focus.separates:
             yield from (c.Answer(focus.id, "no"), c.CannotPresent(focus.id))
         else:
-            yield c.AddEvidence((LifeEvent(focus.domain or "career", _WHEN),), focus.id)
+            when = Interval(2016) if state.birth and state.birth.window == _LATER else _WHEN
+            yield c.AddEvidence((LifeEvent(focus.domain or "career", when),), focus.id)
 
 
 def _evasions(state: State) -> Iterator[Command]:
@@ -69,10 +71,10 @@ def _evasions(state: State) -> Iterator[Command]:
             yield c.Answer(focus.id, "unsure" if focus.collect_kind == "anchor" else "declined")
 
 
-def _engine(keys: str) -> Offer:
+def _engine(keys: str, *, is_upgraded: bool = True) -> Offer:
     def offer(state: State) -> Iterator[Command]:
         yield c.Claim("worker", _LEASE_MS, _START)
-        if state.rescore_due and state.birth and state.birth.window == _WINDOW:
+        if is_upgraded and state.rescore_due and state.birth and state.birth.window == _WINDOW:
             yield _scores(state, keys[1:], version="2")  # An upgrade, which has lost a probe.
         elif state.work == "scoring":
             yield _scores(state, keys)
@@ -107,6 +109,39 @@ def _upsets(state: State) -> Iterator[Command]:
         yield from (c.ChangeWindow(_WIDER), c.Rescore())
 
 
+def _retellings(state: State) -> Iterator[Command]:
+    """Each of these bears on which events count, or on what an adoption rests on."""
+    if state.inference_state:
+        retold = (LifeEvent("career", _WHEN, "Told twice."), LifeEvent("career", Interval(2015)))
+        yield from (c.AddEvidence((event,)) for event in (*retold, _AFTERTHOUGHT))
+        yield from (c.CorrectEvidence(1, retold[0]), c.CorrectEvidence(1, _AFTERTHOUGHT))
+        yield from (c.WithdrawEvidence(1), c.ChangeWindow(_LATER))
+        yield from (c.ChangeOccupation("Nurse"), c.WithdrawOccupation())
+
+
+def _revisions(state: State) -> Iterator[Command]:
+    for answer in state.answers:
+        yield c.ChangeAnswer(answer.semantic_key, "no" if answer.choice == "yes" else "yes")
+        yield c.WithdrawAnswer(answer.semantic_key)
+
+
+def _reopenings(state: State) -> Iterator[Command]:
+    yield from (c.ReopenDomain(domain) for domain in state.declined_domains)
+    yield from (c.ReopenTopic(closed.topic) for closed in state.closed_topics[-1:])
+
+
+def _there_and_back(state: State) -> Iterator[Command]:
+    if state.birth and state.birth.window == _WIDER:
+        yield c.ChangeWindow(_WINDOW)
+    elif state.inference_state and _is_calm(state):
+        yield c.ChangeWindow(_WIDER)
+
+
+def _doubts(state: State) -> Iterator[Command]:
+    if (focus := state.active_focus) and focus.probe and not state.answers:
+        yield c.Answer(focus.id, "unsure")
+
+
 def _stop(state: State) -> Iterator[Command]:
     yield c.Stop()
 
@@ -133,7 +168,7 @@ def _adoptions(state: State) -> Iterator[Command]:
 
 
 def _mistakes(state: State) -> Iterator[Command]:
-    """None of these changes anything."""
+    """None of these changes anything in the small worlds that are offered them."""
     focus, token = state.focus.id if state.focus else 0, state.attempts
     yield from (c.Answer(focus - 1, "no"), c.CannotPresent(focus - 1), c.GiveOccupation(focus, ""))
     yield from (c.GiveDate(focus, Interval(2015, 2, 29)), c.AddEvidence(()), c.WithdrawEvidence(0))
@@ -142,6 +177,9 @@ def _mistakes(state: State) -> Iterator[Command]:
     yield from (c.Claim("rival", 0, _START), c.Expire(token, _EARLY), c.Release(token - 1))
     yield from (c.Fail(token, "error", "Too late.", _LATE), c.ReportProbes(token - 1, (), _EARLY))
     yield c.ReportScores(token - 1, Scores("1", (), (), ()), _EARLY)
+    yield from (c.ChangeAnswer("z", "yes"), c.WithdrawAnswer("z"), c.ReopenTopic("invite:pets"))
+    yield from (c.ChangeOccupation("\N{IDEOGRAPHIC SPACE}"), c.ReopenDomain("pets"))
+    yield c.WithdrawOccupation()
     if not state.stopped:
         yield c.Continue()
 
@@ -155,6 +193,16 @@ def _is_calm(state: State) -> bool:
     inference = state.inference_state
     is_first_scoring = not inference or inference.revision == len(inference.answered_probes) + 1
     return is_first_scoring and not (state.stale or state.declined_domains)
+
+
+def _is_early(state: State) -> bool:
+    """Whether so little has happened that going back over it keeps a world small."""
+    return state.attempts <= 1 and (state.focus is None or state.focus.id <= 3)
+
+
+def _is_barely_scored(state: State) -> bool:
+    """Whether the scores are fresh, and are no later than those that follow the occupation."""
+    return not state.stale and state.attempts <= (2 if state.occupation == "Teacher" else 1)
 
 
 def _is_first_try(state: State) -> bool:
@@ -198,9 +246,28 @@ _WORLDS: Final[dict[Policy, tuple[Offer, ...]]] = {
         *(_plain_answers, _engine(""), _while(_is_calm, _upsets), _stop, _breaks),
         *(_adoptions, _mistakes),
     ),
+    # One answer is changed or withdrawn, with more probes on offer than may move weight.
+    evolve(_TERSE, elimination_gap=2, max_moving_answers=2): (
+        *(_plain_answers, _while(_is_calm, _doubts), _engine("abc", is_upgraded=False)),
+        *(_while(_is_calm, _revisions), _adoptions),
+    ),
+    # The same, or a visit to another window, where every probe comes from a refresh.
+    evolve(_TERSE, order=("probes", "refresh"), max_moving_answers=1): (
+        *(_plain_answers, _engine("", is_upgraded=False)),
+        *(_while(_is_calm, _revisions), _there_and_back),
+    ),
+    # What was told is told again or taken back, before or after an adoption.
+    evolve(_TERSE, order=("occupation",)): (
+        *(_plain_answers, _engine(""), _while(_is_barely_scored, _retellings), _adoptions),
+    ),
+    # A question that was declined or answered is reopened.
+    evolve(_TERSE, order=("domains",)): (
+        *(_plain_answers, _evasions, _engine(""), _while(_is_early, _reopenings)),
+    ),
     _DEFAULT: (
         *(_plain_answers, _evasions, _engine("abc"), _refresh_trouble, _scoring_trouble),
         *(_second_tries, _upsets, _stop, _breaks, _going_back, _adoptions, _mistakes),
+        *(_revisions, _retellings, _reopenings),
     ),
 }
 _OPENINGS: Final[tuple[Command, ...]] = (

@@ -35,11 +35,15 @@ def barred_domains(state: State) -> tuple[str, ...]:
 
 def next_probe(state: State, inference: Inference) -> Probe | None:
     barred = barred_domains(state)
-    return most_even(inference, [p for p in inference.probes if p.domain not in barred])
+    for probes in (inference.reopened_probes, inference.probes):
+        if probe := most_even(inference, [p for p in probes if p.domain not in barred]):
+            return probe
+    return None
 
 
 def _opening(state: State) -> Plan | None:
-    return None if state.evidence or state.closed_topics else _collect(state, "generic", None)
+    has_spoken = any(state.evidence) or state.closed_topics or state.answers
+    return None if has_spoken else _collect(state, "generic", None)
 
 
 def _anchor(state: State) -> Plan | None:
@@ -73,7 +77,7 @@ def _domains(state: State) -> Plan | None:
 
 
 def _occupation(state: State) -> Plan | None:
-    return _invite(state, [OCCUPATION])
+    return _invite(state, [OCCUPATION]) if state.occupation is None else None
 
 
 def _holdout(state: State) -> Plan | None:
@@ -116,7 +120,7 @@ def _separable(inference: Inference, domain: str) -> Sequence[Span]:
 
 
 def _invite(state: State, domains: Iterable[str]) -> Plan | None:
-    covered = {event.domain for event in state.evidence if event and event.when}
+    covered = {event.domain for event in state.dated_events()}
     for domain in domains:
         if domain not in covered and _may_ask(state, f"invite:{domain}", domain):
             return _collect(state, "invite", domain)

@@ -124,15 +124,14 @@ def request(state: State) -> Request | None:
     """What the claimed work asks of the engine, if any is claimed."""
     if state.attempt is None:
         return None
-    birth, inference = birth_of(state), state.inference_state
-    answers = inference.answered_probes if inference and inference.window == birth.window else ()
+    birth = birth_of(state)
     return Request(
         birth.window,
         birth.place,
         tuple(state.scored_events()),
         state.occupation,
         state.attempt.minutes or tuple(range(birth.window.minutes)),
-        tuple(answer.semantic_key for answer in answers),
+        tuple(answer.semantic_key for answer in state.answers),
         barred_domains(state),
         state.policy.language,
         state.attempt.at_ms,
@@ -147,10 +146,21 @@ def span_text(window: Window, first: int, last: int) -> str:
 def _wording(state: State, focus: Focus) -> str:
     if focus.probe:
         return focus.probe.choice_frame or ""
-    kind = OCCUPATION if focus.domain == OCCUPATION else str(focus.collect_kind).partition(":")[0]
     blanks = {"{topic}": state.policy.prompt(f"topic:{focus.domain}")}
     for name, span in zip(("{first}", "{second}"), focus.separates, strict=False):
         blanks[name] = span_text(birth_of(state).window, span.first, span.last)
-    return re.sub(
-        r"\{\w+\}", lambda blank: blanks.get(blank[0], blank[0]), state.policy.prompt(kind)
-    )
+    prompt = state.policy.prompt(_prompt_key(state, focus))
+    return re.sub(r"\{\w+\}", lambda blank: blanks.get(blank[0], blank[0]), prompt)
+
+
+def _prompt_key(state: State, focus: Focus) -> str:
+    """A question about a domain owns up to what the person has already said about it."""
+    kind = OCCUPATION if focus.domain == OCCUPATION else str(focus.collect_kind).partition(":")[0]
+    choices = {answer.choice for answer in state.answers if answer.domain == focus.domain}
+    is_covered = choices or any(event.domain == focus.domain for event in state.dated_events())
+    if kind not in ("invite", "targeted") or not is_covered:
+        return kind
+    key = "invite_after_yes" if kind == "invite" and "yes" in choices else f"{kind}_again"
+    # A host that words the plain question itself, perhaps in a third language, keeps its wording.
+    own = dict(state.policy.prompts)
+    return kind if kind in own and key not in own else key

@@ -5,8 +5,8 @@ from typing import Final
 from statekeel.core import goal, witness
 from statekeel.rectification import commands as c
 from statekeel.rectification.commands import Command
-from statekeel.rectification.invariants import After
-from statekeel.rectification.state import State
+from statekeel.rectification.invariants.terms import After
+from statekeel.rectification.state import State, inference_of
 
 
 @witness("A time is adopted after an answer and a later rescoring.")
@@ -71,6 +71,31 @@ def time_is_confirmed(before: State, command: Command, after: After) -> bool:
     return isinstance(command, c.Confirm)
 
 
+@witness("A changed answer brings an eliminated minute back.")
+def changed_answer_restores_a_minute(before: State, command: Command, after: After) -> bool:
+    return isinstance(command, c.ChangeAnswer) and not (
+        set(inference_of(after.state).survivors()) <= set(inference_of(before).survivors())
+    )
+
+
+@witness("A probe whose answer was withdrawn is asked again.")
+def withdrawn_probe_is_asked_again(before: State, command: Command, after: After) -> bool:
+    focus, inference = after.state.active_focus, after.state.inference_state
+    return bool(focus and inference and focus.probe in inference.reopened_probes)
+
+
+@witness("A declined domain is asked about once it is reopened.")
+def reopened_domain_is_asked(before: State, command: Command, after: After) -> bool:
+    focus = after.state.active_focus
+    return isinstance(command, c.ReopenDomain) and bool(focus and focus.domain == command.domain)
+
+
+@witness("Withdrawing an event ends an adoption.")
+def withdrawal_ends_an_adoption(before: State, command: Command, after: After) -> bool:
+    has_ended = before.adoption is not None and after.state.adoption is None
+    return isinstance(command, c.WithdrawEvidence) and has_ended
+
+
 def _is_volunteered(state: State, command: Command) -> bool:
     return isinstance(command, c.AddEvidence) and command.focus is None
 
@@ -99,5 +124,9 @@ WITNESSES: Final = (
     targeted_gives_way,
     engine_is_retried,
     time_is_confirmed,
+    changed_answer_restores_a_minute,
+    withdrawn_probe_is_asked_again,
+    reopened_domain_is_asked,
+    withdrawal_ends_an_adoption,
 )
 GOALS: Final = (every_case_ends,)

@@ -7,7 +7,14 @@ from attrs import evolve
 from statekeel.core import on
 from statekeel.rectification import events as e
 from statekeel.rectification.focus import ClosedTopic
-from statekeel.rectification.inference import DroppedProbe, answered, rescored, with_probes
+from statekeel.rectification.inference import (
+    DroppedProbe,
+    answered,
+    reanswered,
+    rescored,
+    with_probes,
+    without_probe,
+)
 from statekeel.rectification.state import Phase, State, Transition, birth_of, inference_of
 
 
@@ -26,11 +33,8 @@ def focus_closed(state: State, event: e.FocusClosed) -> State:
         topics = (*topics, ClosedTopic(focus.topic, event.status))
     if focus.probe and inference and event.status == "skipped":
         key = focus.probe.semantic_key
-        inference = evolve(
-            inference,
-            probes=tuple(probe for probe in inference.probes if probe.semantic_key != key),
-            dropped_probes=(*inference.dropped_probes, DroppedProbe(key, "unpresentable")),
-        )
+        dropped = (*inference.dropped_probes, DroppedProbe(key, "unpresentable"))
+        inference = evolve(without_probe(inference, key), dropped_probes=dropped)
     closed = evolve(focus, status=event.status)
     return evolve(state, focus=closed, closed_topics=topics, inference_state=inference)
 
@@ -46,6 +50,20 @@ def probe_answered(state: State, event: e.ProbeAnswered) -> State:
     )
 
 
+def answer_changed(state: State, event: e.AnswerChanged) -> State:
+    gap = state.policy.elimination_gap
+    inference = reanswered(inference_of(state), event.semantic_key, event.choice, gap)
+    transition = Transition("answer", inference.revision, inference.candidate_set_id)
+    return evolve(
+        state, inference_state=inference, transition=transition, stale=True, rescore_due=True
+    )
+
+
+def topic_reopened(state: State, event: e.TopicReopened) -> State:
+    others = tuple(closed for closed in state.closed_topics if closed.topic != event.topic)
+    return evolve(state, closed_topics=others)
+
+
 def evidence_changed(state: State, event: e.EvidenceChanged) -> State:
     before, after = state.evidence[: event.number - 1], state.evidence[event.number :]
     return evolve(state, evidence=(*before, event.event, *after), stale=True)
@@ -55,8 +73,17 @@ def occupation_given(state: State, event: e.OccupationGiven) -> State:
     return evolve(state, occupation=event.occupation, stale=True)
 
 
+def occupation_withdrawn(state: State, event: e.OccupationWithdrawn) -> State:
+    return evolve(state, occupation=None, stale=True)
+
+
 def domain_declined(state: State, event: e.DomainDeclined) -> State:
     return evolve(state, declined_domains=(*state.declined_domains, event.domain))
+
+
+def domain_reopened(state: State, event: e.DomainReopened) -> State:
+    others = tuple(domain for domain in state.declined_domains if domain != event.domain)
+    return evolve(state, declined_domains=others, stale=True)
 
 
 def window_changed(state: State, event: e.WindowChanged) -> State:
@@ -127,6 +154,10 @@ def refresh_ended(state: State, event: e.RefreshEnded) -> State:
     return evolve(state, inference_state=inference, work=None, attempt=None)
 
 
+def refreshes_cleared(state: State, event: e.RefreshesCleared) -> State:
+    return evolve(state, inference_state=evolve(inference_of(state), refresh_attempts=()))
+
+
 def failures_cleared(state: State, event: e.FailuresCleared) -> State:
     return evolve(state, consecutive_failures=0, failure=None)
 
@@ -141,6 +172,11 @@ def card_withdrawn(state: State, event: e.CardWithdrawn) -> State:
 
 def time_adopted(state: State, event: e.TimeAdopted) -> State:
     return evolve(state, phase="adopted", adoption=event.adoption)
+
+
+def adoption_ended(state: State, event: e.AdoptionEnded) -> State:
+    phase: Phase = "delivered" if state.phase == "adopted" else state.phase
+    return evolve(state, phase=phase, adoption=None)
 
 
 def time_confirmed(state: State, event: e.TimeConfirmed) -> State:
@@ -160,9 +196,13 @@ REDUCERS: Final = (
     on(e.FocusOpened, focus_opened),
     on(e.FocusClosed, focus_closed),
     on(e.ProbeAnswered, probe_answered),
+    on(e.AnswerChanged, answer_changed),
+    on(e.TopicReopened, topic_reopened),
     on(e.EvidenceChanged, evidence_changed),
     on(e.OccupationGiven, occupation_given),
+    on(e.OccupationWithdrawn, occupation_withdrawn),
     on(e.DomainDeclined, domain_declined),
+    on(e.DomainReopened, domain_reopened),
     on(e.WindowChanged, window_changed),
     on(e.RescoreRequested, rescore_requested),
     on(e.StopChanged, stop_changed),
@@ -174,9 +214,11 @@ REDUCERS: Final = (
     on(e.Scored, scored),
     on(e.ScoringFailed, scoring_failed),
     on(e.RefreshEnded, refresh_ended),
+    on(e.RefreshesCleared, refreshes_cleared),
     on(e.FailuresCleared, failures_cleared),
     on(e.CardDelivered, card_delivered),
     on(e.CardWithdrawn, card_withdrawn),
     on(e.TimeAdopted, time_adopted),
+    on(e.AdoptionEnded, adoption_ended),
     on(e.TimeConfirmed, time_confirmed),
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from typing import Final
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from statekeel.rectification.evidence import MAX_TEXT, is_blank
 
@@ -34,6 +34,7 @@ class Probe:
 
     @property
     def is_framed(self) -> bool:
+        """Whether it has a wording that isn't blank."""
         return not is_blank(self.choice_frame or "")
 
 
@@ -49,6 +50,11 @@ class Scores:
     layers: tuple[str, ...]
     signatures: tuple[tuple[int, ...], ...]
     probes: tuple[Probe, ...] = ()
+
+
+def without_blank_frames(probes: Sequence[Probe]) -> tuple[Probe, ...]:
+    """The probes as events hold them, with None for each frame that is blank."""
+    return tuple(probe if probe.is_framed else evolve(probe, choice_frame=None) for probe in probes)
 
 
 def scores_problem(scores: Scores, size: int) -> str | None:

@@ -5,9 +5,9 @@ from typing import Literal
 from attrs import frozen
 
 from statekeel.core import Lease
-from statekeel.rectification.evidence import LifeEvent
+from statekeel.rectification.evidence import Interval, LifeEvent
 from statekeel.rectification.focus import ClosedTopic, Focus
-from statekeel.rectification.inference import Inference
+from statekeel.rectification.inference import AnsweredProbe, Inference
 from statekeel.rectification.policy import Policy, Quorum
 from statekeel.rectification.window import LocalTime, Place, Window
 
@@ -106,12 +106,32 @@ class State:
     def engine_unavailable(self) -> bool:
         return self.consecutive_failures >= self.policy.max_failures
 
+    @property
+    def answers(self) -> tuple[AnsweredProbe, ...]:
+        """The answers to probes that were given in the present window, oldest first."""
+        inference = self.inference_state
+        is_current = inference is not None and inference.window == birth_of(self).window
+        return inference.answered_probes if inference and is_current else ()
+
+    def dated_events(self) -> list[LifeEvent]:
+        """The events whose date isn't before the birth, each of them once.
+
+        Two events of one domain are taken for the same if one's date is or holds the other's, as
+        2015 holds June 2015. The more exact one is kept, or else the first.
+        """
+        distinct: dict[tuple[str, Interval], LifeEvent] = {}
+        for event in self.evidence:
+            if event and event.when and event.when.last >= birth_of(self).window.start.date:
+                distinct.setdefault((event.domain, event.when), event)
+        vaguer = {(domain, longer) for domain, when in distinct for longer in when.enclosing()}
+        return [event for key, event in distinct.items() if key not in vaguer]
+
     def scored_events(self) -> list[LifeEvent]:
-        """An event that was told twice is here once."""
-        distinct = dict.fromkeys(self.evidence)
-        return [e for e in distinct if e and e.when and e.domain != self.policy.holdout]
+        """What the engine is told and a quorum counts: the dated events, but for the holdout's."""
+        return [event for event in self.dated_events() if event.domain != self.policy.holdout]
 
     def has(self, quorum: Quorum) -> bool:
+        """Whether the scored events are as many as `quorum` asks, in as many domains."""
         events = self.scored_events()
         return len(events) >= quorum.events and len({e.domain for e in events}) >= quorum.domains
 

@@ -8,7 +8,7 @@ from attrs import evolve
 from statekeel.core import Decision, Rejected
 from statekeel.rectification import commands as c
 from statekeel.rectification import events as e
-from statekeel.rectification.deciders.following import and_next, drop_work, set_aside
+from statekeel.rectification.deciders.following import and_next, changing, set_aside, starting_over
 from statekeel.rectification.events import Event
 from statekeel.rectification.evidence import MAX_EVIDENCE, MAX_TEXT, LifeEvent, is_blank
 from statekeel.rectification.focus import Closure, Focus
@@ -49,7 +49,9 @@ def answer(state: State, command: c.Answer) -> Decision[Event]:
         return _STALE_FOCUS
     if probe := focus.probe:
         closed = e.FocusClosed(focus.id, "declined" if choice == "declined" else "resolved")
-        given = AnsweredProbe(probe.semantic_key, probe.yes, choice)
+        given = AnsweredProbe(
+            probe.semantic_key, probe.yes, choice, probe.domain, probe.choice_frame
+        )
         return and_next(state, closed, e.ProbeAnswered(given))
     if choice == "yes":
         return _WRONG_ANSWER
@@ -73,7 +75,7 @@ def add_evidence(state: State, command: c.AddEvidence) -> Decision[Event]:
     added = (
         e.EvidenceChanged(*each) for each in enumerate(command.events, len(state.evidence) + 1)
     )
-    return _unusable(state, command.events) or _changing(state, *closing, *added)
+    return _unusable(state, command.events) or changing(state, *closing, *added)
 
 
 def give_date(state: State, command: c.GiveDate) -> Decision[Event]:
@@ -84,7 +86,7 @@ def give_date(state: State, command: c.GiveDate) -> Decision[Event]:
         return _WRONG_ANSWER
     dated, closed = evolve(undated, when=command.when), e.FocusClosed(focus.id, "resolved")
     changed = e.EvidenceChanged(focus.evidence, dated)
-    return _unusable(state, [dated]) or _changing(state, closed, changed)
+    return _unusable(state, [dated]) or changing(state, closed, changed)
 
 
 def give_occupation(state: State, command: c.GiveOccupation) -> Decision[Event]:
@@ -93,10 +95,8 @@ def give_occupation(state: State, command: c.GiveOccupation) -> Decision[Event]:
         return _STALE_FOCUS
     if focus.topic != f"invite:{OCCUPATION}":
         return _WRONG_ANSWER
-    if is_blank(command.occupation) or len(command.occupation) > MAX_TEXT:
-        return Rejected("invalid_evidence", f"an occupation has 1 to {MAX_TEXT:,} characters")
-    closed = e.FocusClosed(focus.id, "resolved")
-    return _changing(state, closed, e.OccupationGiven(command.occupation))
+    closed, given = e.FocusClosed(focus.id, "resolved"), e.OccupationGiven(command.occupation)
+    return unusable_occupation(command.occupation) or changing(state, closed, given)
 
 
 def cannot_present(state: State, command: c.CannotPresent) -> Decision[Event]:
@@ -112,13 +112,13 @@ def correct_evidence(state: State, command: c.CorrectEvidence) -> Decision[Event
     if old == command.event:
         return ()
     changed = e.EvidenceChanged(command.number, command.event)
-    return _unusable(state, [command.event]) or _changing(state, changed)
+    return _unusable(state, [command.event]) or changing(state, changed)
 
 
 def withdraw_evidence(state: State, command: c.WithdrawEvidence) -> Decision[Event]:
     if _event(state, command.number) is None:
         return _UNKNOWN_EVIDENCE
-    return _changing(state, e.EvidenceChanged(command.number, None))
+    return changing(state, e.EvidenceChanged(command.number, None))
 
 
 def decline_domain(state: State, command: c.DeclineDomain) -> Decision[Event]:
@@ -137,11 +137,11 @@ def change_window(state: State, command: c.ChangeWindow) -> Decision[Event]:
         return Rejected("invalid_window", problem)
     if command.window == birth_of(state).window:
         return ()
-    return _changing(state, e.WindowChanged(command.window))
+    return starting_over(state, e.WindowChanged(command.window))
 
 
 def rescore(state: State, command: c.Rescore) -> Decision[Event]:
-    return _changing(state, e.RescoreRequested())
+    return changing(state, e.RescoreRequested())
 
 
 def stop(state: State, command: c.Stop) -> Decision[Event]:
@@ -164,9 +164,10 @@ def abandon(state: State, command: c.Abandon) -> Decision[Event]:
     return (*set_aside(state), e.CaseAbandoned())
 
 
-def _changing(state: State, *events: Event) -> Decision[Event]:
-    """For a change to what the engine is asked, which outdates the work that it has in hand."""
-    return and_next(state, *drop_work(state), *events)
+def unusable_occupation(occupation: str) -> Rejected | None:
+    if is_blank(occupation) or len(occupation) > MAX_TEXT:
+        return Rejected("invalid_evidence", f"an occupation has 1 to {MAX_TEXT:,} characters")
+    return None
 
 
 def _named(state: State, focus_id: int) -> Focus | None:

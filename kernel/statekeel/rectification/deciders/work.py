@@ -1,5 +1,7 @@
 """The engine's work: claimed first, and then reported, failed, released or expired."""
 
+from attrs import evolve
+
 from statekeel.core import Decision, Lease, Rejected
 from statekeel.core.lease import STALE_TOKEN
 from statekeel.rectification import commands as c
@@ -8,7 +10,7 @@ from statekeel.rectification.deciders.following import and_next, drop_work, refr
 from statekeel.rectification.events import Event
 from statekeel.rectification.inference import candidate_set_id, with_probes
 from statekeel.rectification.planner import next_probe
-from statekeel.rectification.scores import probes_problem, scores_problem
+from statekeel.rectification.scores import probes_problem, scores_problem, without_blank_frames
 from statekeel.rectification.state import Attempt, Failure, State, birth_of, inference_of
 
 
@@ -31,6 +33,7 @@ def report_scores(state: State, command: c.ReportScores) -> Decision[Event]:
     if problem := scores_problem(scores, birth.window.minutes):
         return _failed(state, Failure("invalid_output", problem, command.at_ms))
     set_id = candidate_set_id(birth.window, birth.place, scores.engine_version)
+    scores = evolve(scores, probes=without_blank_frames(scores.probes))
     return and_next(state, e.Scored(set_id, scores))
 
 
@@ -41,9 +44,10 @@ def report_probes(state: State, command: c.ReportProbes) -> Decision[Event]:
         return refusal
     if problem := probes_problem(command.probes, birth_of(state).window.minutes):
         return _failed(state, Failure("invalid_output", problem, command.at_ms))
-    found = next_probe(state, with_probes(inference_of(state), command.probes))
+    probes = without_blank_frames(command.probes)
+    found = next_probe(state, with_probes(inference_of(state), probes))
     attempt = refresh_attempt(state, "new_probes" if found else "no_new_probes")
-    return and_next(state, e.RefreshEnded(attempt, command.probes))
+    return and_next(state, e.RefreshEnded(attempt, probes))
 
 
 def fail(state: State, command: c.Fail) -> Decision[Event]:

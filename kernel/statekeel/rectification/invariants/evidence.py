@@ -1,0 +1,87 @@
+"""What must always hold for what the person has told of their life."""
+
+from attrs import evolve
+
+from statekeel.core import (
+    invariant,
+    step_invariant,
+)
+from statekeel.rectification import commands as c
+from statekeel.rectification.commands import Command
+from statekeel.rectification.invariants.terms import (
+    REVISING,
+    After,
+    counted,
+)
+from statekeel.rectification.queries import request
+from statekeel.rectification.state import Birth, State, birth_of
+
+
+@step_invariant(
+    "Events keep their numbers, and they, the occupation and the birth change only as the person "
+    "says. Nothing overwrites the reported time.",
+    costly=True,
+)
+def evidence_is_as_told(before: State, command: Command, after: After) -> bool:
+    told, occupation, birth = list(before.evidence), before.occupation, before.birth
+    match command:
+        case c.Open():
+            birth = Birth(command.window, command.place, command.reported)
+        case c.ChangeWindow():
+            birth = evolve(birth_of(before), window=command.window)
+        case c.AddEvidence():
+            told += command.events
+        case c.CorrectEvidence():
+            told[command.number - 1] = command.event
+        case c.WithdrawEvidence():
+            told[command.number - 1] = None
+        case c.GiveDate():
+            asked = before.focus and before.focus.evidence
+            told = [
+                evolve(event, when=command.when) if event and number == asked else event
+                for number, event in enumerate(told, 1)
+            ]
+        case c.GiveOccupation() | c.ChangeOccupation():
+            occupation = command.occupation
+        case c.WithdrawOccupation():
+            occupation = None
+    state = after.state
+    return (state.evidence, state.occupation, state.birth) == (tuple(told), occupation, birth)
+
+
+@invariant(
+    "A case has at most 200 events, whose dates exist. A note or an occupation has at most 2,000 "
+    "characters, and an occupation isn't blank.",
+    costly=True,
+)
+def evidence_is_within_limits(state: State) -> bool:
+    events, occupation = [event for event in state.evidence if event], state.occupation
+    return (
+        len(state.evidence) <= 200
+        and all(len(x.note) <= 2_000 and (x.when is None or x.when.exists()) for x in events)
+        and (occupation is None or (len(occupation) <= 2_000 and occupation.strip() != ""))
+    )
+
+
+@step_invariant(
+    "The engine is told of each dated event once, and of none from before the birth or in the "
+    "holdout.",
+    on=c.Claim,
+    costly=True,
+)
+def engine_hears_each_event_once(before: State, command: c.Claim, after: After) -> bool:
+    asked = request(after.state)
+    events = asked.events if asked else ()
+    heard = [(event.domain, event.when.first, event.when.last) for event in events if event.when]
+    return len(heard) == len(events) and sorted(heard) == sorted(counted(before))
+
+
+@step_invariant(
+    "A change to the events, the occupation, the window or an earlier answer makes the scores "
+    "stale, and outdates the engine's work in hand.",
+    costly=True,
+)
+def a_change_outdates_the_scores(before: State, command: Command, after: After) -> bool:
+    old, new = ((s.evidence, s.occupation, s.birth) for s in (before, after.state))
+    is_revised = isinstance(command, REVISING) and before.answers != after.state.answers
+    return (old == new and not is_revised) or (after.state.stale and after.state.attempt is None)
