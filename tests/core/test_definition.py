@@ -49,7 +49,7 @@ def never(*arguments):
         ({"events": Event | Stray}, "event Stray has no reducer"),
         ({"commands": Command | make_class("Send", [], frozen=True)}, "two classes named Send"),
         ({"commands": (Draft, Approve, Send)}, "unions such as"),
-        ({"commands": Command | int}, "int must be an @attrs.frozen class"),
+        ({"commands": Command | int}, "an event must be an @attrs.frozen class"),
         ({"initial": Untyped()}, "phase must be a Literal or a StrEnum"),
         ({"initial": Reply("approved")}, "leads to phase empty"),
         ({"invariants": [core.invariant("No.")(never)]}, "initial state breaks never: No."),
@@ -73,8 +73,8 @@ def test_a_contradiction_fails_when_the_machine_is_defined(change, complaint):
 
 @pytest.mark.parametrize(
     "kind",
-    [float, bytes, tuple, list[int], dict[str, int], frozenset[int], tuple[float, ...],
-     int | float, Literal[b"x"], Mutable, Tree, object],
+    [complex, bytearray, tuple, list[int], dict[str, int], frozenset, tuple[set[int], ...],
+     int | list[int], Literal[b"x"], Mutable, Tree, object],
     ids=str,
 )  # fmt: skip
 def test_a_field_that_is_mutable_or_inexact_is_refused(kind):

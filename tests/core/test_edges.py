@@ -8,7 +8,6 @@ from attrs import evolve, field, fields, make_class
 from approval import MACHINE, Approve, Draft, Drafted, Event, Reply, Send, Sent
 from statekeel import core
 from statekeel.core import Bound, DefinitionError, Lease, Model, Trial, Violation, on, row, step
-from statekeel.core.values import choices
 
 
 def with_phases(*phases):
@@ -58,7 +57,11 @@ def test_a_past_that_cannot_have_been_is_refused(past):
 
 def test_a_machine_is_built_by_keyword_and_is_equal_only_to_itself():
     assert all(each.kw_only for each in fields(core.Machine))
-    assert {each.name for each in fields(core.Machine) if not each.init} == {"cells", "reducer_of"}
+    assert {each.name for each in fields(core.Machine) if not each.init} == {
+        "cells",
+        "reducer_of",
+        "shapes",
+    }
     assert len({MACHINE, evolve(MACHINE)}) == 2
     assert repr(MACHINE) == "<Machine approval>"
 
@@ -66,7 +69,7 @@ def test_a_machine_is_built_by_keyword_and_is_equal_only_to_itself():
 @pytest.mark.parametrize(
     ("value", "complaint"),
     [
-        ({"type": NewType("Ratio", float)}, "holds <class 'float'>"),
+        ({"type": NewType("Root", complex)}, "holds <class 'complex'>"),
         ({"type": int, "eq": False}, "count in comparisons"),
         ({"type": int, "init": False}, "annotated argument"),
         ({}, "annotated argument"),
@@ -76,10 +79,6 @@ def test_a_field_is_an_annotated_argument_that_is_compared(value, complaint):
     assert with_field(field(type=NewType("Count", int)))
     with pytest.raises(DefinitionError, match=complaint):
         with_field(field(**value))
-
-
-def test_only_a_literal_or_an_enum_has_choices():
-    assert (choices(Literal["a", "b"]), choices(tuple[int, str])) == (("a", "b"), ())
 
 
 def test_a_memory_is_hashable():

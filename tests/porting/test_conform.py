@@ -115,15 +115,15 @@ class Line:
     size: Size | None = None
 
 
-Twin = attrs.make_class("Dot", {"on": field(type=bool)}, frozen=True)
-Twin.__annotations__ = {"on": bool}
+Namesake = attrs.make_class("Dot", {"on": field(type=bool)}, frozen=True)
+Namesake.__annotations__ = {"on": bool}
 
 
 @frozen
 class Draw:
     shapes: tuple[Dot | Line, ...] = field(validator=attrs.validators.max_len(99))
     label: int | str | None = None
-    twin: Twin = Twin(True)
+    namesake: Namesake = Namesake(True)
 
 
 @frozen

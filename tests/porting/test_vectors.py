@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from statekeel.check.porting.shapes import json_schema, shapes_of
+from statekeel.check.porting.schemas import schemas
 from statekeel.core import SAME, Accepted, Trial
 from statekeel.store import Codec
 
@@ -33,15 +33,8 @@ def test_the_definition_and_the_defaults_are_as_published(name):
     ]
     for kind in ("invariants", "witnesses", "goals"):
         assert {rule.name: rule.statement for rule in getattr(machine, kind)} == about[kind]
-    for kind, root in shapes_of(machine)._asdict().items():
-        published = json.loads((FOLDER / name / f"{kind}.schema.json").read_bytes())
-        assert (
-            json.loads(json.dumps(json_schema(f"{name} {kind}", root), default=_raw)) == published
-        )
-
-
-def _raw(value):
-    return json.loads(bytes(value))
+    for kind, schema in schemas(machine).items():
+        assert schema == json.loads((FOLDER / name / f"{kind}.schema.json").read_bytes())
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -1,16 +1,19 @@
+from datetime import date, datetime
+from decimal import Decimal
 from enum import Enum
-from typing import Literal, NewType
+from fractions import Fraction
+from pathlib import PurePath
+from typing import Annotated, Literal, NewType
 
 import pytest
-from attrs import field, frozen, validators
+from attrs import field, frozen, make_class, validators
 from hypothesis import given
 from hypothesis import strategies as st
 
 from statekeel import grade
-from statekeel.core import DefinitionError
+from statekeel.core import DefinitionError, FrozenMap, JsonValue, StoredAs
 from statekeel.store import Codec, InvalidValue
-from statekeel.store.codec import Json
-from statekeel.store.twins import Twins
+from statekeel.store.codec import json_for
 from tests.samples import GOOD, A
 
 CODEC = Codec(grade.MACHINE)
@@ -40,7 +43,7 @@ class Drawing:
     main: Circle | Square | None = field(factory=lambda: Square(1))
 
 
-DRAWING = Json(Twins([Drawing]), Drawing, "drawing")
+DRAWING = json_for(Drawing, "drawing")
 
 
 def test_a_command_is_an_object_that_names_its_class():
@@ -108,17 +111,34 @@ def test_a_value_that_would_not_read_back_as_itself_is_not_encoded(command):
 
 
 @frozen
-class Ambiguous:
-    value: tuple[int, ...] | tuple[str, ...]
-
-
-@frozen
 class Clash:
     type: str
 
 
-def test_types_that_json_cannot_tell_apart_are_refused_up_front():
+@pytest.mark.parametrize(
+    "kind",
+    [
+        tuple[int, ...] | tuple[str, ...],
+        tuple[int, ...] | tuple[tuple[int, str], ...] | frozenset[int],
+        tuple[int | str, ...] | tuple[tuple[int, str], ...],
+        int | float,
+        str | Decimal,
+        str | Colour,
+        date | datetime,
+        Circle | FrozenMap[str, int],
+        Circle | make_class("Circle", {}, frozen=True),
+        JsonValue | int,
+        str | Annotated[PurePath, StoredAs(str, str, PurePath)],
+        Annotated[Fraction, StoredAs(JsonValue, str, Fraction)] | None,
+    ],
+    ids=range(12),
+)
+def test_a_union_whose_members_json_cannot_tell_apart_is_refused_up_front(kind):
     with pytest.raises(DefinitionError, match="unambiguously"):
-        Json(Twins([Ambiguous]), Ambiguous, "value")
+        json_for(kind, "value")
+
+
+def test_a_class_that_carries_its_name_has_no_field_called_type():
+    assert json_for(Clash | None, "value").encode(Clash("a")) == b'{"type":"a"}'
     with pytest.raises(DefinitionError, match=r"Clash\.type"):
-        Twins([], tagged=[Clash])
+        json_for(Clash | Circle, "value")

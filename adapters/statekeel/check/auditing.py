@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from statekeel.check.failures import diagnose, differences
+from statekeel.check.failures import diagnose
 from statekeel.core import Accepted, Rejected, Trial, Violation
 from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.values import differences
 from statekeel.host import Database
 from statekeel.host.loader import Loader
 from statekeel.store import Damaged
@@ -60,7 +61,8 @@ def _change(events: tuple[E, ...], phase: str, outcome: Accepted[S, E] | Rejecte
     if was != now:
         return f"gave {was}, and now gives {now or 'no event'}"
     for old, new in zip(events, outcome.events, strict=True):
-        if fields := [path for path, _, _ in differences(old, new)]:
+        # A path is cut at a map's key, which is a user's data.
+        if fields := dict.fromkeys(path.partition("{")[0] for path, _, _ in differences(old, new)):
             return f"now gives {type(old).__name__} with another {', '.join(fields)}"
     if outcome.state.phase != phase:
         return f"led to {phase}, and now leads to {outcome.state.phase}"

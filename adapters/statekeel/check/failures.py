@@ -1,13 +1,15 @@
 """A failure, and the story of how it came about."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Final
 
-import attrs
-
-from statekeel.core import Rejected, Violation, fold
+from statekeel.core import FrozenMap, Rejected, Violation, fold
 from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.values import ABSENT, differences, fields, identical, is_record
+from statekeel.store.codec.layout import Unfit
+from statekeel.store.codec.texts import TEXTS
 
 _WIDTH: Final = 120
 
@@ -42,15 +44,24 @@ def brief(value: object) -> str:
 
 
 def _compact(value: object) -> str:
-    if isinstance(value, tuple):
-        return f"[{', '.join(map(_compact, value))}]"
-    if attrs.has(kind := type(value)):
-        fields = ((field, getattr(value, field.name)) for field in attrs.fields(kind))
-        shown = (
-            f"{field.name}={_compact(each)}" for field, each in fields if each != field.default
-        )
-        return f"{kind.__name__}({', '.join(shown)})"
-    return repr(value)
+    kind: type = type(value)
+    match value:
+        case tuple():
+            return f"[{', '.join(map(_compact, value))}]"
+        case frozenset():
+            return f"{{{', '.join(sorted(map(_compact, value)))}}}"
+        case FrozenMap():
+            return f"{{{', '.join(f'{_compact(k)}: {_compact(v)}' for k, v in value.items())}}}"
+        case _ if kind in TEXTS and kind is not bytes:
+            with suppress(Unfit):  # The story may be of this very value, which can't be stored.
+                return TEXTS[kind].write(value)
+        case _ if is_record(kind):
+            given = ((field, getattr(value, field.name)) for field in fields(kind))
+            shown = (
+                f"{f.name}={_compact(each)}" for f, each in given if not identical(each, f.default)
+            )
+            return f"{kind.__name__}({', '.join(shown)})"
+    return "(nothing)" if value is ABSENT else repr(value)
 
 
 def story(machine: Machine[S, C, E], commands: Sequence[C]) -> Iterator[str]:
@@ -71,18 +82,3 @@ def story(machine: Machine[S, C, E], commands: Sequence[C]) -> Iterator[str]:
             yield f"       raised {error!r}"
             return
         yield from (f"       {line}" for line in changes or ["no change"])
-
-
-def differences(old: object, new: object, path: str = "") -> Iterator[tuple[str, object, object]]:
-    """Each innermost place where two values differ, with what each has there."""
-    kind = type(old)
-    if old == new:
-        return
-    if kind is type(new) and attrs.has(kind):
-        for name in (field.name for field in attrs.fields(kind)):
-            yield from differences(getattr(old, name), getattr(new, name), f"{path}.{name}")
-    elif isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
-        for index, pair in enumerate(zip(old, new, strict=True)):
-            yield from differences(pair[0], pair[1], f"{path}[{index}]")
-    else:
-        yield path.removeprefix("."), old, new

@@ -2,11 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from enum import Enum
-from types import NoneType
-from typing import NewType, get_args, get_origin
 
 import attrs
 from hypothesis import HealthCheck, Phase, settings
@@ -16,29 +13,25 @@ from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 from statekeel.check.failures import Failure
 from statekeel.check.reports import model_of
 from statekeel.check.shrinking import offered_in, shrink
+from statekeel.check.strategies import Refused, make, values_of
 from statekeel.check.subject import Bench, Subject
 from statekeel.check.traces import save
 from statekeel.core import DefinitionError, Rejected, step
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.core.values import MAX_INT, alternatives, choices, records
-
-Strategy = st.SearchStrategy[object]
-
-
-class _Refused:
-    """Stands for a value that its class's own validators refused. Its command is skipped."""
+from statekeel.core.shapes import Custom, Record, Shape, walk
+from statekeel.store.codec.layout import describe
 
 
 def build(machine: Machine[S, C, E], url: str | None) -> type[RuleBasedStateMachine]:
-    hints = records(*(row.command for row in machine.table))
-    fields = {
-        kind: {name: _wide(hint, hints) for name, hint in each.items()}
-        for kind, each in hints.items()
+    commands = machine.shapes.commands
+    wide = {
+        record.kind: {name: values_of(shape) for name, shape in record.fields.items()}
+        for record in commands
     }
     if machine.model is not None:
         model_of(machine)
-    elif guarded := [kind for kind in hints if _has_validators(kind)]:
-        raise DefinitionError(f"{guarded[0].__name__} may refuse arbitrary values: give a model")
+    elif guarded := [shape for shape in walk(*commands) if _has_validators(shape)]:
+        raise DefinitionError(f"{describe(guarded[0])} may refuse arbitrary values: give a model")
     shrunk: dict[str, Failure] = {}
     pure = None if url else Bench(machine)
 
@@ -58,8 +51,8 @@ def build(machine: Machine[S, C, E], url: str | None) -> type[RuleBasedStateMach
         def has_offer(self) -> bool:
             return bool(self.offered())
 
-        def send(self, command: C | _Refused) -> None:
-            if not isinstance(command, _Refused):
+        def send(self, command: C | Refused) -> None:
+            if not isinstance(command, Refused):
                 with _telling(self.subject, shrunk):
                     self.subject.send(command)
 
@@ -88,16 +81,16 @@ def build(machine: Machine[S, C, E], url: str | None) -> type[RuleBasedStateMach
         def with_one_wide_field(self, data: st.DataObject) -> None:
             command = data.draw(st.sampled_from(self.offered()))
             kind = type(command)
-            values = {name: getattr(command, name) for name in fields[kind]}
+            values = {name: getattr(command, name) for name in wide[kind]}
             if values:
                 name = data.draw(st.sampled_from(list(values)))
-                values[name] = data.draw(fields[kind][name])
-            self.send(_make(kind, values))
+                values[name] = data.draw(wide[kind][name])
+            self.send(make(kind, values))
 
         @rule(data=st.data())
         def entirely_wide(self, data: st.DataObject) -> None:
             kind = data.draw(st.sampled_from([row.command for row in machine.table]))
-            self.send(_make(kind, data.draw(st.fixed_dictionaries(fields[kind]))))
+            self.send(make(kind, data.draw(st.fixed_dictionaries(wide[kind]))))
 
         @precondition(lambda self: url is not None)
         @rule(age=st.none() | st.integers(0, 9))
@@ -131,8 +124,12 @@ def _telling(subject: Subject[S, C, E], shrunk: dict[str, Failure]) -> Iterator[
         raise shrunk[failure.name].with_traceback(None) from failure.__cause__
 
 
-def _has_validators(kind: type) -> bool:
-    return hasattr(kind, "__attrs_post_init__") or any(f.validator for f in attrs.fields(kind))
+def _has_validators(shape: Shape) -> bool:
+    if not isinstance(shape, Record):
+        return isinstance(shape, Custom)
+    declared = attrs.fields(shape.kind) if attrs.has(shape.kind) else ()
+    has_hook = any(hasattr(shape.kind, name) for name in ("__attrs_post_init__", "__post_init__"))
+    return has_hook or any(field.validator for field in declared)
 
 
 def _is_refused(machine: Machine[S, C, E], state: S, command: C) -> bool:
@@ -141,47 +138,3 @@ def _is_refused(machine: Machine[S, C, E], state: S, command: C) -> bool:
     except Exception:
         return False
     return isinstance(outcome, Rejected) or not outcome.events
-
-
-def _make(kind: type[C], values: dict[str, object]) -> C | _Refused:
-    if any(isinstance(value, _Refused) for value in values.values()):
-        return _Refused()
-    record: type = kind
-    keywords = {field.alias or field.name: values[field.name] for field in attrs.fields(record)}
-    try:
-        return kind(**keywords)
-    except (ValueError, TypeError):
-        return _Refused()
-
-
-def _without_refused(values: Sequence[object]) -> object:
-    return tuple(value for value in values if not isinstance(value, _Refused))
-
-
-def _unless_refused(values: Sequence[object]) -> object:
-    return values if _without_refused(values) == values else _Refused()
-
-
-def _wide(hint: object, hints: dict[type, dict[str, object]]) -> Strategy:
-    """Any value that the codec takes for `hint`."""
-    if isinstance(hint, NewType):
-        return _wide(hint.__supertype__, hints)
-    if len(members := alternatives(hint)) > 1:
-        return st.one_of([_wide(member, hints) for member in members])
-    if get_origin(hint) is tuple:
-        parts = get_args(hint)
-        if parts[1:] == (...,):
-            return st.lists(_wide(parts[0], hints), max_size=4).map(_without_refused)
-        return st.tuples(*(_wide(part, hints) for part in parts)).map(_unless_refused)
-    if isinstance(hint, type) and hint in hints:
-        fields = {name: _wide(each, hints) for name, each in hints[hint].items()}
-        return st.fixed_dictionaries(fields).map(lambda values: _make(hint, values))
-    if isinstance(hint, type) and issubclass(hint, Enum):
-        return st.sampled_from(hint)
-    scalars: dict[object, Strategy] = {
-        int: st.integers(-3, 9) | st.integers(-MAX_INT, MAX_INT),
-        str: st.text(max_size=12),
-        bool: st.booleans(),
-        NoneType: st.none(),
-    }
-    return scalars[hint] if hint in scalars else st.sampled_from(choices(hint))

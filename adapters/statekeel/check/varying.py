@@ -1,21 +1,36 @@
 """Commands beyond a model's small values, made by editing the JSON of ones that are known.
 
-A type of value needs a case in `_edges`, for the values that a guard is likely to turn on, and in
-`_fresh`. One that holds other values needs a case in `slots` too.
+A shape needs a case in `_edges`, for the values that a guard is likely to turn on, and in `_fresh`.
+One that holds other values needs a case in `slots` too.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count
 from random import Random
+from types import NoneType
 from typing import Final, NamedTuple, TypeVar
 
 import msgspec
-from msgspec import inspect as shape
 
-from statekeel.check.porting.shapes import Shapes, default_of, members, options
+from statekeel.check.edge_values import KINDS, edge_values, further_on
+from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.shapes import (
+    AnyJson,
+    Choice,
+    Custom,
+    Items,
+    Map,
+    OneOf,
+    Record,
+    Scalar,
+    Shape,
+    Tuple,
+)
 from statekeel.core.values import MAX_INT
+from statekeel.store import Codec
+from statekeel.store.codec.layout import forms, is_required, json_type, written_order
 
 T = TypeVar("T")
 
@@ -32,6 +47,15 @@ _FILLERS: Final = "a\U0001f600"
 _MAX_TEXT: Final = 20_000
 _MAX_ITEMS: Final = 100
 
+_INT, _STR = Scalar(int), Scalar(str)
+_ANY_ARRAY, _ANY_OBJECT = Items(tuple, AnyJson()), Map(_STR, AnyJson())
+# What a `JsonValue` may be, by the class of its parsed JSON.
+_JSON: Final[dict[type, Shape]] = {
+    **{kind: Scalar(kind) for kind in (str, int, float, bool, NoneType)},
+    list: _ANY_ARRAY,
+    dict: _ANY_OBJECT,
+}
+
 _decode: Final = msgspec.json.Decoder().decode
 _encode: Final = msgspec.json.Encoder().encode
 
@@ -42,9 +66,10 @@ class Slot(NamedTuple):
     holder: dict[str, object] | list[object]
     key: str | int
     path: str
-    kind: shape.Type
+    kind: Shape
     value: object
-    field: shape.Field | None = None
+    record: Record | None = None
+    """The record of which this is a field."""
 
     def put(self, value: object) -> None:
         if isinstance(self.holder, dict):
@@ -62,9 +87,18 @@ class Varier:
     """
 
     def __init__(
-        self, shapes: Shapes, constants: Collection[object], chance: Random, *, huge: bool
+        self,
+        machine: Machine[S, C, E],
+        constants: Collection[object],
+        chance: Random,
+        *,
+        huge: bool,
     ) -> None:
-        self._shapes, self._chance, self._huge = shapes, chance, huge
+        self._state, self._command = machine.shapes.state, machine.shapes.command
+        json = Codec(machine).command
+        self._tagged, self._defaults = json.tagged, cache(json.defaults)
+        self._chance, self._huge = chance, huge
+        self._constants = sorted((each for each in constants if type(each) in KINDS), key=repr)
         numbers = {each for each in constants if type(each) is int and abs(each) < MAX_INT}
         self._limits = sorted(numbers | {100})
         self._words = sorted(each for each in constants if type(each) is str and len(each) < 30)
@@ -78,7 +112,7 @@ class Varier:
         self._parts = self._parts_of(state, command)
         value = _decode(command)
         for _ in range(self._chance.choice((1, 1, 1, 2, 3))):
-            self._edit_within(value, self._shapes.command)
+            self._edit_within(value, self._command)
         return _encode(value)
 
     def fields(self, command: bytes) -> list[str]:
@@ -90,9 +124,9 @@ class Varier:
         self._parts = self._parts_of(state, command)
         value = _decode(command)
         slot = self._chance.choice([each for each in self._slots(value) if each.path == path])
-        edges = [each for kind in members(slot.kind) for each in self._edges(slot.value, kind)]
-        if slot.field and not slot.field.required:  # Such as a policy of the size that users have.
-            edges.append(default_of(slot.field))
+        edges = [each for kind in _members(slot.kind) for each in self._edges(slot.value, kind)]
+        if slot.record and slot.key in (defaults := self._defaults(slot.record)):
+            edges.append(defaults[str(slot.key)])  # Such as a policy of the size that users have.
         if path.endswith("_ms") and isinstance(slot.value, int) and not self._huge:
             edges += _HUGE[:3]
         for edge in edges:
@@ -120,7 +154,7 @@ class Varier:
         """`command` with each of its values made simpler in turn."""
         value = _decode(command)
         for slot in list(self._slots(value)):
-            for plainer in _plainer_values(slot.value):
+            for plainer in _plainer_values(slot):
                 slot.put(plainer)
                 yield _encode(value)
             slot.put(slot.value)
@@ -129,7 +163,7 @@ class Varier:
         """A trace with some field's texts replaced wherever they occur, so that it still fits."""
         values = [_decode(command) for command in commands]
         found = (slot for value in values for slot in self._slots(value))
-        texts = [slot for slot in found if isinstance(slot.value, str) and _is_free(slot.kind)]
+        texts = [slot for slot in found if isinstance(slot.value, str) and _STR in forms(slot.kind)]
         path = self._chance.choice(texts).path if texts else None
         names = {
             slot.value: f"{self._chance.choice(_ODD_ORDER)}{slot.value}"
@@ -141,34 +175,49 @@ class Varier:
         return [_encode(value) for value in values]
 
     def _slots(self, command: object) -> Iterator[Slot]:
-        return slots(command, self._shapes.command)
+        return slots(command, self._command)
 
-    def _edges(self, old: object, kind: shape.Type) -> list[object]:
+    def _edges(self, old: object, kind: Shape) -> list[object]:
         known = self._some(self._parts.get(_family(kind), ()))
         match kind:
-            case shape.IntType():
+            case Scalar() if kind == _INT:
                 bases = [
                     n for n in (0, old, *known, *self._some(self._limits)) if isinstance(n, int)
                 ]
                 return [*dict.fromkeys(n + by for n in bases for by in (-1, 0, 1)), *self._large]
-            case shape.StrType():
+            case Scalar() if kind == _STR:
                 lengths = (n + by for n in self._some(self._lengths, 4) for by in (0, 1))
                 long = (self._chance.choice(_FILLERS) * length for length in lengths)
                 return ["", " ", *self._some(_ODD_TEXT), *self._some(self._words), *known, *long]
-            case shape.VarTupleType() if isinstance(old, list):
-                shorter, fresh = (old[:0], old[1:], old[:-1]), self._fresh(kind.item_type)
+            case Items() if isinstance(old, list):
+                shorter, fresh = (old[:0], old[1:], old[:-1]), self._fresh(kind.item)
                 repeating = (old + old[:1], old + old[-1:], old[:1] * len(old))
                 longer = (self._stretched(old or [fresh], kind, n) for n in self._sizes())
                 return [*shorter, old[::-1], *repeating, [*old, fresh], *longer]
-            case shape.BoolType():
+            case Scalar() if kind.kind is bool:
                 return [True, False]
-        return options(kind) or [self._fresh(kind)]
+            case Scalar() if kind.kind in KINDS:
+                return self._near(kind.kind, [old, *known[:2]])
+            case Map() if isinstance(old, dict):
+                fewer = [_without(old, key) for key in self._some([*old], 2)]
+                return [{}, *fewer, *(old | self._entry(kind) for _ in range(4))]
+            case Choice():
+                return [*sorted(kind.values)]
+        return [self._fresh(kind)]
+
+    def _near(self, kind: type, jsons: Collection[object]) -> list[object]:
+        named = [each for each in self._constants if type(each) is kind]
+        constants = [*self._some(named, 4), *self._some(self._limits, 2)]
+        return edge_values(kind, jsons, constants, huge=self._huge)
+
+    def _entry(self, kind: Map) -> dict[str, object]:
+        return {str(self._fresh(kind.key)): self._fresh(kind.value)}
 
     def _sizes(self) -> list[int]:
         limits = self._some([limit for limit in self._lengths if limit <= _MAX_ITEMS], 2)
         return [limit + by for limit in limits for by in (0, 1)]
 
-    def _stretched(self, items: list[object], kind: shape.VarTupleType, size: int) -> list[object]:
+    def _stretched(self, items: list[object], kind: Items, size: int) -> list[object]:
         """`items`, and then copies of the last, with its first text or number made distinct."""
         stretched = items[:size]
         for number in range(len(stretched), size):
@@ -184,52 +233,60 @@ class Varier:
 
     def _collect(self, state: bytes, command: bytes) -> dict[object, list[object]]:
         parts = defaultdict[object, list[object]](list)
-        for json, root in ((state, self._shapes.state), (command, self._shapes.command)):
+        for json, root in ((state, self._state), (command, self._command)):
             for slot in slots(_decode(json), root):
                 parts[_family(_member(slot.kind, slot.value))].append(slot.value)
         return parts
 
-    def _edit_within(self, value: object, kind: shape.Type) -> None:
+    def _edit_within(self, value: object, kind: Shape) -> None:
         if found := list(slots(value, kind)):
             slot = self._chance.choice(found)
             slot.put(self._other(slot.value, slot.kind))
 
-    def _other(self, value: object, kind: shape.Type) -> object:
+    def _other(self, value: object, kind: Shape) -> object:
         chance, own = self._chance, _member(kind, value)
         if own is kind or chance.random() < 0.7:
-            if isinstance(own, shape.IntType) and isinstance(value, int):
+            if own == _INT and isinstance(value, int):
                 return self._integer(value)
-            if isinstance(own, shape.StrType) and isinstance(value, str):
+            if own == _STR and isinstance(value, str):
                 return self._text(value)
-            if isinstance(own, shape.VarTupleType) and isinstance(value, list):
-                return self._array(value, own.item_type)
+            if isinstance(own, Items) and isinstance(value, list):
+                return self._array(value, own.item)
+            if isinstance(own, Map) or _is_stepped(own):
+                return chance.choice(self._edges(value, own))
         return self._fresh(kind)
 
-    def _fresh(self, kind: shape.Type) -> object:
+    def _fresh(self, kind: Shape) -> object:
         chance = self._chance
-        kind = chance.choice(members(kind))
+        kind = chance.choice(_members(kind))
         if (known := self._parts.get(_family(kind))) and chance.random() < 0.5:
             return _copy(chance.choice(known))
         match kind:
-            case shape.StructType():
-                tag = {"type": kind.tag} if kind.tag else {}
-                wanted = (f for f in kind.fields if f.required or chance.random() < 0.5)
-                return {**tag, **{field.name: self._fresh(field.type) for field in wanted}}
-            case shape.VarTupleType():
-                return [self._fresh(kind.item_type) for _ in range(chance.randrange(3))]
-            case shape.TupleType():
-                return [self._fresh(item) for item in kind.item_types]
-            case shape.IntType():
+            case Record():
+                tag = {"type": kind.kind.__name__} if kind.kind in self._tagged else {}
+                wanted = (
+                    f for f in written_order(kind.kind) if is_required(f) or chance.random() < 0.5
+                )
+                return {**tag, **{f.name: self._fresh(kind.fields[f.name]) for f in wanted}}
+            case Items():
+                return [self._fresh(kind.item) for _ in range(chance.randrange(3))]
+            case Tuple():
+                return [self._fresh(item) for item in kind.items]
+            case Scalar() if kind == _INT:
                 return self._integer(1)
-            case shape.StrType():
+            case Scalar() if kind == _STR:
                 return self._text("x")
-            case shape.BoolType():
+            case Scalar() if kind.kind is bool:
                 return chance.random() < 0.5
-        return chance.choice(options(kind) or [None])
+            case Scalar() if kind.kind in KINDS:
+                return chance.choice(self._near(kind.kind, ()))
+            case Map():
+                return self._entry(kind) if chance.random() < 0.7 else {}
+        return chance.choice(sorted(kind.values) if isinstance(kind, Choice) else [None])
 
     def _integer(self, old: int) -> int:
         chance = self._chance
-        known = chance.choice(self._parts.get(shape.IntType) or [old])
+        known = chance.choice(self._parts.get(int) or [old])
         limit, large = chance.choice(self._limits), chance.choice(self._large)
         bits = chance.randrange(1, 54 if self._huge else 17)
         anywhere = (chance.randrange(101), chance.randrange(2**bits))
@@ -242,10 +299,10 @@ class Varier:
         if chance.random() < 0.05:
             return chance.choice(_FILLERS) * (chance.choice(self._lengths) + chance.randint(0, 1))
         odd, first = chance.choice(_ODD_TEXT), chance.choice(_ODD_ORDER)
-        known = chance.choice(self._parts.get(shape.StrType) or [old])
+        known = chance.choice(self._parts.get(str) or [old])
         return chance.choice((known, known, odd, odd, first, first + old, old + odd, old.upper()))
 
-    def _array(self, items: list[object], kind: shape.Type) -> list[object]:
+    def _array(self, items: list[object], kind: Shape) -> list[object]:
         chance, roll = self._chance, self._chance.random()
         if not items or roll < 0.15:
             items.insert(chance.randint(0, len(items)), self._fresh(kind))
@@ -257,59 +314,76 @@ class Varier:
             items.clear()
         else:
             for _ in range(chance.choice((1, 1, 2, 4))):
-                twin = _copy(chance.choice(items))
-                if isinstance(twin, dict | list):
-                    self._edit_within(twin, kind)
+                copy = _copy(chance.choice(items))
+                if isinstance(copy, dict | list):
+                    self._edit_within(copy, kind)
                 elif roll < 0.9:
-                    twin = self._other(twin, kind)
-                items.insert(chance.randint(0, len(items)), twin)
+                    copy = self._other(copy, kind)
+                items.insert(chance.randint(0, len(items)), copy)
         return items
 
 
-def slots(value: object, kind: shape.Type, path: str = "") -> Iterator[Slot]:
+def slots(value: object, kind: Shape, path: str = "") -> Iterator[Slot]:
     """Every place within `value`."""
-    kind = _member(kind, value)
-    if isinstance(value, dict) and isinstance(kind, shape.StructType):
-        given = (each for each in kind.fields if each.name in value)
-        inner = [Slot(value, f.name, f"{path}.{f.name}", f.type, value[f.name], f) for f in given]
-    elif isinstance(value, list) and isinstance(kind, shape.VarTupleType):
-        inner = [Slot(value, i, f"{path}[]", kind.item_type, item) for i, item in enumerate(value)]
-    elif isinstance(value, list) and isinstance(kind, shape.TupleType):
-        inner = [
-            Slot(value, i, f"{path}[{i}]", each, value[i]) for i, each in enumerate(kind.item_types)
-        ]
-    else:
-        return
+    match (kind := _member(kind, value)), value:
+        case Record(_, shapes) as record, dict():
+            inner = [
+                Slot(value, k, f"{path}.{k}", shapes[k], v, record)
+                for k, v in value.items()
+                if k in shapes
+            ]
+        case Map(_, AnyJson() as item), dict():  # Each of a tool's arguments has its own rules.
+            inner = [Slot(value, key, f"{path}.{key}", item, each) for key, each in value.items()]
+        case Map(_, item), dict():
+            inner = [Slot(value, key, f"{path}[]", item, each) for key, each in value.items()]
+        case Items(_, item), list():
+            inner = [Slot(value, i, f"{path}[]", item, each) for i, each in enumerate(value)]
+        case Tuple(items), list():
+            inner = [Slot(value, i, f"{path}[{i}]", each, value[i]) for i, each in enumerate(items)]
+        case _:
+            return
     for slot in inner:
         yield slot
         if isinstance(slot.value, dict | list):
             yield from slots(slot.value, slot.kind, slot.path)
 
 
-def _member(kind: shape.Type, value: object) -> shape.Type:
+def _members(kind: Shape) -> list[Shape]:
+    found = [*forms(kind)]
+    return [*_JSON.values()] if isinstance(found[0], AnyJson) else found
+
+
+def _member(kind: Shape, value: object) -> Shape:
     """The member of a union that `value` is of."""
-    if not isinstance(kind, shape.UnionType):
+    if not isinstance(kind, OneOf | Custom | AnyJson):
         return kind
-    for member in kind.types:
-        match member, value:
-            case shape.StructType(), dict() if member.tag in (None, value.get("type")):
+    parsed, candidates = _JSON[type(value)], [*forms(kind)]
+    if isinstance(candidates[0], AnyJson):
+        return parsed
+    for member in candidates:
+        if isinstance(member, Record) and isinstance(value, dict):
+            if "type" in member.fields or value.get("type") in (None, member.kind.__name__):
                 return member
-            case (shape.VarTupleType() | shape.TupleType(), list()) | (shape.StrType(), str()):
-                return member
-            case shape.IntType(), int() if not isinstance(value, bool):
-                return member
+        elif json_type(member) == json_type(parsed):
+            return member
     return kind
 
 
-def _family(kind: shape.Type) -> object:
+def _family(kind: Shape) -> object:
     """What values must share for one to stand in for another."""
-    if isinstance(kind, shape.StructType):
-        return kind.cls
-    return type(kind) if isinstance(kind, shape.IntType | shape.StrType) else id(kind)
+    return kind.kind if isinstance(kind, Record | Scalar) else id(kind)
 
 
-def _is_free(kind: shape.Type) -> bool:
-    return any(isinstance(member, shape.IntType | shape.StrType) for member in members(kind))
+def _is_stepped(kind: Shape) -> bool:
+    return isinstance(kind, Scalar) and kind.kind in KINDS
+
+
+def _is_free(kind: Shape) -> bool:
+    return any(form in (_INT, _STR) or _is_stepped(form) for form in forms(kind))
+
+
+def _without(entries: dict[str, object], key: str) -> dict[str, object]:
+    return {name: value for name, value in entries.items() if name != key}
 
 
 def _copy(value: object) -> object:
@@ -318,16 +392,23 @@ def _copy(value: object) -> object:
 
 def _numbered(slot: Slot, number: int) -> object:
     """The value that is `number` further on in a series."""
-    if any(isinstance(kind, shape.StrType) for kind in members(slot.kind)):
+    if _STR in forms(slot.kind):
         # It keeps its length, in case it is an id with a format.
         return f"{str(slot.value or '')[:-4]}{number:04}"
+    for form in forms(slot.kind):
+        if isinstance(form, Scalar) and form.kind in KINDS:
+            return further_on(form.kind, slot.value, number)
     return number + slot.value if isinstance(slot.value, int) else number
 
 
-def _plainer_values(value: object) -> list[object]:
-    match value:
+def _plainer_values(slot: Slot) -> list[object]:
+    match value := slot.value:
         case list():
             return [value[:index] + value[index + 1 :] for index in range(len(value))]
+        case dict() if not isinstance(_member(slot.kind, value), Record):
+            return [_without(value, key) for key in value]
+        case float() if value not in (0, 1):
+            return [0.0, 1.0]
         case str() if len(value) > 12 or not value.isascii():
             return ["x", value[: len(value) // 2]]
         case int() if abs(value) > 1:

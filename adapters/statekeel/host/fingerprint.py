@@ -18,7 +18,7 @@ from typing import Final, get_args
 import attrs
 
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.core.values import records
+from statekeel.core.shapes import records_in
 
 _TRUSTED: Final = sys.stdlib_module_names | {"attr", "attrs"}
 _ATOMS: Final = (type(None), bool, int, float, str, bytes)
@@ -26,7 +26,7 @@ _ATOMS: Final = (type(None), bool, int, float, str, bytes)
 
 @lru_cache(64)
 def fingerprint(machine: Machine[S, C, E]) -> str:
-    classes = list(records(type(machine.initial), *machine.reducer_of))
+    classes = [each.kind for each in records_in(machine.shapes.state, *machine.shapes.events)]
     try:
         return _digest(
             machine.revision, machine.initial, classes, machine.reducer_of, machine.upcasters

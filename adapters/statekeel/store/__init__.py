@@ -1,6 +1,6 @@
 """What all stores share: their interface, their errors and the JSON codec."""
 
-from statekeel.store.codec import Codec
+from statekeel.store.codec import Codec, to_json
 from statekeel.store.errors import (
     Busy,
     Conflict,
@@ -31,4 +31,5 @@ __all__ = [
     "StoreError",
     "UnknownOutcome",
     "WrongStore",
+    "to_json",
 ]

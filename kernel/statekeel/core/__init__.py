@@ -7,6 +7,7 @@ definition serves a store, a fuzzer and a port.
 
 from statekeel.core.due import Due, Job, JobFailure, Retry, Send, Timer
 from statekeel.core.errors import DefinitionError, Violation
+from statekeel.core.frozen import FrozenMap, JsonValue, freeze, thaw
 from statekeel.core.goals import eventually, goal, strongly_fair, weakly_fair
 from statekeel.core.lease import Lease
 from statekeel.core.machine import Machine
@@ -20,6 +21,7 @@ from statekeel.core.properties import (
     step_invariant,
     witness,
 )
+from statekeel.core.shapes import StoredAs
 from statekeel.core.stepping import fold, step
 from statekeel.core.table import SAME, on, row
 from statekeel.core.trial import Trial
@@ -31,19 +33,23 @@ __all__ = [
     "Decision",
     "DefinitionError",
     "Due",
+    "FrozenMap",
     "Job",
     "JobFailure",
+    "JsonValue",
     "Lease",
     "Machine",
     "Model",
     "Rejected",
     "Retry",
     "Send",
+    "StoredAs",
     "Timer",
     "Trial",
     "Violation",
     "eventually",
     "fold",
+    "freeze",
     "goal",
     "history_invariant",
     "invariant",
@@ -54,6 +60,7 @@ __all__ = [
     "step",
     "step_invariant",
     "strongly_fair",
+    "thaw",
     "weakly_fair",
     "witness",
 ]

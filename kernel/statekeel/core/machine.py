@@ -20,8 +20,8 @@ from statekeel.core.properties import (
     Witness,
     is_truthy,
 )
+from statekeel.core.shapes import Record, Shapes
 from statekeel.core.table import SAME, Reducer, Row
-from statekeel.core.values import alternatives, choices, records
 
 
 class Phased(Protocol):
@@ -72,8 +72,13 @@ class Machine(Generic[S, C, E]):
     upcasters: Mapping[int, Upcaster] = field(factory=dict)
     renamed_phases: Mapping[str, str] = field(factory=dict)
 
+    shapes: Shapes = field(init=False)
     cells: dict[str, dict[type, Cell[S, E]]] = field(init=False, factory=dict)
     reducer_of: dict[type, Callable[..., S]] = field(init=False, factory=dict)
+
+    @shapes.default
+    def _read_shapes(self) -> Shapes:
+        return Shapes.of(type(self.initial), self.commands, self.events)
 
     @property
     def phases(self) -> tuple[str, ...]:
@@ -89,9 +94,9 @@ class Machine(Generic[S, C, E]):
     def __attrs_post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_.-]{0,63}", self.name):
             raise DefinitionError(f"a machine's name is a short ASCII word, not {self.name!r}")
-        commands, events, state = _classes(self.commands), _classes(self.events), type(self.initial)
-        phases = choices(records(state, *commands, *events)[state].get("phase"))
-        self.cells.update({phase: {} for phase in phases if isinstance(phase, str)})
+        commands, events = _classes(self.shapes.commands), _classes(self.shapes.events)
+        state = type(self.initial)
+        self.cells.update({phase: {} for phase in self.shapes.phases if isinstance(phase, str)})
         if self.initial.phase not in self.cells:
             raise DefinitionError(
                 f"{state.__name__}.phase must be a Literal or a StrEnum that has the initial phase"
@@ -164,10 +169,8 @@ def _tie(rule: Invariant[S]) -> type:
     return rule.on if isinstance(rule, StepInvariant | Expectation) else object
 
 
-def _classes(union: object) -> list[type]:
-    classes = [member for member in alternatives(union) if isinstance(member, type)]
-    if len(classes) != len(alternatives(union)):
-        raise DefinitionError(f"commands and events are unions such as A | B, not {union!r}")
+def _classes(records: Iterable[Record]) -> list[type]:
+    classes = [record.kind for record in records]
     _distinct((member.__name__ for member in classes), "classes named")
     return classes
 

@@ -1,79 +1,131 @@
-"""The types that states, commands and events may be made of.
+"""Looking inside a machine's values, whether their classes are made by attrs or by dataclasses.
 
-They are the ones that are immutable, and that JSON and every other language hold exactly.
+A frozen class of either kind is called a *record*.
 """
 
-from enum import Enum
-from types import NoneType, UnionType
-from typing import Final, Literal, NewType, Union, get_args, get_origin, get_type_hints
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
+from decimal import Decimal
+from functools import lru_cache
+from typing import Final, NamedTuple
 
 import attrs
 
-from statekeel.core.errors import DefinitionError
+from statekeel.core.frozen import FrozenMap
 
 MAX_INT: Final = 2**53 - 1
 """The largest integer that JavaScript holds exactly."""
 
-_SCALARS: Final = (int, str, bool, NoneType)
+NO_DEFAULT: Final = attrs.NOTHING
+ABSENT: Final = object()
+"""In a difference, what a map has at a key that it lacks."""
 
 
-def alternatives(annotation: object) -> tuple[object, ...]:
-    """The members of a union, or else the annotation alone."""
-    return get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+class Field(NamedTuple):
+    """A field of a record, as its class declares it."""
+
+    name: str
+    keyword: str
+    """What `__init__` calls it. attrs drops a leading underscore."""
+    default: object
+    factory: Callable[..., object] | None
+    takes_self: bool
+    """Whether `factory` computes the default from the other fields."""
+    is_argument: bool
+    is_keyword_only: bool
+    is_compared: bool
 
 
-def choices(annotation: object) -> tuple[object, ...]:
-    """The values of a `Literal` or an enum; none for any other annotation."""
-    if isinstance(annotation, type) and issubclass(annotation, Enum):
-        return tuple(member.value for member in annotation)
-    return get_args(annotation) if get_origin(annotation) is Literal else ()
+def is_record(kind: type) -> bool:
+    """Whether attrs or dataclasses made this class."""
+    return attrs.has(kind) or dataclasses.is_dataclass(kind)
 
 
-def records(*roots: type) -> dict[type, dict[str, object]]:
-    """The field types of `roots` and of every record within them, innermost first."""
-    found: dict[type, dict[str, object]] = {}
-
-    def visit(annotation: object, where: str, within: tuple[type, ...]) -> None:
-        if isinstance(annotation, NewType):
-            visit(annotation.__supertype__, where, within)
-        elif get_origin(annotation) in (Union, UnionType, tuple):
-            for part in get_args(annotation):
-                if part is not ...:
-                    visit(part, where, within)
-        elif isinstance(annotation, type) and attrs.has(annotation):
-            if annotation in within:
-                raise DefinitionError(f"{where} is recursive, so its nesting has no limit")
-            if annotation not in found:
-                fields = _fields(annotation)
-                for name, kind in fields.items():
-                    visit(kind, f"{annotation.__name__}.{name}", (*within, annotation))
-                found[annotation] = fields
-        elif annotation not in _SCALARS and not _is_choice(annotation):
-            raise DefinitionError(
-                f"{where} holds {annotation!r}: use int, str, bool, None, a Literal, an enum, "
-                "tuple[..., ...], a frozen attrs class, or a union of these"
-            )
-
-    for root in roots:
-        if not attrs.has(root):
-            raise DefinitionError(f"{root.__name__} must be an @attrs.frozen class")
-        visit(root, root.__name__, ())
-    return found
+def fields(kind: type) -> tuple[Field, ...]:
+    """The fields of a record's class, in order; none for any other class."""
+    return _fields(kind)
 
 
-def _is_choice(annotation: object) -> bool:
-    return {type(value) for value in choices(annotation)} in ({str}, {int})
+@lru_cache(1024)
+def _fields(kind: type) -> tuple[Field, ...]:
+    if attrs.has(kind):
+        return tuple(map(_attrs_field, attrs.fields(kind)))
+    if dataclasses.is_dataclass(kind):
+        return tuple(map(_dataclass_field, dataclasses.fields(kind)))
+    return ()
 
 
-def _fields(record: type[attrs.AttrsInstance]) -> dict[str, object]:
-    if not attrs.inspect(record).is_frozen:
-        raise DefinitionError(f"{record.__name__} must be an @attrs.frozen class")
-    hints = get_type_hints(record)
-    for field in attrs.fields(record):
-        if not field.eq or record.__eq__ is object.__eq__:
-            raise DefinitionError(f"{record.__name__}.{field.name} must count in comparisons (eq)")
-        if not field.init or field.name not in hints:
-            raise DefinitionError(
-                f"{record.__name__}.{field.name} must be an annotated argument of __init__"
-            )
-    return {field.name: hints[field.name] for field in attrs.fields(record)}
+def _attrs_field(field: "attrs.Attribute[object]") -> Field:
+    factory = getattr(field.default, "factory", None)
+    default = NO_DEFAULT if factory else field.default
+    takes_self = getattr(field.default, "takes_self", False)
+    flags = field.init, bool(field.kw_only), bool(field.eq)
+    return Field(field.name, field.alias or field.name, default, factory, takes_self, *flags)
+
+
+def _dataclass_field(field: "dataclasses.Field[object]") -> Field:
+    default = NO_DEFAULT if field.default is dataclasses.MISSING else field.default
+    factory = None if field.default_factory is dataclasses.MISSING else field.default_factory
+    flags = field.init, field.kw_only is True, field.compare
+    return Field(field.name, field.name, default, factory, False, *flags)
+
+
+def identical(first: object, second: object) -> bool:
+    """Whether two values are the same in every way that a rule could notice.
+
+    `==` is weaker: it takes `1` for `True`, `1.0` for `1.00`, `0.0` for `-0.0`, and an instant in
+    one zone for the same instant in another.
+    """
+    return next(differences(first, second), None) is None
+
+
+def differences(old: object, new: object, path: str = "") -> Iterator[tuple[str, object, object]]:
+    """Each innermost place where two values aren't `identical`, with what each has there.
+
+    A path looks like `orders[0].prices{EUR}`. Only what is in braces, a map's key, is users' data.
+    """
+    kind: type = type(old)
+    if old is new:
+        return
+    if kind is not type(new):
+        yield path, old, new
+    elif is_record(kind):
+        for name in (field.name for field in fields(kind)):
+            inner = f"{path}.{name}" if path else name
+            yield from differences(getattr(old, name), getattr(new, name), inner)
+    elif isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
+        for index, (was, now) in enumerate(zip(old, new, strict=True)):
+            yield from differences(was, now, f"{path}[{index}]")
+    elif isinstance(old, FrozenMap) and isinstance(new, FrozenMap) and _one_class(*old, *new):
+        for key in old | new:
+            was, now = old.get(key, ABSENT), new.get(key, ABSENT)
+            yield from differences(was, now, f"{path}{{{key}}}")
+    elif not _alike(old, new):
+        yield path, old, new
+
+
+def _one_class(*keys: object) -> bool:
+    return len(set(map(type, keys))) <= 1
+
+
+def _alike(old: object, new: object) -> bool:
+    """For two values of one class that `differences` can't take apart."""
+    if isinstance(old, datetime) and isinstance(new, datetime):
+        return _moment(old) == _moment(new)
+    if isinstance(old, float | Decimal):
+        return str(old) == str(new)
+    if old != new or isinstance(old, FrozenMap):
+        return False
+    if isinstance(old, frozenset) and isinstance(new, frozenset):
+        equal_to = {item: item for item in new}
+        return all(identical(item, equal_to[item]) for item in old)
+    # Other classes decide their own equality, but what is equal within them must be identical.
+    theirs: Mapping[str, object] = getattr(new, "__dict__", {})
+    ours: Mapping[str, object] = getattr(old, "__dict__", {})
+    shared = ((ours[name], theirs[name]) for name in ours.keys() & theirs.keys())
+    return all(was != now or identical(was, now) for was, now in shared)
+
+
+def _moment(time: datetime) -> tuple[str, object]:
+    return time.isoformat(), getattr(time.tzinfo, "key", None)

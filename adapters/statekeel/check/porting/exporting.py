@@ -7,7 +7,7 @@ from typing import Final
 import msgspec
 from attrs import frozen
 
-from statekeel.check.porting.shapes import Shapes, json_schema, shapes_of
+from statekeel.check.porting.schemas import KINDS, schemas
 from statekeel.check.porting.vectors import Vectors
 from statekeel.core import SAME, Rejected
 from statekeel.core.machine import C, E, Machine, S
@@ -17,7 +17,7 @@ VERSION: Final = 1
 
 FILES: Final = (
     "machine.json",
-    *(f"{name}.schema.json" for name in Shapes._fields),
+    *(f"{name}.schema.json" for name in KINDS),
     "vectors.jsonl",
 )
 
@@ -34,9 +34,8 @@ class Spec:
 def spec(machine: Machine[S, C, E], *, traces: Iterable[str | os.PathLike[str]] = ()) -> Spec:
     """A machine's definition, schemas and vectors. Each of `traces` becomes a vector too."""
     vectors = Vectors(machine, traces)
-    roots = shapes_of(machine)._asdict().items()
-    schemas = (_pretty(json_schema(f"{machine.name} {name}", root)) for name, root in roots)
-    contents = (_pretty(_definition(machine, vectors)), *schemas, b"".join(vectors.lines()))
+    documents = (_definition(machine, vectors), *schemas(machine).values())
+    contents = (*map(_pretty, documents), b"".join(vectors.lines()))
     files = dict(zip(FILES, contents, strict=True))
     return Spec(files, len(vectors.cases), len([*vectors]), vectors.missed)
 

@@ -14,15 +14,12 @@ from itertools import islice
 from random import Random
 from typing import Final, Generic
 
-import attrs
-
 from statekeel.check.failures import Failure
 from statekeel.check.porting.protocol import Case
-from statekeel.check.porting.shapes import shapes_of
 from statekeel.check.porting.vectors import Vectors
 from statekeel.check.shrinking import offered_in
 from statekeel.check.varying import Varier
-from statekeel.core import Rejected
+from statekeel.core import Rejected, values
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.store import InvalidValue
 
@@ -37,9 +34,7 @@ class Breeder(Generic[S, C, E]):
     def __init__(self, vectors: Vectors[S, C, E], seed: int) -> None:
         self._reference, self._machine = vectors.reference, vectors.reference.machine
         self._chance = Random(seed)
-        self._varier = Varier(
-            shapes_of(self._machine), _constants(self._machine), self._chance, huge=True
-        )
+        self._varier = Varier(self._machine, _constants(self._machine), self._chance, huge=True)
         self._niches: dict[Hashable, list[Case[S, C, E]]] = {}
         self._sequels = {case: list[list[Case[S, C, E]]]() for case in vectors}
         for case in vectors:
@@ -196,13 +191,15 @@ def adapted(machine: Machine[S, C, E], command: C, old: S, new: S) -> C:
     was, now = ([c for c in offers(machine, state) if type(c) is kind] for state in (old, new))
     if not (was and now):
         return command
-    fields = attrs.fields(kind)
+    fields = values.fields(kind)
     shared = [[f for f in fields if getattr(c, f.name) == getattr(command, f.name)] for c in was]
     index = max(range(len(was)), key=lambda index: len(shared[index]))
-    twin = now[min(index, len(now) - 1)]
+    offer = now[min(index, len(now) - 1)]
     with suppress(ValueError, TypeError):  # Its validators may refuse the mixture.
-        values = {f.alias: getattr(twin if f in shared[index] else command, f.name) for f in fields}
-        return type(command)(**values)
+        mixed = {
+            f.keyword: getattr(offer if f in shared[index] else command, f.name) for f in fields
+        }
+        return type(command)(**mixed)
     return command
 
 

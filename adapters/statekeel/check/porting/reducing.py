@@ -8,7 +8,6 @@ from typing import Final, Generic
 
 from statekeel.check.porting.fuzzing import adapted, offers
 from statekeel.check.porting.protocol import Case
-from statekeel.check.porting.shapes import shapes_of
 from statekeel.check.porting.vectors import Vectors
 from statekeel.check.varying import Varier
 from statekeel.core.machine import C, E, S
@@ -20,7 +19,7 @@ _ROADS: Final = 300
 class Reducer(Generic[S, C, E]):
     def __init__(self, vectors: Vectors[S, C, E]) -> None:
         self._reference, self._survey = vectors.reference, vectors.survey
-        self._varier = Varier(shapes_of(self._reference.machine), (), Random(0), huge=False)
+        self._varier = Varier(self._reference.machine, (), Random(0), huge=False)
 
     def candidates(self, failed: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
         """The last case of each smaller trace, the boldest first."""

@@ -11,14 +11,14 @@ from collections.abc import Hashable, Iterator
 from functools import cache, lru_cache
 from typing import Final, Generic
 
-import attrs
 from attrs import Factory, define
 
 from statekeel.check.failures import Failure, diagnose
 from statekeel.check.reports import model_of
 from statekeel.core import Accepted, Rejected, step
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.core.values import choices, records
+from statekeel.core.shapes import Choice, records_in, shapes_of
+from statekeel.core.values import fields
 
 # A definition doesn't list its rejection codes, so the survey can't know when it has them all. It
 # stops once this many states in a row have shown nothing new.
@@ -126,9 +126,9 @@ def _gather(value: object, path: str, facts: set[Hashable]) -> None:
         facts.add((path, "length", len(value)))
         for item in value:
             _gather(item, path, facts)
-    elif fields := _fields(kind, path):
+    elif named := _fields(kind, path):
         facts.add((path, kind.__name__))
-        for name, inner in fields:
+        for name, inner in named:
             _gather(getattr(value, name), inner, facts)
     else:
         facts.add((path, value))
@@ -136,9 +136,10 @@ def _gather(value: object, path: str, facts: set[Hashable]) -> None:
 
 @cache
 def _choice_fields(kind: type) -> list[str]:
-    return [name for name, hint in records(kind)[kind].items() if choices(hint)]
+    record = records_in(*shapes_of(kind))[0]
+    return [name for name, shape in record.fields.items() if isinstance(shape, Choice)]
 
 
 @cache
 def _fields(kind: type, path: str) -> list[tuple[str, str]]:
-    return [(f.name, f"{path}.{f.name}") for f in attrs.fields(kind)] if attrs.has(kind) else []
+    return [(f.name, f"{path}.{f.name}") for f in fields(kind)]

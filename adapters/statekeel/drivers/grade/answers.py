@@ -9,9 +9,8 @@ from statekeel.core import Rejected
 from statekeel.grade import Viewpoint, parse_markers
 from statekeel.grade.markers import has_markers, normalize
 from statekeel.store import InvalidValue
-from statekeel.store.codec import Json
+from statekeel.store.codec import json_for
 from statekeel.store.inputs import refuse_repeated_keys
-from statekeel.store.twins import Twins
 
 
 @frozen
@@ -19,7 +18,7 @@ class _Answer:
     viewpoints: tuple[Viewpoint, ...]
 
 
-_JSON: Final = Json[_Answer](Twins([_Answer]), _Answer, "JSON grade")
+_JSON: Final = json_for(_Answer, "JSON grade")
 _FENCE: Final = re.compile(r"^```(?:json)?[ \t]*$", re.MULTILINE | re.IGNORECASE)
 
 
