@@ -7,7 +7,7 @@ from pathlib import Path
 PURE = {
     *("abc", "attrs", "collections", "enum", "functools", "hashlib", "operator", "re"),
     *("statekeel", "types", "typing", "unicodedata"),
-    *("dataclasses", "datetime", "decimal", "uuid"),
+    *("dataclasses", "datetime", "decimal", "fractions", "uuid"),
 }
 
 

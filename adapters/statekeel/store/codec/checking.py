@@ -1,7 +1,7 @@
 """Whether a new state could be written, at a cost that follows what a command changed.
 
 Values are immutable, so an object that the earlier state has in the same place is known to be fine.
-This only finds the new objects. The writer judges them.
+This module only finds the new objects. The writer judges them.
 """
 
 from collections.abc import Callable, Collection
@@ -11,14 +11,13 @@ from operator import is_not, not_
 from typing import Final
 
 from statekeel.core.frozen import MAX_JSON_DEPTH, FrozenMap, unsorted
-from statekeel.core.shapes import AnyJson, Items, Map, OneOf, Record, Shape, Tuple, members
-from statekeel.store.codec.writing import Write, Writer, class_of, within
+from statekeel.core.shapes import AnyJson, Items, Map, Record, Shape, Tuple, members
+from statekeel.store.codec.writing import Writer, class_of, within
 
-Check = Callable[[object, object], object]
-"""Takes a value, and the earlier one in its place or else `_NOTHING`. Raises `Unfit`."""
+Check = Callable[..., object]
+"""Takes a value, and the earlier one in its place. Raises `Unfit`."""
 
 _NOTHING: Final = object()
-_CONTAINERS: Final = (Record, Items, Tuple, Map)
 _FEW: Final = 8
 
 
@@ -29,84 +28,63 @@ class Checker:
 
     def function(self, shape: Shape, where: str) -> Check:
         """The function that checks values of a shape. `where` names the field, for a message."""
-        if isinstance(shape, Record) and shape.kind in self._records:
-            return self._records[shape.kind]
-        write = self._writer.function(shape, where)
+        return self._names.function("new, old", self._expression(shape, where, "new", "old"))
+
+    def _expression(self, shape: Shape, where: str, new: str, old: str) -> str:
+        """Looks inside two collections or records of one class, and else writes the new value."""
+        bind, ways = self._names.bind, []
+        if isinstance(shape, AnyJson):
+            check = partial(_check_json, self._writer.json_function(where), MAX_JSON_DEPTH)
+            return f"{bind(check)}({new}, {old})"
+        for member in members(shape):
+            if not isinstance(member, Record | Items | Tuple | Map):
+                continue
+            alike = f"type({new}) is type({old}) is {bind(class_of(member))}"
+            if isinstance(member, Tuple):
+                alike += f" and len({new}) == len({old})"
+            ways.append(f"{bind(self._inside(member, where))}({new}, {old}) if {alike} else ")
+        return f"({''.join(ways)}{self._writer.expression(shape, where, new)})"
+
+    def _inside(self, shape: Record | Items | Tuple | Map, where: str) -> Check:
         match shape:
-            case Record(kind):
-                return self._records.setdefault(kind, self._record(shape, write))
-            case Items(kind, item):
-                return partial(_check_items, write, kind, self.function(item, within(where)))
-            case Tuple(items):
-                return partial(
-                    _check_tuple, write, [self.function(s, within(where)) for s in items]
-                )
+            case Items(_, item):
+                return partial(_check_changed, self.function(item, within(where)))
             case Map(key, item):
                 inner = self.function(key, f"a key of {where}"), self.function(item, within(where))
-                return partial(_check_map, write, *inner)
-            case OneOf(several):
-                containers = (member for member in several if isinstance(member, _CONTAINERS))
-                checks = {class_of(member): self.function(member, where) for member in containers}
-                return partial(_check_member, write, checks)
-            case AnyJson():
-                return partial(_check_json, self._writer.json_function(where), MAX_JSON_DEPTH)
-        return lambda new, old: write(new)
+                return partial(_check_map, *inner)
+            case Tuple(items):
+                steps = [self._step(s, within(where), f"[{i}]") for i, s in enumerate(items)]
+                return self._names.function("new, old", f"[{', '.join(steps)}]")
+        if shape.kind not in self._records:
+            name = shape.kind.__name__
+            steps = [self._step(s, f"{name}.{f}", f".{f}") for f, s in shape.fields.items()]
+            if rebuilding := self._writer.rebuilding(shape.kind):
+                steps.append(f"{self._names.bind(rebuilding)}(new)")
+            self._records[shape.kind] = self._names.function("new, old", f"[{', '.join(steps)}]")
+        return self._records[shape.kind]
 
-    def _record(self, record: Record, write: Write) -> Check:
-        bind, steps = self._names.bind, []
-        for name, shape in record.fields.items():
-            where, new, old = f"{record.kind.__name__}.{name}", f"new.{name}", f"old.{name}"
-            if any(isinstance(member, (*_CONTAINERS, AnyJson)) for member in members(shape)):
-                check = f"{bind(self.function(shape, where))}({new}, {old})"
-            else:
-                check = self._writer.expression(shape, where, new)
-            steps.append(f"{new} is {old} or {check}")
-        if rebuilding := self._writer.rebuilding(record.kind):
-            steps.append(f"{bind(rebuilding)}(new)")
-        is_comparable = f"type(new) is type(old) is {bind(record.kind)}"
-        body = f"[{', '.join(steps)}] if {is_comparable} else {bind(write)}(new)"
-        return self._names.function("new, old", body)
+    def _step(self, shape: Shape, where: str, access: str) -> str:
+        new, old = f"new{access}", f"old{access}"
+        return f"{new} is {old} or {self._expression(shape, where, new, old)}"
 
 
-def _check_member(write: Write, checks: dict[type, Check], new: object, old: object) -> object:
-    check = checks.get(type(new))
-    return check(new, old) if check else write(new)
-
-
-def _check_items(write: Write, kind: type, check: Check, new: object, old: object) -> None:
-    if type(new) is type(old) is kind:
-        assert isinstance(new, Collection)
-        assert isinstance(old, Collection)
-        _check_changed(check, new, old)
-    else:
-        write(new)
-
-
-def _check_tuple(write: Write, checks: list[Check], new: object, old: object) -> None:
-    if type(new) is tuple and type(old) is tuple and len(new) == len(old):
-        for check, now, was in zip(checks, new, old, strict=True):
-            if now is not was:
-                check(now, was)
-    else:
-        write(new)
-
-
-def _check_map(write: Write, key: Check, item: Check, new: object, old: object) -> None:
-    if type(new) is FrozenMap and type(old) is FrozenMap:
-        _check_changed(key, unsorted(new).keys(), unsorted(old).keys())
-        _check_changed(item, unsorted(new).values(), unsorted(old).values())
-    else:
-        write(new)
+def _check_map(
+    key: Check, item: Check, new: FrozenMap[object, object], old: FrozenMap[object, object]
+) -> None:
+    _check_changed(key, unsorted(new).keys(), unsorted(old).keys())
+    _check_changed(item, unsorted(new).values(), unsorted(old).values())
 
 
 def _check_json(
     write: Callable[[int, object], object], levels: int, new: object, old: object
 ) -> None:
-    whole, item = partial(write, levels), partial(_check_json, write, levels - 1)
-    if type(new) is tuple:
-        _check_items(whole, tuple, item, new, old)
+    item = partial(_check_json, write, levels - 1)
+    if type(new) is tuple and type(old) is tuple:
+        _check_changed(item, new, old)
+    elif type(new) is FrozenMap and type(old) is FrozenMap:
+        _check_map(lambda key, _: write(1, FrozenMap({key: None})), item, new, old)
     else:
-        _check_map(whole, lambda key, _: whole(FrozenMap({key: None})), item, new, old)
+        write(levels, new)
 
 
 def _check_changed(check: Check, new: Collection[object], old: Collection[object]) -> None:

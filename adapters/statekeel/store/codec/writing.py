@@ -52,10 +52,6 @@ class Writer:
     def function(self, shape: Shape, where: str) -> Write:
         """The function that writes values of a shape."""
         match shape:
-            case Record(kind):
-                if kind not in self._records:
-                    self._records[kind] = self._record(shape)
-                return self._records[kind]
             case Scalar(kind) if kind in TEXTS:
                 return partial(_write_text, shape, where)
             case Map(key, value):
@@ -75,6 +71,9 @@ class Writer:
                 written, fits = value, self._test(shape, value)
             case Choice(kind):
                 written, fits = f"{value}._value_", f"type({value}) is {bind(kind)}"
+            case Record(kind):
+                written = f"{bind(self._record(shape))}({value})"
+                fits = f"type({value}) is {bind(kind)}"
             case Items(kind, item):
                 each = self.names.name()
                 written = f"[{self.expression(item, within(where), each)} for {each} in {value}]"
@@ -134,7 +133,10 @@ class Writer:
         return check
 
     def _record(self, record: Record) -> Write:
+        """The function for a value that is known to be of the record's class."""
         kind, bind = record.kind, self.names.bind
+        if kind in self._records:
+            return self._records[kind]
         entries = [f"'type': {kind.__name__!r}"] if kind in self._tagged else []
         for name in (field.name for field in written_order(kind)):
             written = self.expression(
@@ -144,13 +146,20 @@ class Writer:
         body = f"{{{', '.join(entries)}}}"
         if rebuilding := self.rebuilding(kind):
             body = f"({body}, {bind(rebuilding)}(value))[0]"
-        refusal = bind(partial(_refuse, record, "a value"))
-        fits = f"type(value) is {bind(kind)}"
-        return self.names.function("value", f"{body} if {fits} else {refusal}(value)")
+        return self._records.setdefault(kind, self.names.function("value", body))
 
     def _union(self, union: OneOf, where: str, value: str) -> str:
         tests = [self._test(member, value) for member in union.members if is_plain(member)]
-        others = [(m, self.function(m, where)) for m in union.members if not is_plain(m)]
+        others = [
+            (
+                member,
+                self._record(member)
+                if isinstance(member, Record)
+                else self.function(member, where),
+            )
+            for member in union.members
+            if not is_plain(member)
+        ]
         by_class = {class_of(member): write for member, write in others}
 
         def otherwise(value: object) -> object:
