@@ -5,7 +5,6 @@ from attrs import evolve
 
 from statekeel import grade as g
 from statekeel.core import Lease, Rejected, step
-from statekeel.grade.markers import has_markers
 from statekeel.grade.queries import Pick
 from statekeel.grade.state import Round
 from tests.samples import GOOD, GOOD_TEXT, TWO, A, B
@@ -82,7 +81,6 @@ def test_a_finding_may_be_on_the_first_line():
 def test_prose_between_blocks_may_speak_of_findings():
     text = f"Finding one: it is clear.\n{GOOD_TEXT}"
     assert g.parse_markers(text) == GOOD
-    assert (has_markers(text), has_markers("prose")) == (True, False)
 
 
 def test_a_lone_surrogate_is_hashed_as_itself():

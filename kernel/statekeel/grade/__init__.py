@@ -1,5 +1,6 @@
 """Grade documents in stages, and resume at the one that failed. Start reading at `machine`."""
 
+from statekeel.grade.answers import parse_answer, parse_markers
 from statekeel.grade.commands import (
     Begin,
     Claim,
@@ -26,8 +27,8 @@ from statekeel.grade.events import (
     StagePassed,
     StageStarted,
 )
+from statekeel.grade.fidelity import check_fidelity
 from statekeel.grade.machine import MACHINE
-from statekeel.grade.markers import check_fidelity, parse_markers
 from statekeel.grade.pipeline import Gate, Pipeline, Source, StageSpec, content_hash
 from statekeel.grade.queries import Plan, Selection, due, select
 from statekeel.grade.scoring import Category, Finding, Grade, Rubric, Viewpoint, assess
@@ -73,6 +74,7 @@ __all__ = [
     "check_fidelity",
     "content_hash",
     "due",
+    "parse_answer",
     "parse_markers",
     "select",
 ]

@@ -4,7 +4,6 @@ from hashlib import sha256
 
 from attrs import frozen
 
-from statekeel.grade.markers import normalize
 from statekeel.grade.scoring import Grade, Rubric, Verdict, repeated
 
 
@@ -72,3 +71,8 @@ class Pipeline:
 def content_hash(text: str) -> str:
     """SHA-256 of `text` as UTF-8. A byte-order mark and CRLF make no difference."""
     return sha256(normalize(text).encode(errors="surrogatepass")).hexdigest()
+
+
+def normalize(text: str) -> str:
+    """`text` without what only tells how it was saved: a byte-order mark and CRLF."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")

@@ -9,7 +9,7 @@ from typing import Final
 import yaml
 
 from statekeel.grade import content_hash
-from statekeel.grade.markers import normalize
+from statekeel.grade.pipeline import normalize
 
 _MAX_DEPTH: Final = 64
 _MAX_CHARACTERS: Final = 2**18

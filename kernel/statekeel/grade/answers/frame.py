@@ -1,0 +1,82 @@
+"""Whether the one grade in an output is the grader's last word.
+
+It isn't if it is introduced as a quotation, if it is taken back, or if the output was cut short.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Final
+
+from statekeel.grade.answers.output import (
+    REASONING_CLOSES,
+    REASONING_OPENS,
+    Line,
+    Piece,
+    Unreadable,
+    fold,
+)
+from statekeel.grade.answers.prose import LEAD, SIGNS, any_of, words
+
+_QUOTES_WHAT_FOLLOWS: Final = any_of(
+    words(
+        "example|sample|template|e\\.g\\.|would|quotes?|quoted|says|reads|contains|includes"
+        "|(?:first|initial|rough|my) draft|draft (?:grade|answer)|previous|earlier"
+    )
+    + rf"[^.!?]{{0,80}}:{SIGNS}$",
+    rf"{LEAD}(?:example|sample|template|draft)(?: \w++)?{SIGNS}$",
+    r"^\s*+>",
+)
+_TAKES_BACK: Final = any_of(
+    rf"(?:{LEAD}|[.!?] )(?:(?:but|no|oh),? )?"
+    + words("wait|actually|hmm+|oops|correction|on second thought|scratch that|let me re[a-z-]+"),
+    words("(?:disregard|ignore) (?:that|this|the above|my)"),
+)
+_FENCE: Final = re.compile(r"^`{3,}+\w*+|(?<!`)`{3,}+\w*+$")
+# A whole sentence; a rule, a fence or a sign-off; or a label with its value.
+_FINISHED: Final = any_of(
+    r"[^\W\d].{0,200}(?:[.!?)\]}>|]|[^\x00-\x7f\w])[*_`\"']{0,4}$",
+    r"^(?:[-=*_`]{3,}+|done|[^\x00-\x7f\w]{1,8})$",
+    r"^[\W_]{0,8}\w[\w ]{0,30}[*_]{0,2}:[\s*_]{1,8}(?:\d\S*+ |needs )?\w\S*+$",
+)
+
+
+def check_frame(pieces: Sequence[Piece]) -> None:
+    """Raises `Unreadable` if the text around the answer in `pieces` puts it in doubt."""
+    _check_introduction(pieces)
+    _check_afterthoughts(pieces)
+    last = pieces[-1]
+    if last.role == "outside" and not _FINISHED.search(fold(last.text).strip()[-400:]):
+        raise Unreadable(last.line, "the output stops in mid-sentence, so it may be cut off")
+
+
+def _check_introduction(pieces: Sequence[Piece]) -> None:
+    open_fence: Line | None = None
+    fenced: set[bool] = set()
+    introduction = ""
+    for piece in pieces:
+        if piece.role == "opening":
+            # Of a block in a fence and one in the open, either may be a quotation.
+            fenced.add(open_fence is not None)
+            if len(fenced) > 1 or _QUOTES_WHAT_FOLLOWS.search(introduction):
+                raise Unreadable(piece.line, "this grade may be a quotation, a draft or an example")
+            introduction = ""
+        elif piece.role == "outside":
+            prose, fences = _FENCE.subn("", fold(piece.text).strip())
+            if fences == 1:
+                open_fence = None if open_fence else piece.line
+            if prose or not open_fence:  # A fence that opens keeps the words that led to it.
+                introduction = prose
+    if open_fence:
+        raise Unreadable(open_fence, "this code fence never closes, so the output may be cut off")
+
+
+def _check_afterthoughts(pieces: Sequence[Piece]) -> None:
+    begun = False
+    for piece in pieces:
+        begun |= piece.role == "opening"
+        if piece.role not in ("under", "inside", "outside"):
+            continue
+        if REASONING_OPENS.search(piece.text) or (begun and REASONING_CLOSES.search(piece.text)):
+            raise Unreadable(piece.line, "reasoning goes on after a grade, which may be a draft")
+        if begun and _TAKES_BACK.search(fold(piece.text).strip()):
+            raise Unreadable(piece.line, "the grade is taken back; give only the final one")
