@@ -7,7 +7,7 @@ from statekeel import grade as g
 from statekeel.core import Lease, Rejected, step
 from statekeel.grade.queries import Pick
 from statekeel.grade.state import Round
-from tests.samples import GOOD, GOOD_TEXT, TWO, A, B
+from tests.samples import GOOD, TWO, A, B
 
 READY = g.State("ready", Round(1, A, TWO), stage_total=2)
 IMPORT = g.Import(A, TWO, True, 1, None, 2, 0, 0)
@@ -76,11 +76,6 @@ def test_each_refusal_outside_the_table_has_its_code():
 def test_a_finding_may_be_on_the_first_line():
     noted = g.Viewpoint("clarity", 4, (g.Finding("note", "Fine.", 1),))
     assert g.assess([noted], g.Rubric()).verdict == "pass"
-
-
-def test_prose_between_blocks_may_speak_of_findings():
-    text = f"Finding one: it is clear.\n{GOOD_TEXT}"
-    assert g.parse_markers(text) == GOOD
 
 
 def test_a_lone_surrogate_is_hashed_as_itself():

@@ -54,7 +54,9 @@ def test_a_walk_catches_each_incident_that_breaks_an_invariant(incident):
 @pytest.mark.parametrize("machine", MACHINES, ids=repr)
 def test_every_invariant_catches_some_planted_fault(machine):
     catchers = {catcher for planted, catcher in FAULTS.values() if planted.name == machine.name}
-    assert catchers | {"importance_follows_the_formula"} >= {rule.name for rule in machine.invariants}
+    assert catchers | {"importance_follows_the_formula"} >= {
+        rule.name for rule in machine.invariants
+    }
 
 
 def test_a_formula_in_which_being_seen_dilutes_corrections_is_caught(monkeypatch):

@@ -32,6 +32,7 @@ _END: Final = re.compile(
 _LEVEL: Final = re.compile(
     rf"{_LEAD}LEVEL{_GAP}[:=]?{_GAP}{LEVEL}{_GAP}(?P<remark>[(,.-]\D*+)?", re.I
 )
+_NEARLY_LEVEL: Final = re.compile(rf"{_LEAD}(?:LEVEL\b|(?i:level){_GAP}[:=])")
 _FINDING: Final = re.compile(
     rf"(?P<lead>{_LEAD})(?P<keyword>FINDING(?: #?\d{{1,3}})?+{_SIGNS}(?:severity[=:] ?)?|\[)?"
     rf"(?P<severity>(?a:{'|'.join(SEVERITIES)}))"
@@ -39,9 +40,10 @@ _FINDING: Final = re.compile(
     r"[*_`)\]]*+(?:\s*+:|\s++-++(?=\s))(?:[*_`]++(?=\s|$))?",
     re.I,
 )
-_NO_FINDING: Final = re.compile(
-    rf"{_LEAD}(?:FINDINGS?{_SIGNS}{NOTHING}|\(?{NOTHING}){_SIGNS}\.?{_GAP}", re.I
+_RATIONALE: Final = re.compile(
+    rf"{_LEAD}(?:rationale|reasoning|justification|summary|overall){_GAP}:", re.I
 )
+_NO_FINDING: Final = re.compile(rf"{_LEAD}(?:FINDINGS?{_SIGNS})?{NOTHING}{_SIGNS}\.?{_GAP}", re.I)
 
 
 @define
@@ -62,7 +64,8 @@ class _OpenFinding:
 
     def goes_on_in(self, line: Line) -> bool:
         finished = fold(self.parts[-1]).rstrip("*_`\"')").endswith((".", "!", "?"))
-        return line.number == self.last.number + 1 or self.is_above(line) or not finished
+        follows = line.number == self.last.number + 1 or not finished
+        return self.is_above(line) or (follows and not _RATIONALE.match(fold(line.text)))
 
     def close(self, output: Output) -> Finding:
         message = " ".join(self.parts).strip().removesuffix(self.unclosed)
@@ -104,6 +107,8 @@ def read_block(first: Line, output: Output) -> Viewpoint | None:
                 raise Unreadable(line, "repeated LEVEL")
             level, current = int(given["level"]), None
             output.pieces.append(Piece(line, "under", given["remark"] or ""))
+        elif _NEARLY_LEVEL.match(folded) and not output.is_spent():
+            raise Unreadable(line, "malformed LEVEL, expected 'LEVEL: 0' to 'LEVEL: 4'")
         elif finding := _open_finding(line):
             findings.append(current := finding)
             output.pieces.append(Piece(line, "marker", ""))

@@ -23,15 +23,21 @@ _FOLDED: Final = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.m
 _TAG: Final = r"(?:seed:)?(?:think|thinking|thoughts?|reasoning|analysis|reflection|scratchpad)"
 REASONING_OPENS: Final = re.compile(
     rf"(?<![`'\"])(?:<{_TAG}(?: [^<>\n]{{0,80}})?>|\[THINK\]|◁think▷|<\|begin_of_thought\|>"
-    r"|<\|channel\|>analysis|^Thinking\.\.\.$(?!\s*+[\[{]))",
-    re.I | re.M,
+    r"|<\|channel\|>analysis)",
+    re.I,
+)
+# Ollama opens reasoning with this line. With the answer straight after, it only shows progress.
+_OPENS: Final = re.compile(
+    rf"{REASONING_OPENS.pattern}|^Thinking\.\.\.$(?!\s*+[\[{{])", re.I | re.M
 )
 REASONING_CLOSES: Final = re.compile(
     rf"(?<!`)(?:</{_TAG}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>"
     r"|<\|channel\|>final<\|message\|>|^\.\.\.done thinking\.)",
     re.I | re.M,
 )
-_ANSWER_BEGINS: Final = re.compile(r'VIEWPOINT[ :][^\]\n]{1,200}[\]\uff3d】]|"(?:viewpoints|level)"', re.I)
+_ANSWER_BEGINS: Final = re.compile(
+    r'VIEWPOINT[ :][^\]\n]{1,200}[\]\uff3d】]|"(?:viewpoints|level)"', re.I
+)
 
 Role = Literal[
     "opening",  # The start of a block, or of a JSON grade.
@@ -91,6 +97,10 @@ class Output(Iterator[Line]):
                 return line
         raise StopIteration
 
+    def is_spent(self) -> bool:
+        """Whether the last line given was the end of the text, and so may have been cut."""
+        return self._position > len(self.text)
+
     def move_to(self, position: int) -> None:
         """Go on from `position`, which may be in the middle of a line."""
         self._number += self.text.count("\n", self._position, position)
@@ -132,7 +142,7 @@ def _without_reasoning(text: str) -> str:
     """
     kept: list[str] = []
     position = 0
-    while opens := REASONING_OPENS.search(text, position):
+    while opens := _OPENS.search(text, position):
         if _ANSWER_BEGINS.search(text, position, opens.start()):
             break
         closes = _end_of_reasoning(text, opens)
@@ -159,7 +169,7 @@ def _end_of_unopened_reasoning(text: str) -> int:
     and outside any code fence.
     """
     closes = REASONING_CLOSES.search(text)
-    if closes is None or REASONING_OPENS.search(text, 0, closes.start()):
+    if closes is None or _OPENS.search(text, 0, closes.start()):
         return 0
     alone = line_at(text, closes.start()).text.rstrip() == closes[0]
     return closes.end() if alone and text.count("```", 0, closes.start()) % 2 == 0 else 0

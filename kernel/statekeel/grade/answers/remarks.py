@@ -28,16 +28,15 @@ _MARKER: Final = any_of(
     rf"{LEAD}(?-i:(?:END.)?VIEWPOINT)",
 )
 _JSON_GRADE: Final = any_of(r"viewpoints\\?[\"']", r"\{\s{0,8}viewpoints")
-_LEVEL: Final = any_of(rf"{LEAD}(?:(?-i:LEVEL)\b|level{SIGNS}[:=])")
 _FINDING: Final = any_of(
     rf"findings?{_NUMBER}{SIGNS}(?:{_SEVERITY}|note){_LABEL_ENDS}",
-    rf"(?:{_SEVERITY}|finding){SIGNS}(?:(?:at|on|in) )?(?:lines?|L){SIGNS}\d[\d,-]{{0,20}}"
+    rf"(?:{_SEVERITY}|finding|(?-i:NOTE)){SIGNS}(?:(?:at|on|in) )?(?:lines?|L){SIGNS}\d[\d,-]{{0,20}}"
     rf"(?:{_LABEL_ENDS}|(?<!\d\d\d\d)\.[*_])",
     rf"(?:{_SEVERITY}|note){SIGNS}lines? ?=",
     rf"severity{SIGNS}(?:{_SEVERITY}|note)",
     rf"(?:{LEAD}|[.!?;|]{SIGNS}){_SEVERITY}(?: {_FAULT})?{_NUMBER}{_LABEL_ENDS}",
-    rf"[\[(]{_SEVERITY}[\])]",
-    r"(?-i:FINDING(?!S)|BLOCKER|MAJOR(?!\.| version))",
+    rf"[\[(|] ?(?:{_SEVERITY}|note) ?[\])|]",
+    r"(?-i:FINDING(?!S)|BLOCKER|MAJOR(?!\.| version)|(?:Blocker|Major|Minor)[*_]{0,2}:)",
 )
 _FINDING_IN_A_REMARK: Final = any_of(
     rf"{LEAD}(?:{_PROBLEM}{_NUMBER}|severity|priority)[\s*_\"]{{0,8}}:{SIGNS}\w",
@@ -63,7 +62,7 @@ _DENIED: Final = any_of(
 )
 _CLAIMS_A_BLOCKER: Final = any_of(words("(?:blocker|showstopper)s?"))
 _GIVEN_SEVERITY: Final = any_of(rf"(?:finding|severity){SIGNS}(blocker|major)")
-_CALLS_ITSELF_A_BLOCKER: Final = any_of(words("(?:a|one|another) blocker"))
+_CALLS_ITSELF_A_BLOCKER: Final = any_of(words("(?:a|one|another) blocker"), "blocker ?[:-]")
 _CLAIMS_A_MAJOR: Final = any_of(
     words("majors?") + r"(?! (?:version|release))",
     rf"{words(_GRAVE)} (?:\w++ )?{_FAULT}",
@@ -137,8 +136,6 @@ def _doubt_of_a_remark(text: str, role: Role, lead_in: str, said: _Said) -> str 
         return "malformed VIEWPOINT marker, or one that is quoted; each needs a line of its own"
     if _JSON_GRADE.search(text):
         return 'a JSON grade that is quoted, broken or wrapped; give one {"viewpoints": [...]}'
-    if role == "inside" and _LEVEL.match(text):
-        return "malformed LEVEL, expected 'LEVEL: 0' to 'LEVEL: 4'"
     if not said.anything:
         return None
     asserted = _DENIED.sub("", text)

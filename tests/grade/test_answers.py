@@ -1,0 +1,255 @@
+"""What is read out of a grader's text, and what is refused."""
+
+import json
+
+import pytest
+
+from statekeel.grade import Category, Finding, Rubric, Viewpoint, parse_answer, parse_markers
+
+MESSAGE = "The term: used before it is defined."
+GRADE = (Viewpoint("clarity", 3, (Finding("minor", MESSAGE, 12),)),)
+FINDING = f"FINDING minor line=12: {MESSAGE}"
+
+
+def block(*lines, name="clarity"):
+    return "\n".join([f"[VIEWPOINT {name}]", *lines, "[END VIEWPOINT]"])
+
+
+def as_json(finding=(), top=(), **viewpoint):
+    findings = [{"severity": "minor", "line": 12, "message": MESSAGE, **dict(finding)}]
+    viewpoints = [{"id": "clarity", "level": 3, "findings": findings, **viewpoint}]
+    return json.dumps({"viewpoints": viewpoints, **dict(top)})
+
+
+MARKERS, JSON = block("LEVEL: 3", FINDING), as_json()
+CLEAN, CLEAN_JSON = block("LEVEL: 4"), as_json(level=4, findings=[])
+each_format = pytest.mark.parametrize("answer", [MARKERS, JSON], ids=["markers", "json"])
+
+
+def short(value):
+    return value[-40:]
+
+
+@each_format
+@pytest.mark.parametrize(
+    "wrapping",
+    [
+        "\ufeff@\r\n",
+        "\x1b[?25h\x1b]0;title\x07@\x1b[0m",
+        "Here is my review.\nLEVEL: INFO\n\n@\n\nLet me know if you need more!",
+        "Finding one: it is clear.\nFindings:\n@\nLevel 3 reflects one minor issue.",
+        "The example\n```sh\nls\n```\nis fine.\n```json\n@\n```\nOverall level: 3",
+        'It sets {"a": 1}, [{"b": 2}] and {"c": ...}.\n@\n---',
+        "@\nThere are no blockers or major issues.\n\n**Verdict:** pass",
+        "@\nBlockers: none. It isn't a blocker, and suits each major version. 👍",
+        "Summary\n- Line 12: a term.\n@\nNote: I didn't follow the links.\ndone",
+        f"<think>\n{CLEAN}\nNo, a blocker? {CLEAN_JSON}\n</think>@",
+        f"Okay.\n<thinking>a </analysis> {CLEAN}</thinking>\n[THINK]b[/THINK]\n@",
+        f"A draft:\n{CLEAN}\n</think>\n\n@",
+        "It reads well.</think>\n@",
+        f"Thinking...\nHm. {CLEAN_JSON}\n...done thinking.\n\n@",
+        "Thinking...\n@",
+        f"<|channel|>analysis<|message|>{CLEAN}<|end|><|channel|>final<|message|>@<|return|>",
+        "<answer>\n@\n</answer>",
+    ],
+    ids=short,
+)
+def test_harmless_text_around_an_answer_changes_nothing(answer, wrapping):
+    assert parse_answer(wrapping.replace("@", answer)) == GRADE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        MARKERS.replace("\n", "\r"),
+        MARKERS.replace("\n", " \n\n  "),
+        MARKERS.replace("\n", "\x1b[0m\n\x1b[1;32m"),
+        MARKERS.replace("FINDING ", "FINDING\xa0"),
+        MARKERS.replace("LEVEL", "Level").replace("FINDING m", "finding M").replace("END", "End"),
+        "\n".join(f"**{line}**" for line in MARKERS.split("\n")),
+        "\n".join(f"- `{line}`" for line in MARKERS.split("\n")),
+        "### " + MARKERS.replace("END VIEWPOINT", "END VIEWPOINT Clarity"),
+        MARKERS.replace("END VIEWPOINT", "/VIEWPOINT").replace("T clarity", "T: `clarity`"),
+        MARKERS.replace("[", "【").replace("]", "】").replace("L: 3", "L：\uff13"),
+        *(block(level, FINDING) for level in ("LEVEL: 3/4", "**LEVEL:** 3 (good)", "Level 3")),
+        block("The level of detail varies.", "Findings:", FINDING, "", "It is good.", "LEVEL: 3"),
+        block("LEVEL: 3", FINDING, "Rationale: It is good."),
+        block("LEVEL: 3", "Strengths:", "- Short.", "- Plain.", FINDING),
+        *(
+            block("LEVEL: 3", f"{head} {MESSAGE}")
+            for head in (
+                "FINDING minor line=12-14:",
+                "FINDING minor line=12：",
+                "1. **FINDING 1 (minor, line 12):**",
+                "⚠️ FINDING [minor] at lines 12, 14 —",
+                "- minor line=12:",
+                "[Minor] L12:",
+            )
+        ),
+        MARKERS.replace("used before", "used\nbefore"),
+        MARKERS.replace("used before", "used\n\n  before"),
+        MARKERS.replace("12: ", "12:\n```\n").replace("defined.", "defined.\n```"),
+        *(each.replace("before", "bef\x1b[3D\x1b[K\nbefore") for each in (MARKERS, JSON)),
+        MARKERS.replace("used before", "used\x1b[4D\x1b[K\nbefore"),
+        JSON.replace("used before", "used\nbefore"),
+        json.dumps(json.loads(JSON)["viewpoints"], indent=2),
+        f"My grade: ```json {JSON} ``` Thank you.",
+        JSON.replace('"level"', '"Level"'),
+        *(as_json(level=level) for level in ("3", 3.0, "3/4")),
+        *(as_json({"line": line}) for line in ("12", "12-14", [12, 14])),
+        as_json({"severity": "Minor", "fix": "Define it.", "tags": ["terms"]}),
+        as_json(rationale="One minor issue.", strengths=["Short."], issues=[], why=""),
+        as_json(top={"summary": "Good.", "usage": {"tokens": [1, [2]]}, "blockers": 0, "x": {}}),
+    ],
+    ids=short,
+)
+def test_harmless_layout_gives_the_same_grade(text):
+    assert parse_answer(text) == GRADE
+
+
+@pytest.mark.parametrize("line", ["FINDING: none", "- Findings: None.", "No findings.", "(none)"])
+def test_a_block_may_say_that_it_has_no_finding(line):
+    assert parse_answer(block("LEVEL: 4", line)) == (Viewpoint("clarity", 4),)
+
+
+@pytest.mark.parametrize("line", [None, 0, "N/A"])
+def test_a_finding_may_be_about_the_whole_document(line):
+    for text in (as_json({"line": line}), MARKERS.replace("=12", f"={line}")):
+        assert parse_answer(text)[0].findings == (Finding("minor", MESSAGE),)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "The sample `FINDING blocker line=3: x` isn't explained.",
+        "It prints '{\"viewpoints\": []}' and a stray <think> tag, then </think>",
+        "用語が未定義です：「語」。",
+        "A **major** version is meant. This is not a blocker.",
+    ],
+    ids=short,
+)
+def test_a_message_is_kept_as_it_was_written(message):
+    for text in (as_json({"message": message}), MARKERS.replace(MESSAGE, message)):
+        assert parse_answer(text)[0].findings == (Finding("minor", message, 12),)
+
+
+def test_ids_take_the_rubric_s_letter_case_unless_it_has_two():
+    def read(*ids):
+        return parse_answer(block("LEVEL: 4", name="CLARITY"), Rubric((Category("", 1, ids),)))
+
+    assert [read("clarity")[0].id, read("clarity", "Clarity")[0].id] == ["clarity", "CLARITY"]
+
+
+def test_parse_markers_takes_only_markers():
+    assert parse_markers(MARKERS) == GRADE
+    assert "JSON" in parse_markers(JSON).message
+
+
+COULD_BE_FINDINGS = [
+    "BLOCKER - line 9. Step 3 deletes the data.",
+    "- **Blocker:** Step 3 deletes the data.",
+    "**Severity:** blocker",
+    "FINDING critical line=3: x",
+    "Also, FINDING blocker: x",
+    "| major | 3 | x |",
+    "[CRITICAL] Step 3 deletes the data.",
+    "Issue 2: Step 3 deletes the data.",
+    "Other problems:\n1. Step 3 deletes the data.",
+    "Line 9: Step 3 deletes the data.",
+    "Step 3 is a blocker.",
+    "There is no doubt a major gap in step 3.",
+    "No blockers, but step 3 has a serious flaw.",
+    "步骤3是blocker。",
+    "Verdict: fail",
+    "I would lower the level to 0.",
+    "Wait, step 3 deletes the data.",
+]
+
+
+@pytest.mark.parametrize("remark", COULD_BE_FINDINGS, ids=short)
+def test_a_remark_that_could_be_a_finding_is_refused_wherever_it_stands(remark):
+    for text in (
+        f"{MARKERS}\n{remark}\nThat is all.",
+        f"{JSON}\n{remark}\nThat is all.",
+        block("LEVEL: 3", remark, FINDING),
+        block("LEVEL: 3", FINDING, remark),
+        as_json(rationale=f"\n{remark}"),
+        as_json(top={"summary": f"\n{remark}"}),
+    ):
+        assert remark.split("\n")[-1] in parse_answer(text).message, text
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "line 1: no VIEWPOINT block or JSON grade in the output"),
+        ("only\nIssue: prose", 'line 2: no VIEWPOINT block or JSON grade in the output: "Issue'),
+        ("[VIEWPOINT a]\n[VIEWPOINT b]", "line 2: nested VIEWPOINT marker"),
+        ("text\n[END VIEWPOINT]", "line 2: stray END"),
+        ("<think>\n\n</think>\n[VIEWPOINT a]\nLEVEL: 4\n[END VIEWPOINT", "line 4: unclosed"),
+        (CLEAN.replace("END VIEWPOINT", "END VIEWPOINT b"), "line 3: this doesn't end"),
+        (block(), "line 2: missing LEVEL"),
+        (block("LEVEL: 4", "LEVEL: 4"), "line 3: repeated LEVEL"),
+        *(
+            (block(f"LEVEL: {level}"), "line 2: malformed LEVEL")
+            for level in ("3.5", "3/5", "3-4", "0 to 4", "4 (or 0)", "9" * 5000)
+        ),
+        (block("LEVEL: 4 (but for a blocker)"), "line 2: a remark tells of something worse"),
+        (block("LEVEL: 3", "FINDING minor:"), "line 3: malformed FINDING, with no message"),
+        (block("LEVEL: 3", "FINDING minor line=N: x"), "line 3: malformed FINDING"),
+        (block("LEVEL: 4", "- Step 3 deletes the data."), "line 3: malformed FINDING"),
+        (block("LEVEL: 4", "### Finding 1", "Step 3 is harmful."), "line 4: malformed FINDING"),
+        (block("LEVEL: 4", "Warning: step 3 is harmful."), "line 3: malformed FINDING"),
+        (block("LEVEL: 3", f"{FINDING} FINDING blocker: x"), "line 3: a finding's message holds"),
+        (as_json({"message": "A typo; blocker line=3: x"}), "line 1: a finding's message holds"),
+        (as_json({"message": "This is a blocker."}), "line 1: a message speaks of a blocker"),
+        (f"{CLEAN}\nFINDING blocker: x", "line 4: FINDING outside"),
+        (f"{CLEAN}\nLEVEL: 0", "line 4: LEVEL outside"),
+        (f"> [VIEWPOINT b]\n{CLEAN}", "line 1: malformed VIEWPOINT"),
+        (f"{CLEAN}\n{block('LEVEL: 4', name='Clarity')}", "line 4: a second answer"),
+        (f"{CLEAN}\n{JSON}", "line 4: a second answer"),
+        (f"{JSON}\n{CLEAN}", "line 2: a second answer"),
+        (f"{JSON} {JSON}", "line 1: a second answer"),
+        (block("LEVEL: 4", JSON), "line 3: a JSON grade that is quoted"),
+        (f'{{"grade": {JSON}}}', "line 1: a JSON grade that is quoted, broken or wrapped"),
+        (f"```\n{block('LEVEL: 4', name='b')}\n```\n{CLEAN}", "line 6: this grade may be a quot"),
+        (f"The page has this sample:\n```\n{CLEAN}\n```", "line 3: this grade may be a quot"),
+        (f"> {JSON}", "line 1: this grade may be a quot"),
+        (f"Okay.\n<think>\n{CLEAN}", "line 2: cut off inside its reasoning"),
+        (f"Thinking...\nA try.\n{CLEAN}", "line 1: cut off inside its reasoning"),
+        (f"{CLEAN}\n<think>Is it so?", "line 4: reasoning goes on"),
+        (f"{CLEAN}\nIt is.</think>", "line 4: reasoning goes on"),
+        (f"{MARKERS.replace('minor', 'major')}\n</think>\n{CLEAN}", "line 5: a worse grade"),
+        (f"{MARKERS}\n```\n</think>\n{CLEAN}\n```", "line 7: a second answer"),
+        *(
+            (f"{CLEAN}\n{end}", "line 4: the output stops in mid-sentence")
+            for end in ("[VIEWPO", "**", "2.", "### Accuracy", "Now for accuracy:", "But step 3")
+        ),
+        (f"```\n{CLEAN}", "line 1: this code fence never closes"),
+        *((JSON[:end], "line 1: the JSON that starts here is cut off") for end in (-1, -9)),
+        ("\n" + JSON.replace("}]}", "},]}", 1), "line 2: not valid JSON at column"),
+        ('{"a": x} ' * 101 + JSON, "line 1: not valid JSON at column"),
+        (JSON.replace("3", '0, "LEVEL": 3', 1), "line 1: the JSON key 'level' is given twice"),
+        ('{"viewpoints": []}', "line 1: the JSON has no viewpoint"),
+        ('{"viewpoints": [{"level": 4}]}', "line 1: the JSON lacks `id`"),
+        (as_json(level=None), "line 1: `level` in the JSON must be text or a number"),
+        (as_json(level=3.9), "line 1: `level` in the JSON must be a whole number from 0 to 4"),
+        (as_json({"severity": "high"}), "line 1: `severity` in the JSON must be blocker,"),
+        (as_json({"line": "top"}), 'line 1: `line` in the JSON must be a number: "line: top"'),
+        *((as_json(findings=each), "line 1: `findings` in the JSON must") for each in ("x", ["x"])),
+        (as_json(finding={"findings": ["x"]}), "line 1: `findings` is out of place"),
+        (as_json(concerns=["Step 3 is harmful."]), "line 1: malformed FINDING"),
+        (as_json(top={"more": [{"severity": "minor"}]}), "line 1: malformed FINDING"),
+        (as_json(top={"pass": False}), "line 1: a remark tells of something worse"),
+        *(
+            (JSON[:-1] + f', "x": {"[" * depth}1{"]" * depth}}}', "line 1: the JSON is nested too")
+            for depth in (40, 200_000)
+        ),
+        (as_json(why="," * 10**6), "line 1: the JSON has more than 1,000,000 values"),
+        ("\n" * 200_001, "line 200001: more than 200,000 lines"),
+    ],
+    ids=short,
+)
+def test_what_is_in_doubt_is_refused_with_its_line_and_the_true_reason(text, reason):
+    refusal = parse_answer(text)
+    assert (refusal.code, refusal.message[: len(reason)]) == ("invalid_markers", reason)
