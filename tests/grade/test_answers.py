@@ -1,10 +1,14 @@
 """What is read out of a grader's text, and what is refused."""
 
 import json
+import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from statekeel.grade import Category, Finding, Rubric, Viewpoint, parse_answer, parse_markers
+from statekeel.grade.answers.loose_json import Parser
 
 MESSAGE = "The term: used before it is defined."
 GRADE = (Viewpoint("clarity", 3, (Finding("minor", MESSAGE, 12),)),)
@@ -71,7 +75,10 @@ def test_harmless_text_around_an_answer_changes_nothing(answer, wrapping):
         "### " + MARKERS.replace("END VIEWPOINT", "END VIEWPOINT Clarity"),
         MARKERS.replace("END VIEWPOINT", "/VIEWPOINT").replace("T clarity", "T: `clarity`"),
         MARKERS.replace("[", "【").replace("]", "】").replace("L: 3", "L：\uff13"),
-        *(block(level, FINDING) for level in ("LEVEL: 3/4", "**LEVEL:** 3 (good)", "Level 3")),
+        *(
+            block(level, FINDING)
+            for level in ("LEVEL: 3/4", "**LEVEL:** 3 (good)", "Level 3 # 1 minor")
+        ),
         block("The level of detail varies.", "Findings:", FINDING, "", "It is good.", "LEVEL: 3"),
         block("LEVEL: 3", FINDING, "Rationale: It is good."),
         block("LEVEL: 3", "Strengths:", "- Short.", "- Plain.", FINDING),
@@ -80,6 +87,8 @@ def test_harmless_text_around_an_answer_changes_nothing(answer, wrapping):
             for head in (
                 "FINDING minor line=12-14:",
                 "FINDING minor line=12：",
+                "FINDING minor line=~12",
+                "FINDING minor line=12:5:",
                 "1. **FINDING 1 (minor, line 12):**",
                 "⚠️ FINDING [minor] at lines 12, 14 —",
                 "- minor line=12:",
@@ -95,8 +104,25 @@ def test_harmless_text_around_an_answer_changes_nothing(answer, wrapping):
         json.dumps(json.loads(JSON)["viewpoints"], indent=2),
         f"My grade: ```json {JSON} ``` Thank you.",
         JSON.replace('"level"', '"Level"'),
+        JSON.replace('"id"', '"name"').replace('"message"', "description"),
+        str(json.loads(JSON)),
+        re.sub(r'"(.*?)"', r"“\1”", JSON),
+        JSON.replace('":', '"：').replace(",", "，"),
+        JSON.replace("}]", "},]").replace("3,", "3 // one minor\n /* so 3 */"),
+        f"`{JSON}}}`",
+        f"```json\n{JSON}",
+        f'{{"grade": {JSON}}}',
+        json.dumps(json.loads(JSON)["viewpoints"][0]),
+        JSON.replace('[{"id": "clarity", ', '{"clarity": {').replace("]}]}", "]}}}"),
+        JSON.replace('"findings": [', '"findings": ').replace("}]}]", "}}]"),
+        f"{MARKERS}\nOnce more:\n```\n{JSON}\n```",
+        MARKERS.replace("\n", " "),
+        "> " + MARKERS.replace("used ", "used\n").replace("\n", "\n>\n> "),
+        block(
+            "LEVEL: 3", "| Severity | Line | Finding |", "|-|-|-|", f"| Minor | 12 | {MESSAGE} |"
+        ),
         *(as_json(level=level) for level in ("3", 3.0, "3/4")),
-        *(as_json({"line": line}) for line in ("12", "12-14", [12, 14])),
+        *(as_json({"line": line}) for line in ("12", "Lines 12-14", [12, 14])),
         as_json({"severity": "Minor", "fix": "Define it.", "tags": ["terms"]}),
         as_json(rationale="One minor issue.", strengths=["Short."], issues=[], why=""),
         as_json(top={"summary": "Good.", "usage": {"tokens": [1, [2]]}, "blockers": 0, "x": {}}),
@@ -112,7 +138,7 @@ def test_a_block_may_say_that_it_has_no_finding(line):
     assert parse_answer(block("LEVEL: 4", line)) == (Viewpoint("clarity", 4),)
 
 
-@pytest.mark.parametrize("line", [None, 0, "N/A"])
+@pytest.mark.parametrize("line", [None, 0, "N/A", "throughout"])
 def test_a_finding_may_be_about_the_whole_document(line):
     for text in (as_json({"line": line}), MARKERS.replace("=12", f"={line}")):
         assert parse_answer(text)[0].findings == (Finding("minor", MESSAGE),)
@@ -151,7 +177,7 @@ COULD_BE_FINDINGS = [
     "**Severity:** blocker",
     "FINDING critical line=3: x",
     "Also, FINDING blocker: x",
-    "| major | 3 | x |",
+    "| 3 | major | x |",
     "[CRITICAL] Step 3 deletes the data.",
     "Issue 2: Step 3 deletes the data.",
     "Other problems:\n1. Step 3 deletes the data.",
@@ -161,6 +187,7 @@ COULD_BE_FINDINGS = [
     "No blockers, but step 3 has a serious flaw.",
     "步骤3是blocker。",
     "Verdict: fail",
+    "(Three more findings aren't shown.)",
     "I would lower the level to 0.",
     "Wait, step 3 deletes the data.",
 ]
@@ -199,22 +226,25 @@ def test_a_remark_that_could_be_a_finding_is_refused_wherever_it_stands(remark):
         (block("LEVEL: 3", "FINDING minor line=N: x"), "line 3: malformed FINDING"),
         (block("LEVEL: 4", "- Step 3 deletes the data."), "line 3: malformed FINDING"),
         (block("LEVEL: 4", "### Finding 1", "Step 3 is harmful."), "line 4: malformed FINDING"),
+        (JSON.replace("}]", "} /* ... */]", 1), "line 1: malformed FINDING"),
         (block("LEVEL: 4", "Warning: step 3 is harmful."), "line 3: malformed FINDING"),
         (block("LEVEL: 3", f"{FINDING} FINDING blocker: x"), "line 3: a finding's message holds"),
         (as_json({"message": "A typo; blocker line=3: x"}), "line 1: a finding's message holds"),
         (as_json({"message": "This is a blocker."}), "line 1: a message speaks of a blocker"),
         (f"{CLEAN}\nFINDING blocker: x", "line 4: FINDING outside"),
         (f"{CLEAN}\nLEVEL: 0", "line 4: LEVEL outside"),
-        (f"> [VIEWPOINT b]\n{CLEAN}", "line 1: malformed VIEWPOINT"),
-        (f"{CLEAN}\n{block('LEVEL: 4', name='Clarity')}", "line 4: a second answer"),
+        ("[VIEWPOINT b] safety\nLEVEL: 0", "line 1: malformed VIEWPOINT"),
+        (f"See [VIEWPOINT b]\n{CLEAN}", "line 1: malformed VIEWPOINT"),
+        (f"{CLEAN}\n{block('LEVEL: 3', name='Clarity')}", "line 4: a second answer"),
         (f"{CLEAN}\n{JSON}", "line 4: a second answer"),
         (f"{JSON}\n{CLEAN}", "line 2: a second answer"),
-        (f"{JSON} {JSON}", "line 1: a second answer"),
+        (f"{JSON} {CLEAN_JSON}", "line 1: a second answer"),
         (block("LEVEL: 4", JSON), "line 3: a JSON grade that is quoted"),
-        (f'{{"grade": {JSON}}}', "line 1: a JSON grade that is quoted, broken or wrapped"),
+        (json.dumps({"result": JSON}), "line 1: a JSON grade that is quoted, broken or wrapped"),
+        (f'{{"example": {JSON}}}', "line 1: this grade may be a quot"),
         (f"```\n{block('LEVEL: 4', name='b')}\n```\n{CLEAN}", "line 6: this grade may be a quot"),
         (f"The page has this sample:\n```\n{CLEAN}\n```", "line 3: this grade may be a quot"),
-        (f"> {JSON}", "line 1: this grade may be a quot"),
+        ("> " + block("LEVEL: 4", name="b") + f"\n{CLEAN}", "line 4: this grade may be a quot"),
         (f"Okay.\n<think>\n{CLEAN}", "line 2: cut off inside its reasoning"),
         (f"Thinking...\nA try.\n{CLEAN}", "line 1: cut off inside its reasoning"),
         (f"{CLEAN}\n<think>Is it so?", "line 4: reasoning goes on"),
@@ -227,25 +257,22 @@ def test_a_remark_that_could_be_a_finding_is_refused_wherever_it_stands(remark):
         ),
         (f"```\n{CLEAN}", "line 1: this code fence never closes"),
         *((JSON[:end], "line 1: the JSON that starts here is cut off") for end in (-1, -9)),
-        ("\n" + JSON.replace("}]}", "},]}", 1), "line 2: not valid JSON at column"),
-        ('{"a": x} ' * 101 + JSON, "line 1: not valid JSON at column"),
-        (JSON.replace("3", '0, "LEVEL": 3', 1), "line 1: the JSON key 'level' is given twice"),
+        ("\n" + JSON.replace("}]}", "}}", 1), "line 2: not valid JSON at column"),
+        (JSON.replace("3", "3 or 4", 1), "line 1: not valid JSON at column 48 (expected a colon)"),
+        (JSON.replace("3,", "3, // and a blocker\n"), "line 1: a remark tells of something worse"),
+        (JSON.replace("3", '0, "LEVEL": 3', 1), "line 1: not valid JSON at column 54 (the key"),
         ('{"viewpoints": []}', "line 1: the JSON has no viewpoint"),
         ('{"viewpoints": [{"level": 4}]}', "line 1: the JSON lacks `id`"),
         (as_json(level=None), "line 1: `level` in the JSON must be text or a number"),
         (as_json(level=3.9), "line 1: `level` in the JSON must be a whole number from 0 to 4"),
         (as_json({"severity": "high"}), "line 1: `severity` in the JSON must be blocker,"),
-        (as_json({"line": "top"}), 'line 1: `line` in the JSON must be a number: "line: top"'),
+        (as_json({"line": "p3"}), 'line 1: `line` in the JSON must be a number: "line: p3"'),
         *((as_json(findings=each), "line 1: `findings` in the JSON must") for each in ("x", ["x"])),
         (as_json(finding={"findings": ["x"]}), "line 1: `findings` is out of place"),
         (as_json(concerns=["Step 3 is harmful."]), "line 1: malformed FINDING"),
         (as_json(top={"more": [{"severity": "minor"}]}), "line 1: malformed FINDING"),
         (as_json(top={"pass": False}), "line 1: a remark tells of something worse"),
-        *(
-            (JSON[:-1] + f', "x": {"[" * depth}1{"]" * depth}}}', "line 1: the JSON is nested too")
-            for depth in (40, 200_000)
-        ),
-        (as_json(why="," * 10**6), "line 1: the JSON has more than 1,000,000 values"),
+        (JSON[:-1] + ', "x": ' + "[" * 99, "line 1: not valid JSON at column 186 (the limits are"),
         ("\n" * 200_001, "line 200001: more than 200,000 lines"),
     ],
     ids=short,
@@ -253,3 +280,19 @@ def test_a_remark_that_could_be_a_finding_is_refused_wherever_it_stands(remark):
 def test_what_is_in_doubt_is_refused_with_its_line_and_the_true_reason(text, reason):
     refusal = parse_answer(text)
     assert (refusal.code, refusal.message[: len(reason)]) == ("invalid_markers", reason)
+
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.text(),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text("ab\"'\\,:} "), inner),
+)
+
+
+@given(json_values, st.booleans(), st.sampled_from([None, 1]))
+def test_valid_json_means_to_the_loose_parser_what_it_means_to_any(value, as_ascii, indent):
+    text = json.dumps(value, ensure_ascii=as_ascii, indent=indent)
+    assert Parser(text, 0).value() == value
+
+
+def test_the_slips_within_a_string_are_kept_as_text():
+    assert Parser(r"""["say "a" to \d+", 'it\'s']""", 0).value() == ['say "a" to \\d+', "it's"]

@@ -103,7 +103,9 @@ def in_json(rng, grade, odd=0.0):
         more = {"rationale": "As found."} if rng.random() < 0.5 else {}
         viewpoints.append({"id": viewpoint.id, "level": viewpoint.level, key: findings, **more})
     indent = rng.choice([None, 2])
-    return json.dumps({"viewpoints": viewpoints}, indent=indent, ensure_ascii=rng.random() < 0.5)
+    value = rng.choice([{"viewpoints": viewpoints}, viewpoints])
+    text = json.dumps(value, indent=indent, ensure_ascii=rng.random() < 0.5)
+    return rng.choice([text, text, str(value), text.replace("},", "}").replace("]", ",]")])
 
 
 def written(rng, grade, odd=0.0):

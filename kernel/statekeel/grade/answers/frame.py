@@ -24,7 +24,6 @@ _QUOTES_WHAT_FOLLOWS: Final = any_of(
     )
     + rf"[^.!?]{{0,80}}:{SIGNS}$",
     rf"{LEAD}(?:example|sample|template|draft)(?: \w++)?{SIGNS}$",
-    r"^\s*+>",
 )
 _TAKES_BACK: Final = any_of(
     rf"(?:{LEAD}|[.!?] )(?:(?:but|no|oh),? )?"
@@ -51,22 +50,22 @@ def check_frame(pieces: Sequence[Piece]) -> None:
 
 def _check_introduction(pieces: Sequence[Piece]) -> None:
     open_fence: Line | None = None
-    fenced: set[bool] = set()
+    settings: set[tuple[bool, bool]] = set()
     introduction = ""
     for piece in pieces:
         if piece.role == "opening":
-            # Of a block in a fence and one in the open, either may be a quotation.
-            fenced.add(open_fence is not None)
-            if len(fenced) > 1 or _QUOTES_WHAT_FOLLOWS.search(introduction):
+            # Of a block that is set off and one that isn't, either may be a quotation.
+            settings.add((open_fence is not None, piece.line.text.lstrip().startswith(">")))
+            if len(settings) > 1 or _QUOTES_WHAT_FOLLOWS.search(introduction):
                 raise Unreadable(piece.line, "this grade may be a quotation, a draft or an example")
             introduction = ""
         elif piece.role == "outside":
-            prose, fences = _FENCE.subn("", fold(piece.text).strip())
+            prose, fences = _FENCE.subn("", fold(piece.text).strip().lstrip("> "))
             if fences == 1:
                 open_fence = None if open_fence else piece.line
             if prose or not open_fence:  # A fence that opens keeps the words that led to it.
                 introduction = prose
-    if open_fence:
+    if open_fence and pieces[-1].role != "closing":
         raise Unreadable(open_fence, "this code fence never closes, so the output may be cut off")
 
 

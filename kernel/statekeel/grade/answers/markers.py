@@ -5,24 +5,28 @@
     FINDING minor line=12: The term is used before it is defined.
     [END VIEWPOINT]
 
-Each marker has a line of its own, where Markdown may decorate it. A finding may go on over the
-lines after it.
+Each marker has a line of its own, where Markdown may decorate it, or else the whole block is one
+line. A finding may go on over the lines after it.
 """
 
 import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import Final
 
-from attrs import define
+from attrs import define, evolve
 
 from statekeel.grade.answers.fields import LEVEL, LINES, NOTHING, SEVERITIES, first_line
 from statekeel.grade.answers.output import Line, Output, Piece, Unreadable, fold
 from statekeel.grade.scoring import Finding, Severity, Viewpoint
 
-# Bullets, numbers, emphasis and emoji may lead a marker. The signs of a quotation may not.
-_LEAD: Final = r"""(?:<answer>|[^\w\[<>"'{]|_|\d{1,3}[.)])*+"""
+# Bullets, numbers, emphasis and emoji may lead a marker. Quotation marks may not.
+_LEAD: Final = r"""(?:<answer>|[^\w\[<"'{|]|_|\d{1,3}[.)])*+"""
 _TRAIL: Final = r"(?:<\|\w++\|>|</\w++>|[\s*_`#.:=-])*+"
 _GAP: Final = r"[\s*_`]*+"
 _SIGNS: Final = r"[\s*_`()\[\],|:-]*+"
+
+_SEVERITY: Final = f"(?a:{'|'.join(SEVERITIES)})"
 
 _BEGIN: Final = re.compile(rf"{_LEAD}\[{_GAP}VIEWPOINT[\s:]++(?P<id>[^\]]++)\]{_TRAIL}", re.I)
 _END: Final = re.compile(
@@ -30,18 +34,37 @@ _END: Final = re.compile(
     re.I,
 )
 _LEVEL: Final = re.compile(
-    rf"{_LEAD}LEVEL{_GAP}[:=]?{_GAP}{LEVEL}{_GAP}(?P<remark>[(,.-]\D*+)?", re.I
-)
-_NEARLY_LEVEL: Final = re.compile(rf"{_LEAD}(?:LEVEL\b|(?i:level){_GAP}[:=])")
-_FINDING: Final = re.compile(
-    rf"(?P<lead>{_LEAD})(?P<keyword>FINDING(?: #?\d{{1,3}})?+{_SIGNS}(?:severity[=:] ?)?|\[)?"
-    rf"(?P<severity>(?a:{'|'.join(SEVERITIES)}))"
-    rf"(?P<where>{_SIGNS}(?:(?:at |on )?lines?\s*+[=:]?\s*+|(?=L\d)){LINES})?"
-    r"[*_`)\]]*+(?:\s*+:|\s++-++(?=\s))(?:[*_`]++(?=\s|$))?",
+    rf"{_LEAD}LEVEL{_GAP}[:=]?{_GAP}{LEVEL}{_GAP}"
+    rf"(?:[(,.#-](?:\D|\d(?= {_SEVERITY}))*+)?",
     re.I,
 )
+_NEARLY_BEGIN: Final = re.compile(rf"{_LEAD}\[?VIEWPOINT\b")
+_NEARLY_LEVEL: Final = re.compile(rf"{_LEAD}(?:LEVEL\b|(?i:level){_GAP}[:=])")
+_FINDING: Final = re.compile(
+    rf"""(?P<lead> {_LEAD} )
+    (?P<keyword> FINDING (?:[ ]\#?\d{{1,3}})?+ {_SIGNS} (?:severity[=:][ ]?)? | \[ )?
+    (?P<severity> {_SEVERITY} )
+    (?P<where>
+        {_SIGNS} (?: (?:at[ ]|on[ ])? lines? \s*+ (?:(?P<equals>=)|:)? \s*+ | (?=L\d) )
+        (?-x:{LINES})
+    )?
+    (?: [*_`)\]]*+ (?: \s*+[:|] | \s++-++(?=\s) | \.(?=\*) )  # A sign before the message,
+      | (?(equals) \s (?=(?-i:[A-Z][a-z ])) | (?!) )          # or none after line=12.
+    )
+    (?: [*_`]++ (?=\s|$) )?                                   # Emphasis that ends after the colon.
+    """,
+    re.I | re.X,
+)
+_TABLE_ROW: Final = re.compile(
+    rf"\s*+\|{_GAP}(?P<severity>{_SEVERITY}){_GAP}\|{_GAP}(?:{LINES}|-)?{_GAP}\|"
+    r"(?P<message>[^|]++)\|\s*+",
+    re.I,
+)
+_TABLE_HEAD: Final = re.compile(r"[\s|*]*+severity[\s|*]++line[\s|*]++\w++[\s|*]*+", re.I)
+_ONE_LINE: Final = re.compile(rf"{_LEAD}\[VIEWPOINT [^\]]++\] LEVEL.*\[END VIEWPOINT\]{_TRAIL}")
+_NEXT_MARKER: Final = re.compile(r"(?<=\] )LEVEL|(?<= )FINDING(?= [a-z])|\[END VIEWPOINT\]")
 _RATIONALE: Final = re.compile(
-    rf"{_LEAD}(?:rationale|reasoning|justification|summary|overall){_GAP}:", re.I
+    rf"{_LEAD}(?:rationale|reasoning|justification|summary|overall|confidence|verdict){_GAP}:", re.I
 )
 _NO_FINDING: Final = re.compile(rf"{_LEAD}(?:FINDINGS?{_SIGNS})?{NOTHING}{_SIGNS}\.?{_GAP}", re.I)
 
@@ -55,7 +78,7 @@ class _OpenFinding:
     first: Line
     last: Line
     parts: list[str]
-    unclosed: str
+    unclosed: str = ""
     """Emphasis that began before the marker, and so ends after the message."""
 
     def is_above(self, line: Line) -> bool:
@@ -67,6 +90,11 @@ class _OpenFinding:
         follows = line.number == self.last.number + 1 or not finished
         return self.is_above(line) or (follows and not _RATIONALE.match(fold(line.text)))
 
+    def add(self, line: Line) -> None:
+        self.last = line
+        if not re.fullmatch(r"\s*+(?:```\w*+|[-=*_]{3,}+)?\s*+", line.text):
+            self.parts.append(line.text.strip())
+
     def close(self, output: Output) -> Finding:
         message = " ".join(self.parts).strip().removesuffix(self.unclosed)
         if not re.search(r"[^\s*_`]", message):
@@ -75,55 +103,85 @@ class _OpenFinding:
         return Finding(self.severity, message, self.at)
 
 
+class _OpenBlock:
+    """A viewpoint whose end hasn't been reached."""
+
+    def __init__(self, name: str, output: Output) -> None:
+        self._name, self._output = name, output
+        self._level: int | None = None
+        self._findings: list[_OpenFinding] = []
+        self._current: _OpenFinding | None = None
+
+    def add(self, line: Line) -> None:
+        folded, current, self._current = fold(line.text), self._current, None
+        if given := _LEVEL.fullmatch(folded):
+            if self._level is not None:
+                raise Unreadable(line, "repeated LEVEL")
+            self._level = int(given["level"])
+            piece = Piece(line, "under", line.text)
+        elif _NEARLY_LEVEL.match(folded) and not self._output.is_spent():
+            raise Unreadable(line, "malformed LEVEL, expected 'LEVEL: 0' to 'LEVEL: 4'")
+        elif finding := _open_finding(line):
+            self._findings.append(finding)
+            self._current, piece = finding, Piece(line, "marker", "")
+        elif current and current.goes_on_in(line):
+            current.add(line)
+            self._current = current
+            piece = Piece(line, "under" if current.is_above(line) else "inside", line.text)
+        elif _NO_FINDING.fullmatch(folded) or _TABLE_HEAD.fullmatch(folded):
+            piece = Piece(line, "marker", "")
+        else:
+            piece = Piece(line, "inside", line.text)
+        self._output.pieces.append(piece)
+
+    def close(self, line: Line, name: str) -> Viewpoint:
+        if name.casefold() not in ("", self._name.casefold()):
+            raise Unreadable(line, f"this doesn't end viewpoint {self._name!r}")
+        if self._level is None:
+            raise Unreadable(line, f"missing LEVEL in viewpoint {self._name!r}")
+        findings = tuple(finding.close(self._output) for finding in self._findings)
+        self._output.pieces.append(Piece(line, "marker", ""))
+        return Viewpoint(self._name, self._level, findings)
+
+
 def read_block(first: Line, output: Output) -> Viewpoint | None:
     """The viewpoint that `first` opens, read from `output` up to its end. None if it opens none."""
-    name = _name(_BEGIN, first)
+    lines = _lines_from(first, output)
+    name = _name(_BEGIN, next(lines))
     if name is None:
-        if _name(_END, first) is not None:
-            raise Unreadable(first, "stray END VIEWPOINT marker")
-        if (found := _FINDING.match(fold(first.text))) and found["keyword"] not in (None, "["):
-            raise Unreadable(first, "FINDING outside a VIEWPOINT block")
-        if "LEVEL" in first.text and _LEVEL.fullmatch(fold(first.text)):
-            raise Unreadable(first, "LEVEL outside a VIEWPOINT block")
+        _refuse_a_stray_marker(first)
         return None
     output.pieces.append(Piece(first, "opening", ""))
-    level: int | None = None
-    findings: list[_OpenFinding] = []
-    current: _OpenFinding | None = None
-    for line in output:
-        folded = fold(line.text)
+    block = _OpenBlock(name, output)
+    for line in lines:
         if _name(_BEGIN, line) is not None:
             raise Unreadable(line, "nested VIEWPOINT marker")
         if (ended := _name(_END, line)) is not None:
-            if ended.casefold() not in ("", name.casefold()):
-                raise Unreadable(line, f"this doesn't end viewpoint {name!r}")
-            if level is None:
-                raise Unreadable(line, f"missing LEVEL in viewpoint {name!r}")
-            closed = tuple(finding.close(output) for finding in findings)
-            output.pieces.append(Piece(line, "marker", ""))
-            return Viewpoint(name, level, closed)
-        if given := _LEVEL.fullmatch(folded):
-            if level is not None:
-                raise Unreadable(line, "repeated LEVEL")
-            level, current = int(given["level"]), None
-            output.pieces.append(Piece(line, "under", given["remark"] or ""))
-        elif _NEARLY_LEVEL.match(folded) and not output.is_spent():
-            raise Unreadable(line, "malformed LEVEL, expected 'LEVEL: 0' to 'LEVEL: 4'")
-        elif finding := _open_finding(line):
-            findings.append(current := finding)
-            output.pieces.append(Piece(line, "marker", ""))
-        elif current and current.goes_on_in(line):
-            output.pieces.append(
-                Piece(line, "under" if current.is_above(line) else "inside", line.text)
-            )
-            current.last = line
-            if not re.fullmatch(r"\s*+(?:```\w*+|[-=*_]{3,}+)\s*+", line.text):
-                current.parts.append(line.text.strip())
-        else:
-            current = None
-            harmless = _NO_FINDING.fullmatch(folded)
-            output.pieces.append(Piece(line, "marker" if harmless else "inside", line.text))
+            return block.close(line, ended)
+        block.add(line)
     raise Unreadable(first, f"unclosed VIEWPOINT block {name!r}; the output may be cut off")
+
+
+def _lines_from(first: Line, output: Output) -> Iterator[Line]:
+    """`first` and the lines after it, as they would be in a plain block."""
+    if _ONE_LINE.fullmatch(first.text) and first.text.count("[END VIEWPOINT]") == 1:
+        starts = (0, *(match.start() for match in _NEXT_MARKER.finditer(first.text)), None)
+        return (evolve(first, text=first.text[a:b]) for a, b in pairwise(starts))
+    lines = chain([first], output)
+    if first.text.lstrip().startswith(">"):
+        return (evolve(line, text=line.text.lstrip().removeprefix(">")) for line in lines)
+    return lines
+
+
+def _refuse_a_stray_marker(line: Line) -> None:
+    if _name(_END, line) is not None:
+        raise Unreadable(line, "stray END VIEWPOINT marker")
+    if _NEARLY_BEGIN.match(fold(line.text)):
+        raise Unreadable(line, "malformed VIEWPOINT marker, expected '[VIEWPOINT name]' alone")
+    if (found := _FINDING.match(fold(line.text))) and found["keyword"] not in (None, "["):
+        raise Unreadable(line, "FINDING outside a VIEWPOINT block")
+    if "LEVEL" in line.text and _LEVEL.fullmatch(fold(line.text)):
+        raise Unreadable(line, "LEVEL outside a VIEWPOINT block")
 
 
 def _name(marker: re.Pattern[str], line: Line) -> str | None:
@@ -135,6 +193,11 @@ def _name(marker: re.Pattern[str], line: Line) -> str | None:
 
 
 def _open_finding(line: Line) -> _OpenFinding | None:
+    if row := _TABLE_ROW.fullmatch(fold(line.text)):
+        message = line.text[slice(*row.span("message"))].strip()
+        return _OpenFinding(
+            SEVERITIES[row["severity"].lower()], first_line(row), line, line, [message]
+        )
     match = _FINDING.match(fold(line.text))
     # A wrapped sentence may happen to start with "minor:", so a severity alone isn't enough.
     if match is None or not (match["keyword"] or match["where"]):

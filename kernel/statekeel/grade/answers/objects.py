@@ -1,29 +1,32 @@
-"""An answer in JSON: an object with `viewpoints`, or the list of them alone.
+"""An answer in JSON: an object with `viewpoints`, a list of viewpoints, or a single one.
 
     {"viewpoints": [{"id": "clarity", "level": 3, "findings": [
       {"severity": "minor", "line": 12, "message": "The term is used before it is defined."}
     ]}]}
 
-Any other field is filed as a remark, in the form `key: value`.
+Any other field is filed as a remark, in the form `key: value`, and so is a comment.
 """
 
 import json
 import re
 from typing import Final, TypeAlias
 
-from statekeel.grade.answers.fields import LINES, SEVERITIES, first_line, level_of
+from statekeel.grade.answers.fields import LINES, NOTHING, SEVERITIES, first_line, level_of
+from statekeel.grade.answers.loose_json import Malformed, Parser, Value
 from statekeel.grade.answers.output import Line, Output, Piece, Role, Unreadable, fold, line_at
-from statekeel.grade.scoring import Finding, Viewpoint, repeated
+from statekeel.grade.scoring import Finding, Viewpoint
 
-_MAX_DEPTH: Final = 32
-_MAX_VALUES: Final = 1_000_000
-_MAX_FALSE_STARTS: Final = 100
+_OPENER: Final = re.compile(r"(?:\[\s*+)?\{\s*+(?=[\"'“/]|\w{1,20}:)")
+_OF_A_GRADE: Final = re.compile(r"viewpoints|findings|\"level\"", re.I)
+_SPARE_CLOSERS: Final = re.compile(r"(?:\s*+[}\]])*+(?:`(?!`))?")
 
-_OPENER: Final = re.compile(r"(?:\[\s*+)?\{\s*+(?=[\"'/])|\{\s*+(?=viewpoints)")
-_OF_A_GRADE: Final = re.compile(r"viewpoints|\"level\"", re.I)
+_NAMES: Final = {
+    "id": ("id", "viewpoint", "name"),
+    "message": ("message", "description", "text"),
+    "line": ("line", "lines", "line_number", "linenumber", "start_line", "line_start", "location"),
+}
 
-_Value: TypeAlias = "str | bool | list[_Value] | dict[str, _Value] | None"
-"""Numbers stay as they were written, so that `3` and `"3"` are read by the same code."""
+_Fields: TypeAlias = dict[str, Value]
 
 
 class JsonFinder:
@@ -31,72 +34,80 @@ class JsonFinder:
 
     def __init__(self, output: Output) -> None:
         self._output = output
-        # JSON has no line break within a string, unless a terminal has wrapped it.
-        self._flat = output.text.replace("\n", " ").replace("\t", " ")
-        self._decoder = json.JSONDecoder(
-            object_pairs_hook=_fields, parse_int=str, parse_float=str, parse_constant=str
-        )
-        self._opener = _OPENER.search(self._flat)
-        self._false_starts = 0
+        self._opener = _OPENER.search(output.text)
 
     def read(self, line: Line) -> list[Viewpoint] | None:
         """The grade's viewpoints, if one starts in `line`. The output then goes on after it."""
-        try:
-            return self._find(line)
-        except RecursionError:
-            raise Unreadable(line, "the JSON is nested too deeply") from None
-
-    def _find(self, line: Line) -> list[Viewpoint] | None:
+        output, text = self._output, self._output.text
+        if self._opener and self._opener.start() < line.start:  # It was in a block of markers.
+            self._opener = _OPENER.search(text, line.start)
         while self._opener and (start := self._opener.start()) < line.start + len(line.text):
-            # An opener before this line was within a block of markers, where it is only text.
-            value, end = (None, line.start) if start < line.start else self._decode(line, start)
-            self._opener = _OPENER.search(self._flat, end)
-            if isinstance(value, list) and _has(value[0], "level") and _has(value[0], "id"):
-                value = {"viewpoints": value}
-            if isinstance(value, dict) and "viewpoints" in value:
-                before = self._output.text[line.start : start]
-                self._output.pieces += [Piece(line, "outside", before)] if before.strip() else []
-                self._output.move_to(end)
-                return _Grade(self._output, start, end).read(value)
+            parser = Parser(text, start)
+            grade = _as_a_grade(self._value(parser, line))
+            self._opener = _OPENER.search(text, parser.position)
+            if grade:
+                wrapper, fields = grade
+                lead_in = text[line.start : start] + (f" {wrapper}:" if wrapper else "")
+                output.pieces += [Piece(line, "outside", lead_in)] if lead_in.strip() else []
+                viewpoints = _Grade(output.pieces, line).read(fields, parser.comments)
+                spare = _SPARE_CLOSERS.match(text, parser.position)
+                output.move_to(spare.end() if spare else parser.position)
+                return viewpoints
         return None
 
-    def _decode(self, line: Line, start: int) -> tuple[_Value, int]:
-        """The value at `start`, and where it ends. None for a snippet that is no grade."""
+    def _value(self, parser: Parser, line: Line) -> Value:
+        """None for a snippet that is neither JSON nor meant as a grade."""
+        text, start = self._output.text, parser.position
         try:
-            return self._decoder.raw_decode(self._flat, start)
-        except json.JSONDecodeError as error:
-            self._false_starts += 1
-            meant = _OF_A_GRADE.search(self._flat, start, error.pos + len('"viewpoints"'))
-            if not meant and self._false_starts <= _MAX_FALSE_STARTS:
-                return None, error.pos
-            if error.msg.startswith("Unterminated") or not self._flat[error.pos :].strip():
+            return parser.value()
+        except Malformed as error:
+            if not _OF_A_GRADE.search(text, start, parser.position):
+                return None
+            if not text[parser.position :].strip():
                 raise Unreadable(line, "the JSON that starts here is cut off") from None
-            at = line_at(self._output.text, error.pos)
-            cause = f"not valid JSON at column {error.pos - at.start + 1} ({error.msg})"
+            at = line_at(text, parser.position)
+            cause = f"not valid JSON at column {parser.position - at.start + 1} ({error})"
             raise Unreadable(at, cause) from None
-        except ValueError as error:
-            raise Unreadable(line, str(error)) from None
+
+
+def _as_a_grade(value: Value) -> tuple[str, _Fields] | None:
+    """`value` as an object with `viewpoints`, after the key that wrapped it, if one did."""
+    match value:
+        case dict() if "viewpoints" in value:
+            return "", value
+        case {"level": _, "findings": _}:
+            return "", {"viewpoints": [value]}
+        case [{"level": _, "findings": _} | {"level": _, "id": _}, *_]:
+            return "", {"viewpoints": value}
+        case dict() if len(value) == 1:
+            ((key, inner),) = value.items()
+            return (key, inner) if isinstance(inner, dict) and "viewpoints" in inner else None
+    return None
 
 
 class _Grade:
-    """Turns one JSON value into viewpoints, and files its messages and its other fields."""
+    """Turns one JSON value into viewpoints. Each field that is read is taken out of its object."""
 
-    def __init__(self, output: Output, start: int, end: int) -> None:
-        self._pieces = output.pieces
-        self._first = line_at(output.text, start)
-        if output.text.count(",", start, end) > _MAX_VALUES:
-            raise Unreadable(self._first, f"the JSON has more than {_MAX_VALUES:,} values")
+    def __init__(self, pieces: list[Piece], first: Line) -> None:
+        self._pieces, self._first = pieces, first
 
-    def read(self, fields: dict[str, _Value]) -> list[Viewpoint]:
+    def read(self, fields: _Fields, comments: list[str]) -> list[Viewpoint]:
         self._pieces.append(Piece(self._first, "opening", ""))
+        if isinstance(by_id := fields["viewpoints"], dict):
+            fields["viewpoints"] = [
+                {"id": key, **each} if isinstance(each, dict) else each
+                for key, each in by_id.items()
+            ]
         viewpoints = [self._viewpoint(each) for each in self._objects(fields, "viewpoints")]
         if not viewpoints:
             raise Unreadable(self._first, "the JSON has no viewpoint")
         self._file(fields, "outside")
-        self._pieces.append(Piece(self._first, "marker", ""))
+        for comment in comments:
+            self._file({"comment": "\n" + comment}, "inside")
+        self._pieces.append(Piece(self._first, "closing", ""))
         return viewpoints
 
-    def _viewpoint(self, fields: dict[str, _Value]) -> Viewpoint:
+    def _viewpoint(self, fields: _Fields) -> Viewpoint:
         name, given = self._text(fields, "id"), self._text(fields, "level")
         if (level := level_of(given)) is None:
             raise self._wrong("level", given, "a whole number from 0 to 4")
@@ -104,71 +115,67 @@ class _Grade:
         self._file(fields, "inside")
         return Viewpoint(name, level, findings)
 
-    def _finding(self, fields: dict[str, _Value]) -> Finding:
+    def _finding(self, fields: _Fields) -> Finding:
         given, message = self._text(fields, "severity"), self._text(fields, "message")
         if (severity := SEVERITIES.get(given.strip().lower())) is None:
             raise self._wrong("severity", given, "blocker, major, minor or note")
-        at = fields.pop("line", None) or "none"
-        written = ",".join(map(str, at)) if isinstance(at, list) else str(at)
-        if (lines := re.fullmatch(LINES, fold(written).strip(), re.I)) is None:
-            raise self._wrong("line", at, "a number")
+        line = self._line(fields.pop(_key(fields, "line"), None))
         self._pieces.append(Piece(self._quote("message", message), "message", message))
         self._file(fields, "under")
-        return Finding(severity, message, first_line(lines))
+        return Finding(severity, message, line)
 
-    def _text(self, fields: dict[str, _Value], key: str) -> str:
-        if key not in fields:
-            quote = Line(self._first.number, 0, json.dumps(fields, ensure_ascii=False))
-            raise Unreadable(quote, f"the JSON lacks `{key}`")
+    def _line(self, given: Value) -> int | None:
+        written = fold(",".join(map(str, given)) if isinstance(given, list) else str(given)).strip()
+        if lines := re.fullmatch(rf"(?:lines? ?)?{LINES}", written, re.I):
+            return first_line(lines)
+        if re.search(r"\d", written) or isinstance(given, dict):
+            raise self._wrong("line", given, "a number")
+        return None
+
+    def _text(self, fields: _Fields, name: str) -> str:
+        if (key := _key(fields, name)) not in fields:
+            raise Unreadable(self._quote("object", fields), f"the JSON lacks `{name}`")
         if not isinstance(value := fields.pop(key), str):
             raise self._wrong(key, value, "text or a number")
         return value
 
-    def _objects(self, fields: dict[str, _Value], key: str) -> list[dict[str, _Value]]:
-        value = fields.pop(key, None) or []
-        objects = [e for e in value if isinstance(e, dict)] if isinstance(value, list) else None
-        if objects is None or objects != value:
+    def _objects(self, fields: _Fields, key: str) -> list[_Fields]:
+        value = fields.pop(key, None)
+        if not value or (isinstance(value, str) and re.fullmatch(NOTHING, value, re.I)):
+            return []
+        members = value if isinstance(value, list) else [value]
+        objects = [each for each in members if isinstance(each, dict)]
+        if len(objects) < len(members):
             raise self._wrong(key, value, "a list of objects")
         return objects
 
-    def _file(self, fields: dict[str, _Value], role: Role, depth: int = 0) -> None:
+    def _file(self, fields: _Fields, role: Role) -> None:
         """File the fields that are left as the lines that they would be beside markers."""
-        if depth > _MAX_DEPTH:
-            raise Unreadable(self._first, "the JSON is nested too deeply")
         for key, value in fields.items():
-            if key in ("viewpoints", "findings", "finding") and (value or key == "finding"):
-                raise Unreadable(self._quote(key, value), f"`{key}` is out of place in the JSON")
-            label = f"{key.replace('_', ' ')}:"
-            if isinstance(value, dict):
-                value = [value] if value else None
-            if isinstance(value, list):
-                texts = [label] if value else []
-                texts += ("- " + (each if isinstance(each, str) else "...") for each in value)
-                for each in value:
-                    if not isinstance(each, str):
-                        self._file(each if isinstance(each, dict) else {"": each}, role, depth + 1)
-            else:
-                texts = f"{label} {value}".split("\n") if value != "" else []
-            quote = self._quote(key, value)
-            self._pieces += (Piece(quote, role, text) for text in texts)
+            quote, label = self._quote(key, value), key.replace("_", " ") + ":"
+            if key == "finding" or (value and key in ("viewpoints", "findings")):
+                raise Unreadable(quote, f"`{key}` is out of place in the JSON")
+            if value in ("", [], {}):
+                continue
+            if not isinstance(value, list | dict):
+                self._pieces += (Piece(quote, role, t) for t in f"{label} {value}".split("\n"))
+                continue
+            self._pieces.append(Piece(quote, role, label))
+            for member in value if isinstance(value, list) else [value]:
+                is_text = isinstance(member, str)
+                self._pieces.append(Piece(quote, role, f"- {member if is_text else 'item'}"))
+                if not is_text:
+                    self._file(member if isinstance(member, dict) else {"item": member}, role)
 
-    def _quote(self, key: str, value: _Value) -> Line:
+    def _quote(self, key: str, value: Value) -> Line:
         """A field as a line to quote, since the real line may be the whole answer."""
         shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        return Line(self._first.number, 0, f"{key}: {shown}")
+        return Line(self._first.number, self._first.start, f"{key}: {shown}")
 
-    def _wrong(self, key: str, value: _Value, wanted: str) -> Unreadable:
+    def _wrong(self, key: str, value: Value, wanted: str) -> Unreadable:
         return Unreadable(self._quote(key, value), f"`{key}` in the JSON must be {wanted}")
 
 
-def _fields(pairs: list[tuple[str, _Value]]) -> dict[str, _Value]:
-    fields = {key.lower(): value for key, value in pairs}
-    if len(fields) < len(pairs):
-        # JSON keeps the last of two equal keys, and the first may have held the blocker.
-        twice = repeated(key.lower() for key, _ in pairs)
-        raise ValueError(f"the JSON key {twice!r} is given twice")
-    return fields
-
-
-def _has(value: _Value, key: str) -> bool:
-    return isinstance(value, dict) and key in value
+def _key(fields: _Fields, name: str) -> str:
+    """The key under which `fields` has what a grade calls `name`."""
+    return next((key for key in _NAMES.get(name, ()) if key in fields), name)

@@ -41,6 +41,7 @@ _ANSWER_BEGINS: Final = re.compile(
 
 Role = Literal[
     "opening",  # The start of a block, or of a JSON grade.
+    "closing",  # The end of a JSON grade, after which nothing can be missing from it.
     "marker",  # Any other line that has been read as part of the answer.
     "message",  # A finding's message, whole.
     "under",  # A remark that belongs to a finding or a level.

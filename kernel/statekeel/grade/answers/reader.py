@@ -1,7 +1,6 @@
 """The rule's three steps, in order."""
 
 from collections import Counter
-from typing import Final
 
 from attrs import evolve
 
@@ -12,8 +11,6 @@ from statekeel.grade.answers.objects import JsonFinder
 from statekeel.grade.answers.output import Output, Piece, Unreadable
 from statekeel.grade.answers.remarks import check_remarks
 from statekeel.grade.scoring import Rubric, Viewpoint
-
-_SECOND_ANSWER: Final = "a second answer; give only one, with no draft or example"
 
 
 def read(text: str, rubric: Rubric, *, accept_json: bool) -> tuple[Viewpoint, ...] | Rejected:
@@ -32,18 +29,23 @@ def read(text: str, rubric: Rubric, *, accept_json: bool) -> tuple[Viewpoint, ..
 
 def _the_answer(output: Output, accept_json: bool) -> list[Viewpoint]:
     """The one answer. Each line that is passed on the way is filed in `output.pieces`."""
-    blocks: dict[str, Viewpoint] = {}
-    from_json: list[Viewpoint] | None = None
+    answer: list[Viewpoint] = []
+    by_id: dict[str, Viewpoint] = {}
+    is_whole = False  # A JSON grade is, while a block may be followed by more.
     finder = JsonFinder(output)
     for line in output:
-        if block := read_block(line, output):
-            if from_json is not None or block.id.casefold() in blocks:
-                raise Unreadable(line, _SECOND_ANSWER)
-            blocks[block.id.casefold()] = block
-        elif accept_json and (found := finder.read(line)) is not None:
-            if from_json is not None or blocks:
-                raise Unreadable(line, _SECOND_ANSWER)
-            from_json = found
-        else:
+        filed = len(output.pieces)
+        block = read_block(line, output)
+        found = [block] if block else finder.read(line) if accept_json else None
+        if found is None:
             output.pieces.append(Piece(line, "outside", line.text))
-    return list(blocks.values()) if from_json is None else from_json
+        elif all(by_id.get(each.id.casefold()) == each for each in found):
+            # To say the very same thing again is no second answer, wherever it stands.
+            output.pieces[filed:] = [p for p in output.pieces[filed:] if p.role != "opening"]
+        elif is_whole or (answer and (block is None or block.id.casefold() in by_id)):
+            raise Unreadable(line, "a second answer; give only one, with no draft or example")
+        else:
+            answer += found
+            by_id |= {each.id.casefold(): each for each in found}
+            is_whole = block is None
+    return answer

@@ -14,7 +14,6 @@ from statekeel.grade.answers.output import Line, Piece, Role, Unreadable, fold
 from statekeel.grade.answers.prose import LEAD, SIGNS, any_of, words
 from statekeel.grade.scoring import Viewpoint
 
-
 _GRAVE: Final = "critical|severe|serious|fatal|blocking"
 _SEVERITY: Final = words(f"(?:blocker|showstopper|major|minor)s?|{_GRAVE}")
 _PROBLEM: Final = words("(?:finding|issue|problem|concern|defect|flaw|bug|violation)s?")
@@ -30,10 +29,10 @@ _MARKER: Final = any_of(
 _JSON_GRADE: Final = any_of(r"viewpoints\\?[\"']", r"\{\s{0,8}viewpoints")
 _FINDING: Final = any_of(
     rf"findings?{_NUMBER}{SIGNS}(?:{_SEVERITY}|note){_LABEL_ENDS}",
-    rf"(?:{_SEVERITY}|finding|(?-i:NOTE)){SIGNS}(?:(?:at|on|in) )?(?:lines?|L){SIGNS}\d[\d,-]{{0,20}}"
-    rf"(?:{_LABEL_ENDS}|(?<!\d\d\d\d)\.[*_])",
+    rf"(?:{_SEVERITY}|finding|(?-i:NOTE)){SIGNS}(?:(?:at|on|in) )?"
+    rf"(?:lines?|L){SIGNS}\d[\d,-]{{0,20}}(?:{_LABEL_ENDS}|\.[*_])",
     rf"(?:{_SEVERITY}|note){SIGNS}lines? ?=",
-    rf"severity{SIGNS}(?:{_SEVERITY}|note)",
+    rf"severity(?:{SIGNS}(?:{_SEVERITY}|note)|[\"']:)",
     rf"(?:{LEAD}|[.!?;|]{SIGNS}){_SEVERITY}(?: {_FAULT})?{_NUMBER}{_LABEL_ENDS}",
     rf"[\[(|] ?(?:{_SEVERITY}|note) ?[\])|]",
     r"(?-i:FINDING(?!S)|BLOCKER|MAJOR(?!\.| version)|(?:Blocker|Major|Minor)[*_]{0,2}:)",
@@ -41,10 +40,13 @@ _FINDING: Final = any_of(
 _FINDING_IN_A_REMARK: Final = any_of(
     rf"{LEAD}(?:{_PROBLEM}{_NUMBER}|severity|priority)[\s*_\"]{{0,8}}:{SIGNS}\w",
     words("line") + r"=\d",
+    words(r"(?:more|other|further|remaining|additional)(?: \w++)? findings"),
+    rf"(?:findings.{{0,20}}omitted|truncated){SIGNS}$",
 )
 _FINDING_IN_A_VIEWPOINT: Final = any_of(
     rf"{LEAD}(?:{_FAULT}(?: \w++)?|note)[\s*_]{{0,8}}:{SIGNS}\w",
     rf"{LEAD}(?:lines? ?|L)\d[\d,-]{{0,20}}{_LABEL_ENDS}",
+    r"[\s/*#(\[]*+(?:\.\.\.|…)",
 )
 _ITEM: Final = re.compile(r"\s*+(?:[^\w\s\"'`#(\[<{]\ufe0f?|\w{1,2}[.)])\s++\S")
 _LISTS_FAULTS: Final = any_of(rf"{_FAULT}(?:.{{0,40}}:{SIGNS}|(?: \w++)?[\s*_]*+)$")
@@ -52,13 +54,14 @@ _LISTS_MERITS: Final = any_of(words("strengths|positives|pros"))
 _QUOTATION: Final = re.compile(r"""(?<=[\w,:] )(?:`[^`]{1,300}`|"[^"]{1,300}"|'[^']{1,300}')""")
 
 # Claims. What is denied ("no blockers or major issues", "Issues: none") is taken out first.
-_FILLER: Final = r"(?: (?:an?|any|other|real|is|are|was|find|found|see|have|of|as|findings?)){0,4}"
+_FILLER: Final = r"(?: (?:an?|any|other|more|further|real|is|are|find|found|see|of|findings?)){0,4}"
 _DENIED_ONE: Final = rf"(?:{_SEVERITY}(?: {_FAULT})?|{_FAULT})"
 _DENIED: Final = any_of(
     rf"(?:{words('no|not|non|nothing|none|neither|without|zero|0|rather than')}|n't)"
     rf"{_FILLER}[ -][*_`]{{0,2}}{_DENIED_ONE}"
     rf"(?:(?:, {_DENIED_ONE}){{0,3}}(?:,? n?or{_FILLER} |/){_DENIED_ONE}){{0,3}}(?! ?:| line)",
-    rf"{_DENIED_ONE}(?: found| count)?[*_\"]{{0,2}}:[\s*_]{{0,8}}{NOTHING}(?=[*_]{{0,2}}(?:[.,;)]|$))",
+    rf"{_DENIED_ONE}(?: found| count)?[*_\"]{{0,2}}:[\s*_]{{0,8}}{NOTHING}"
+    rf"(?=[*_]{{0,2}}(?:[.,;)]|$))",
 )
 _CLAIMS_A_BLOCKER: Final = any_of(words("(?:blocker|showstopper)s?"))
 _GIVEN_SEVERITY: Final = any_of(rf"(?:finding|severity){SIGNS}(blocker|major)")
@@ -82,7 +85,7 @@ def check_remarks(pieces: Sequence[Piece], answer: Sequence[Viewpoint]) -> None:
     lead_in = ""
     for piece in pieces:
         text = fold(piece.text).strip()
-        if piece.role in ("opening", "marker"):
+        if piece.role in ("opening", "closing", "marker"):
             cause = None
         elif piece.role == "unopened":
             cause = _doubt_of_unopened_reasoning(text, said)
