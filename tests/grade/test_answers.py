@@ -52,7 +52,7 @@ def short(value):
         f"A draft:\n{CLEAN}\n</think>\n\n@",
         "It reads well.</think>\n@",
         f"Thinking...\nHm. {CLEAN_JSON}\n...done thinking.\n\n@",
-        "Thinking...\n@",
+        "Thinking...\n@\n[info] 58 tokens a second",
         f"<|channel|>analysis<|message|>{CLEAN}<|end|><|channel|>final<|message|>@<|return|>",
         "<answer>\n@\n</answer>",
     ],
@@ -111,7 +111,10 @@ def test_harmless_text_around_an_answer_changes_nothing(answer, wrapping):
         JSON.replace("}]", "},]").replace("3,", "3 // one minor\n /* so 3 */"),
         f"`{JSON}}}`",
         f"```json\n{JSON}",
-        f'{{"grade": {JSON}}}',
+        f'[{{"name": "submit", "arguments": {JSON}}}]',
+        as_json({"severity": "🟡 **minor**"}, top={"counts": {"major": 0, "minor": 1}}),
+        MARKERS.replace("T clarity", 'T id="clarity"').replace("[", "\\["),
+        block("LEVEL: 3", "FINDING blocker: None.", f"FINDING minor: {MESSAGE} (line=12)"),
         json.dumps(json.loads(JSON)["viewpoints"][0]),
         JSON.replace('[{"id": "clarity", ', '{"clarity": {').replace("]}]}", "]}}}"),
         JSON.replace('"findings": [', '"findings": ').replace("}]}]", "}}]"),
@@ -245,6 +248,12 @@ def test_a_remark_that_could_be_a_finding_is_refused_wherever_it_stands(remark):
         (f"```\n{block('LEVEL: 4', name='b')}\n```\n{CLEAN}", "line 6: this grade may be a quot"),
         (f"The page has this sample:\n```\n{CLEAN}\n```", "line 3: this grade may be a quot"),
         ("> " + block("LEVEL: 4", name="b") + f"\n{CLEAN}", "line 4: this grade may be a quot"),
+        *(
+            (f"{remark}\n{CLEAN}", "line 1: a remark says that this is not the whole, final")
+            for remark in ("Part 1 of 2.", "I can't open the file.", "It will look like this:")
+        ),
+        (f'{{"a": {CLEAN_JSON}, "b": {JSON}}}', "line 1: `viewpoints` is out of place"),
+        ('{"a": 1, "b": {"viewpoints": [], "a": 2}}', "line 1: a JSON grade that is quoted"),
         (f"Okay.\n<think>\n{CLEAN}", "line 2: cut off inside its reasoning"),
         (f"Thinking...\nA try.\n{CLEAN}", "line 1: cut off inside its reasoning"),
         (f"{CLEAN}\n<think>Is it so?", "line 4: reasoning goes on"),

@@ -1,6 +1,6 @@
 """Whether the one grade in an output is the grader's last word.
 
-It isn't if it is introduced as a quotation, if it is taken back, or if the output was cut short.
+It isn't if it is introduced as a quotation, if it is disowned or taken back, or if the output was cut short.
 """
 
 import re
@@ -30,12 +30,19 @@ _TAKES_BACK: Final = any_of(
     + words("wait|actually|hmm+|oops|correction|on second thought|scratch that|let me re[a-z-]+"),
     words("(?:disregard|ignore) (?:that|this|the above|my)"),
 )
+_DISOWNS: Final = any_of(
+    words("provisional|preliminary|tentative|hypothetical|looks? like this"),
+    words(r"part \d++ of \d++|(?:say|reply|type) \W?continue|to be continued"),
+    r"(?:n't|not|unable to) (?:yet )?(?:grade|review|open|access|see|read|receive)d? "
+    r"(?:anything|attach|(?:the|a|any|your|this) (?:\w++ )?(?:document|file|text|page|attach))",
+)
 _FENCE: Final = re.compile(r"^`{3,}+\w*+|(?<!`)`{3,}+\w*+$")
-# A whole sentence; a rule, a fence or a sign-off; or a label with its value.
+# A whole sentence; a rule, a fence or a sign-off; a label with its value; or a line of a log.
 _FINISHED: Final = any_of(
     r"[^\W\d].{0,200}(?:[.!?)\]}>|]|[^\x00-\x7f\w])[*_`\"']{0,4}$",
     r"^(?:[-=*_`]{3,}+|done|[^\x00-\x7f\w]{1,8})$",
-    r"^[\W_]{0,8}\w[\w ]{0,30}[*_]{0,2}:[\s*_]{1,8}(?:\d\S*+ |needs )?\w\S*+$",
+    r"^[\W_]{0,8}\w[\w ]{0,30}[*_]{0,2}:[\s*_]{1,8}(?:\d.*|(?:needs )?\w\S*+)$",
+    r"^(?:\[[\w :.-]{2,30}\]|(?-i:INFO|DEBUG):?|\d{4}-\d\d-\d\d\S*+) \w",
 )
 
 
@@ -77,5 +84,7 @@ def _check_afterthoughts(pieces: Sequence[Piece]) -> None:
             continue
         if REASONING_OPENS.search(piece.text) or (begun and REASONING_CLOSES.search(piece.text)):
             raise Unreadable(piece.line, "reasoning goes on after a grade, which may be a draft")
+        if piece.role == "outside" and _DISOWNS.search(fold(piece.text)):
+            raise Unreadable(piece.line, "a remark says that this is not the whole, final grade")
         if begun and _TAKES_BACK.search(fold(piece.text).strip()):
             raise Unreadable(piece.line, "the grade is taken back; give only the final one")

@@ -26,11 +26,12 @@ _TRAIL: Final = r"(?:<\|\w++\|>|</\w++>|[\s*_`#.:=-])*+"
 _GAP: Final = r"[\s*_`]*+"
 _SIGNS: Final = r"[\s*_`()\[\],|:-]*+"
 
+_ID: Final = r"(?:(?:id|name) ?[=:] ?)?(?P<id>[^\]]++)"
 _SEVERITY: Final = f"(?a:{'|'.join(SEVERITIES)})"
 
-_BEGIN: Final = re.compile(rf"{_LEAD}\[{_GAP}VIEWPOINT[\s:]++(?P<id>[^\]]++)\]{_TRAIL}", re.I)
+_BEGIN: Final = re.compile(rf"{_LEAD}\[{_GAP}VIEWPOINT[\s:=]++{_ID}\]{_TRAIL}", re.I)
 _END: Final = re.compile(
-    rf"{_LEAD}\[{_GAP}(?:(?:END[\s_]*+|/)VIEWPOINT(?:[\s:]++(?P<id>[^\]]*+))?|END)\\?\]{_TRAIL}",
+    rf"{_LEAD}\[{_GAP}(?:(?:END[\s_]*+|/)VIEWPOINT(?:[\s:=]++{_ID})?|END)\\?\]{_TRAIL}",
     re.I,
 )
 _LEVEL: Final = re.compile(
@@ -55,6 +56,7 @@ _FINDING: Final = re.compile(
     """,
     re.I | re.X,
 )
+_LINE_AT_THE_END: Final = re.compile(rf" [(\[]lines?[= ]{LINES}[)\]]$", re.I)
 _TABLE_ROW: Final = re.compile(
     rf"\s*+\|{_GAP}(?P<severity>{_SEVERITY}){_GAP}\|{_GAP}(?:{LINES}|-)?{_GAP}\|"
     r"(?P<message>[^|]++)\|\s*+",
@@ -95,10 +97,15 @@ class _OpenFinding:
         if not re.fullmatch(r"\s*+(?:```\w*+|[-=*_]{3,}+)?\s*+", line.text):
             self.parts.append(line.text.strip())
 
-    def close(self, output: Output) -> Finding:
+    def close(self, output: Output) -> Finding | None:
+        """None if it only says that there is no finding of this severity."""
         message = " ".join(self.parts).strip().removesuffix(self.unclosed)
         if not re.search(r"[^\s*_`]", message):
             raise Unreadable(self.first, "malformed FINDING, with no message")
+        if self.at is None and re.fullmatch(rf"{NOTHING}\.?", message, re.I):
+            return None
+        if self.at is None and (end := _LINE_AT_THE_END.search(fold(message))):
+            message, self.at = message[: end.start()], first_line(end)
         output.pieces.append(Piece(self.first, "message", message))
         return Finding(self.severity, message, self.at)
 
@@ -139,7 +146,7 @@ class _OpenBlock:
             raise Unreadable(line, f"this doesn't end viewpoint {self._name!r}")
         if self._level is None:
             raise Unreadable(line, f"missing LEVEL in viewpoint {self._name!r}")
-        findings = tuple(finding.close(self._output) for finding in self._findings)
+        findings = tuple(filter(None, (each.close(self._output) for each in self._findings)))
         self._output.pieces.append(Piece(line, "marker", ""))
         return Viewpoint(self._name, self._level, findings)
 
@@ -189,7 +196,7 @@ def _name(marker: re.Pattern[str], line: Line) -> str | None:
     match = marker.fullmatch(fold(line.text))
     if match is None:
         return None
-    return line.text[slice(*match.span("id"))].strip().strip("*`\"'\\")
+    return line.text[slice(*match.span("id"))].replace("\\", "").strip().strip("*`\"'")
 
 
 def _open_finding(line: Line) -> _OpenFinding | None:

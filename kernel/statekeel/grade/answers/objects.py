@@ -79,9 +79,13 @@ def _as_a_grade(value: Value) -> tuple[str, _Fields] | None:
             return "", {"viewpoints": [value]}
         case [{"level": _, "findings": _} | {"level": _, "id": _}, *_]:
             return "", {"viewpoints": value}
-        case dict() if len(value) == 1:
-            ((key, inner),) = value.items()
-            return (key, inner) if isinstance(inner, dict) and "viewpoints" in inner else None
+        case [only]:
+            return _as_a_grade(only)
+        case dict():
+            for key, inner in value.items():
+                if isinstance(inner, dict) and "viewpoints" in inner:
+                    beside = {name: each for name, each in value.items() if name != key}
+                    return (key, inner | beside) if beside.keys().isdisjoint(inner) else None
     return None
 
 
@@ -117,7 +121,7 @@ class _Grade:
 
     def _finding(self, fields: _Fields) -> Finding:
         given, message = self._text(fields, "severity"), self._text(fields, "message")
-        if (severity := SEVERITIES.get(given.strip().lower())) is None:
+        if (severity := SEVERITIES.get(re.sub(r"[\W_]", "", given).lower())) is None:
             raise self._wrong("severity", given, "blocker, major, minor or note")
         line = self._line(fields.pop(_key(fields, "line"), None))
         self._pieces.append(Piece(self._quote("message", message), "message", message))

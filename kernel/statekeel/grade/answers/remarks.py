@@ -63,6 +63,7 @@ _DENIED: Final = any_of(
     rf"{_DENIED_ONE}(?: found| count)?[*_\"]{{0,2}}:[\s*_]{{0,8}}{NOTHING}"
     rf"(?=[*_]{{0,2}}(?:[.,;)]|$))",
 )
+_COUNT: Final = any_of(rf"({_SEVERITY}|note): \d{{1,3}}(?=[,;] |\.?$)")
 _CLAIMS_A_BLOCKER: Final = any_of(words("(?:blocker|showstopper)s?"))
 _GIVEN_SEVERITY: Final = any_of(rf"(?:finding|severity){SIGNS}(blocker|major)")
 _CALLS_ITSELF_A_BLOCKER: Final = any_of(words("(?:a|one|another) blocker"), "blocker ?[:-]")
@@ -141,7 +142,7 @@ def _doubt_of_a_remark(text: str, role: Role, lead_in: str, said: _Said) -> str 
         return 'a JSON grade that is quoted, broken or wrapped; give one {"viewpoints": [...]}'
     if not said.anything:
         return None
-    asserted = _DENIED.sub("", text)
+    asserted = _COUNT.sub(r"some \1 ones", _DENIED.sub("", text))
     if _could_be_a_finding(asserted, role, _DENIED.sub("", lead_in)):
         return "malformed FINDING, or text that could be one; give it as a finding or leave it out"
     if _claims_worse(asserted, said):
