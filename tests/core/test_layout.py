@@ -6,7 +6,7 @@ from pathlib import Path
 
 PURE = {
     *("abc", "attrs", "collections", "enum", "functools", "hashlib", "operator", "re"),
-    *("statekeel", "types", "typing", "unicodedata"),
+    *("itertools", "json", "statekeel", "types", "typing", "unicodedata"),
     *("dataclasses", "datetime", "decimal", "fractions", "uuid"),
 }
 

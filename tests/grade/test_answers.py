@@ -112,6 +112,7 @@ def test_harmless_text_around_an_answer_changes_nothing(answer, wrapping):
         f"`{JSON}}}`",
         f"```json\n{JSON}",
         f'[{{"name": "submit", "arguments": {JSON}}}]',
+        block("LEVEL: 3", FINDING, "", 'See {"a": 1}.') + "\nThat is all.",
         as_json({"severity": "🟡 **minor**"}, top={"counts": {"major": 0, "minor": 1}}),
         MARKERS.replace("T clarity", 'T id="clarity"').replace("[", "\\["),
         block("LEVEL: 3", "FINDING blocker: None.", f"FINDING minor: {MESSAGE} (line=12)"),

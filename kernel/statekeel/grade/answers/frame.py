@@ -1,6 +1,7 @@
 """Whether the one grade in an output is the grader's last word.
 
-It isn't if it is introduced as a quotation, if it is disowned or taken back, or if the output was cut short.
+It isn't if it is introduced as a quotation, if it is disowned or taken back, or if the output was
+cut short.
 """
 
 import re
