@@ -50,7 +50,9 @@ _OTHERWISE: Final = "a type that the manual lists, or Annotated[..., StoredAs(..
 
 
 class StoredAs(NamedTuple):
-    """Lets a field hold any other immutable class: `Annotated[Path, StoredAs(str, str, Path)]`.
+    """Lets a field hold any other immutable class.
+
+    For example: `Annotated[Fraction, StoredAs(str, str, Fraction)]`.
 
     `write` turns a value into a `form`, which is any type that a field may hold, and `read` turns
     that back. `read` refuses a form by raising. The value must be hashable, and must come back
