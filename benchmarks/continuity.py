@@ -7,7 +7,7 @@ from random import Random
 from benchmarks.harness import Trial
 from statekeel.continuity import Limits
 from statekeel.drivers.continuity import Continuity
-from statekeel.drivers.continuity.terms import STOP_WORDS
+from statekeel.drivers.continuity.search.terms import STOP_WORDS
 from statekeel.host import connect
 
 _LIMITS = Limits()

@@ -3,8 +3,8 @@
     python -m benchmarks.recall locomo10.json --questions questions.tsv
 
 Each conversation is archived as a task, and each question is one search.
-A question's recall is the share of its evidence turns that are delivered. Every ranking pays the
-same for a turn: the WordPiece tokens of its speaker and its whole text.
+A question's recall is the share of its evidence turns that are delivered. Every ranking pays, in
+WordPiece tokens, for all the JSON that a model would be sent. Ours is read from that very JSON.
 """
 
 import argparse
@@ -25,20 +25,17 @@ from tokenizers import Tokenizer
 
 from statekeel.continuity import Hit
 from statekeel.continuity.packing import fill, fuse
-from statekeel.drivers.continuity import Continuity, Embedder, OnnxEmbedder
+from statekeel.continuity.state import MAX_HITS
+from statekeel.drivers.continuity import Continuity, Embedder, Excerpt, OnnxEmbedder
 from statekeel.drivers.continuity.embedding import DEFAULT_MODEL
-from statekeel.drivers.continuity.terms import STOP_WORDS
+from statekeel.drivers.continuity.prompt import render_hit, render_search
+from statekeel.drivers.continuity.search.terms import STOP_WORDS
 from statekeel.host import connect
 
 BUDGETS = (1024, 4096)
 TUNED_ON = ("conv-26", "conv-30", "conv-41")
 # The plain ranking that each of the others is compared with.
-RIVALS = {
-    "statekeel": "plain BM25",
-    "statekeel, dense": "plain fusion",
-    "fusion of whole rankings": "plain fusion",
-    "statekeel, paying for JSON": "plain BM25",
-}
+RIVALS = {"statekeel": "plain BM25", "statekeel, dense": "plain fusion"}
 ADVERSARIAL = 5
 
 Count = Callable[[str], int]
@@ -77,20 +74,21 @@ def with_caption(turn: dict[str, str]) -> str:
     return turn["text"] + (f" [image: {turn['blip_caption']}]" if "blip_caption" in turn else "")
 
 
-def plain(
-    turns: Sequence[Turn], count: Count, embed: Embedder | None, depth: int | None = None
-) -> Search:
+def plain(turns: Sequence[Turn], count: Count, embed: Embedder | None) -> Search:
     """Stemmed BM25 with our stop words, and with `embed`, its fusion with cosine similarity.
 
-    Fusion is usually given the top `depth` of each ranking. Given the whole of both it does better
-    here, since even the weakest keyword hit then counts for having the speaker's name.
+    Its hits are sent in our form, and so cost what ours do.
     """
     index = apsw.Connection(":memory:")
     index.execute("CREATE VIRTUAL TABLE turns USING fts5(text, tokenize = 'porter unicode61')")
     index.executemany(
         "INSERT INTO turns(rowid, text) VALUES (?, ?)", enumerate(t.whole for t in turns)
     )
-    hits = [Hit(turn.id, count(turn.whole)) for turn in turns]
+    excerpts = (
+        Excerpt(id=t.id, date=t.date, role="user", name=t.speaker, text=t.text) for t in turns
+    )
+    hits = [Hit(each.id, count(f"{render_hit(each, n)},")) for n, each in enumerate(excerpts, 1)]
+    around = count(render_search("available", (), MAX_HITS))
     if embed:
         vectors = np.array(embed([turn.whole for turn in turns]))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -102,28 +100,26 @@ def plain(
         ranking = [hits[row] for (row,) in rows]
         if embed:
             nearest = np.argsort(-(vectors @ embed([question])[0]))
-            ranking = fuse(ranking[:depth], [hits[row] for row in nearest[:depth]])
-        return {hit.id for hit in fill(ranking, budget)}
+            ranking = fuse(ranking, [hits[row] for row in nearest])
+        return {hit.id for hit in fill(ranking, budget - around)}
 
     return search
 
 
-def ours(
-    turns: Sequence[Turn], count: Count, embed: Embedder | None, *, as_sent: bool = False
-) -> Search:
-    """`as_sent` pays for all that a model is sent: each excerpt's JSON, with its id and date."""
-    turn_of: dict[str, Turn] = {}
-    cost = count if as_sent else lambda excerpt: count(turn_of[json.loads(excerpt)["id"]].whole)
-    task = Continuity(connect("memory:"), embedder=embed, count_tokens=cost).task("conversation")
+def ours(turns: Sequence[Turn], count: Count, embed: Embedder | None) -> Search:
+    task = Continuity(connect("memory:"), embedder=embed, count_tokens=count).task("conversation")
     task.enable()
-    messages = (
+    task.archive(
         {"role": "user", "id": t.id, "name": t.speaker, "content": t.text, "timestamp": t.date}
         for t in turns
     )
-    turn_of.update(zip(task.archive(messages).ids, turns, strict=True))
-    return lambda question, budget: {
-        turn_of[hit.id].id for hit in task.search(question, tokens=budget).hits
-    }
+
+    def search(question: str, budget: int) -> set[str]:
+        sent = task.dispatch("history_search", {"query": question, "max_tokens": budget})
+        assert count(sent) <= budget
+        return {turns[int(hit.split()[0]) - 1].id for hit in json.loads(sent)["hits"]}
+
+    return search
 
 
 def measure(sample: dict[str, Any], count: Count, embed: Embedder) -> Iterator[Result]:
@@ -131,10 +127,8 @@ def measure(sample: dict[str, Any], count: Count, embed: Embedder) -> Iterator[R
     searches = {
         "plain BM25": plain(turns, count, None),
         "statekeel": ours(turns, count, None),
-        "plain fusion": plain(turns, count, embed, depth=100),
+        "plain fusion": plain(turns, count, embed),
         "statekeel, dense": ours(turns, count, embed),
-        "fusion of whole rankings": plain(turns, count, embed),
-        "statekeel, paying for JSON": ours(turns, count, None, as_sent=True),
     }
     for qa in sample["qa"]:
         evidence = set(re.findall(r"D\d+:\d+", " ".join(qa["evidence"]))) & {t.id for t in turns}

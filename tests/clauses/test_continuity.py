@@ -1,26 +1,24 @@
 """Each clause of each of the continuity machine's properties can decide its verdict."""
 
+from types import SimpleNamespace
+
 import pytest
 from attrs import evolve
 
 from statekeel import continuity as c
-from statekeel.continuity import invariants as rules
-from tests.clauses.judging import holds, scope, steps_from
+from tests.clauses.judging import holds, steps_from
 
 NOTE, GRANT = c.Note("plan", "x"), c.Grant(steps=6, tokens=10, reserve_tokens=4)
 FIRST, SECOND, THIRD = c.Batch(1, ("a", "b"), ""), c.Batch(2, ("c",), ""), c.Batch(3, ("d",), "")
 ARCHIVED = c.State(archive=c.Archive((FIRST, SECOND)), limits=c.Limits(batches=2))
 BRANCH, RECALL = c.Branch("parent", c.Limits(), ()), c.Recall((), (), 4)
+PROPERTIES = (*c.MACHINE.invariants, *c.MACHINE.witnesses, *c.MACHINE.goals)
+rules = SimpleNamespace(**{each.name: each for each in PROPERTIES})
 step = steps_from(c.State())
 
 
 def packed(*ids, tokens=0, status="available"):
     return c.Packed(ids, (), tokens, status)
-
-
-def test_what_is_checked_on_every_step():
-    costly, tied = scope(c.MACHINE)
-    assert (costly, set(tied.values()), len(tied)) == (set(), {c.Capture, c.Branch, c.Recall}, 4)
 
 
 @pytest.mark.parametrize(

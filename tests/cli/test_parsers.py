@@ -20,7 +20,7 @@ from statekeel.cli.task.transcript import read_transcript
 from statekeel.continuity import State
 from statekeel.core import step
 from statekeel.drivers import InputError
-from statekeel.drivers.continuity.messages import History
+from statekeel.drivers.continuity.messages.history import History
 from statekeel.drivers.evidence import Logs
 from statekeel.drivers.grade.answers import viewpoints_of
 from statekeel.drivers.grade.config import Config
@@ -70,7 +70,7 @@ def survives(parse, sample, error=(), count=200):
 
 
 def transcript(path):
-    History(message for _, message in read_transcript(path)).place(State())
+    History(message for _, message in read_transcript(path)).records(State(), None)
 
 
 @cache

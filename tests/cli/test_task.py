@@ -40,7 +40,8 @@ def test_a_task_from_start_to_erasure(project):
     assert project.err == "statekeel: t: disabled: continuity is not enabled for this task\n"
     project("store", "erase", "continuity", "t")
     assert b"approved" not in b"".join(filter(None, project.contents().values()))
-    assert "there is no task 't'" in project.refuses("task", "status", "t")
+    assert project("task", "status", "t").startswith("t: opted out, open\n")
+    assert "there is no task 'u'" in project.refuses("task", "status", "u")
 
 
 def test_a_transcript_is_the_same_however_it_is_saved(project, task):
@@ -94,7 +95,7 @@ def test_status_shows_runs_and_scores(project, task):
 
 
 def test_copy_moves_the_text_and_then_its_eviction(project, task, durable_url):
-    project("task", "enable", "t", "--batches", "1")
+    project("task", "enable", "t", "--batches", "1", "--batch-records", "1")
     for text in ("An old zebra.", "A new zebra."):
         task.archive([user(text)])
         project("store", "copy", durable_url)
@@ -114,3 +115,10 @@ def test_verify_notices_text_that_is_missing_altered_or_left_behind(project, tas
         "continuity stream 't': the text of batch 1 is missing; the text of batch 2 is altered; "
         "batch-9 is not in the ledger, and should have been deleted"
     )
+
+
+def test_a_long_message_from_a_framework_is_read_part_by_part(project, task):
+    project("task", "enable", "t", "--record-chars", "10")
+    saved = json.dumps([{"type": "human", "data": {"content": "The first part, and more."}}])
+    first, second, _ = project.json("task", "archive", "t", "-", stdin=saved)[0]["ids"]
+    assert project("task", "read", "t", first).endswith(f"The first \n(more in {second})\n")

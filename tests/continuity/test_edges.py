@@ -4,7 +4,14 @@ import pytest
 from attrs import evolve
 
 from statekeel import continuity as c
-from statekeel.continuity.identity import digest, record_ids, stem
+from statekeel.continuity.identity import (
+    digest,
+    is_record_id,
+    numbers_of,
+    part_id,
+    record_ids,
+    stem,
+)
 from statekeel.continuity.packing import fuse, pack
 from statekeel.core import Rejected, step
 
@@ -240,29 +247,41 @@ def test_a_stem_is_r_and_16_digits_of_a_digest():
         ("a", 0, "A A", "a a"),
         ("a", 0, "b A a", "b a a.2"),
         ("a b", 0, "a b a", "a b a.2"),
-        ("a b a.2 c", 0, "a c a", "a.2 c a.3"),
-        ("a b a.2 c", 0, "b a", "b a.2"),
+        ("a b a.2 c", 0, "b a c a", "b a.2 c a.3"),
+        ("a b a.2 c", 0, "a c a", "a.3 c.2 a.4"),
+        ("a b a.2 c", 0, "a C a", "a.2 c a.3"),
+        ("a b a.2 c", 0, "a b", "a.3 b.2"),
+        ("a b | c", 0, "c", "c"),
+        ("a | b c", 0, "c", "c.2"),
+        ("a b | c", 0, "b c", "b c"),
+        ("a b | c", 0, "c d", "c.2 d"),
+        ("a b-2 b-3 c", 0, "a b c b", "a b c b.2"),
         ("a.12 a.3 b", 0, "c a", "c a.13"),
         ("a b c", 0, "a d c", "a.2 d c.2"),
-        ("a b c d", 0, "b c", "b c"),
-        ("a b c d", 0, "c", "c"),
+        ("a b c d e", 0, "b c d", "b c d"),
+        ("a b c d", 0, "c", "c.2"),
         ("b", 0, "a b", "a b.2"),
         ("b", 1, "a b", "a b"),
         ("a.2 b", 1, "c a a b a", "c a.0 a.2 b a.3"),
         ("a.2", 1, "a a", "a.0 a.2"),
         ("a.2 b", 1, "a b", "a.2 b"),
-        ("a b", 1, "b c", "b c"),
+        ("a b c d", 1, "b c d e", "b c d e"),
     ],
 )
 def test_a_twin_is_numbered_unless_the_messages_line_up_with_the_archive(
     held, evicted, given, expected
 ):
-    """A letter is a stem, and a capital one is that of a message with an identity."""
+    """A letter is a stem, and a capital one is that of a message with an identity.
+
+    A bar parts two batches.
+    """
 
     def ids(text):
         return [f"r{word[0] * 16}{word[1:]}" for word in text.lower().split()]
 
-    archive = c.Archive((c.Batch(1, tuple(ids(held)), ""),), evicted=evicted)
+    archive = c.Archive(
+        tuple(c.Batch(1, tuple(ids(each)), "") for each in held.split("|")), evicted=evicted
+    )
     messages = list(zip(ids(given), map(str.isupper, given.split()), strict=True))
     assert record_ids(archive, messages) == ids(expected)
 
@@ -284,3 +303,35 @@ def test_a_step_is_charged_to_the_latest_run_and_leaves_the_others():
     history = (START, c.Interrupt(), c.Resume(START.grant, ""), c.Authorize("exploring", 5))
     runs = after(*history, c.Settle(1, 3, "", "")).runs
     assert [run.spent for run in runs] == [c.Cost(), c.Cost(1, 3)]
+
+
+def test_the_archive_evicts_by_the_records_that_it_holds():
+    singles = [capture(hit.id) for hit in hits(7)]
+    small = c.Enable(c.Limits(batches=2, batch_records=3))
+    assert [after(small, *singles[:n]).archive.evicted for n in (6, 7)] == [0, 1]
+    archive = after(small, *singles, capture(A, B, C, D)).archive
+    assert ([len(each.ids) for each in archive.batches], numbers_of(archive)[D]) == (
+        [1, 1, 3, 1],
+        11,
+    )
+
+
+def test_history_is_not_whole_if_a_message_was_cut_or_a_live_one_is_unreadable():
+    assert c.status(after(ON, capture(c.Entry("user", A, cut=True))).archive) == "partially_expired"
+    (pack,) = last(ON, capture(A), c.Recall((), (), 1, live_is_whole=False))
+    assert pack.status == "partially_expired"
+
+
+def test_the_later_parts_of_a_message_are_numbered():
+    parts = [part_id(f"{A}.2", number) for number in (1, 2, 256)]
+    assert parts == [f"{A}.2", f"{A}.2-2", f"{A}.2-256"]
+    assert all(map(is_record_id, parts))
+
+
+@pytest.mark.parametrize(
+    ("results", "phase"),
+    [("abcd", "working"), ("aaab", "working"), ("abbbb", "stalled"), ("aaabaaa", "working")],
+)
+def test_a_new_result_is_progress(results, phase):
+    polls = [(STEPPING[1], c.Settle(n, 1, "poll", each)) for n, each in enumerate(results, 1)]
+    assert after(START, *(command for poll in polls for command in poll)).phase == phase

@@ -1,6 +1,8 @@
 """What is kept of each chat format, and how records get their ids."""
 
 import json
+from base64 import b64encode, encodebytes, urlsafe_b64encode
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 
 from statekeel.continuity import Limits
 from statekeel.drivers.continuity import Continuity
+from statekeel.drivers.continuity.messages.history import History
 from statekeel.host import connect
 from tests.continuity.chat import assistant, call, filler, result, user
 
@@ -166,20 +169,208 @@ def test_a_record_has_its_own_date_or_else_the_compaction_s(task, timestamp, dat
     assert task.read(*task.archive([user("Hello", timestamp=timestamp)]).ids).date == date
 
 
-def test_a_long_message_is_cut_flagged_and_read_in_pages(task):
-    text = "".join(f"{n:05}" for n in range(4000))
-    (id,) = task.archive([user(text)]).ids
-    pages = [task.read(id, offset) for offset in range(0, 16_000, 4000)]
-    assert "".join(page.text for page in pages) == text[:16_000]
-    assert [page.next_offset for page in pages] == [4000, 8000, 12_000, None]
-    assert (pages[0].cut, task.state().archive.cut) == (4000, 1)
-    assert task.read(id, 16_000).code == task.read(id, -1).code == "invalid_page"
+def whole(task, id):
+    """A message's pages, read as a model would."""
+    pages = [task.read(id)]
+    while (last := pages[-1]).next_offset or last.next_id:
+        pages.append(
+            task.read(last.id, last.next_offset) if last.next_offset else task.read(last.next_id)
+        )
+    return pages
+
+
+def test_a_long_message_is_split_and_all_of_it_is_found_and_read(task):
+    log = "".join(f"tests/test_{n}.py::test_it PASSED\n" for n in range(750)) + "FAILED: deadlock"
+    messages = [call("c", "pytest", "{}"), result("c", log, status="error")]
+    live = task.search("deadlock", live=messages).hits[0]
+    _, first, second = task.archive(messages).ids
+    found = task.search("deadlock")
+    assert (found.status, found.hits[0].id, live.id) == ("available", second, f"{first}-2")
+    assert (found.hits[0].name, found.hits[0].failed) == ("pytest", True)
+    assert "".join(page.text for page in whole(task, first)) == log
+    assert task.read(second).text.startswith("tests/")
+    assert task.read(first, 16_000).code == task.read(first, -1).code == "invalid_page"
+    assert task.archive([*messages, user("Why?")]).stored == 1
+
+
+@given(st.text("ab .\n", min_size=1, max_size=40), st.integers(1, 400), st.integers(1, 30))
+@settings(max_examples=25)
+def test_the_parts_have_all_of_a_message_or_say_what_is_left_out(words, times, chars):
+    task, text = Continuity(connect("memory:")).task("t"), words * times
+    task.enable(Limits(record_chars=chars))
+    parts, at = History([user(text)]).records(task.state(), None).values(), 0
+    for part in parts:
+        assert text.startswith(part.text, at)
+        assert 0 < len(part.text) <= chars
+        at += len(part.text) + part.cut
+    assert (at, len(parts) <= 256) == (len(text), True)
+    is_cut = any(part.cut for part in parts)
+    assert (task.search("a", live=[user(text)]).status != "available") == is_cut
+    task.archive([user(text)])
+    assert (task.search("a").status != "available") == is_cut
 
 
 def test_the_largest_batch_fits_in_an_attachment(task):
-    messages = [user("😀" * 16_001, name="😀" * 99, id=str(n)) for n in range(257)]
+    messages = [user("😀" * 16_000, name="😀" * 99, id=str(n)) for n in range(257)]
     assert task.archive(messages).stored == 257
     assert [len(batch.ids) for batch in task.state().archive.batches] == [256, 1]
+
+
+def test_messages_that_are_archived_one_at_a_time_are_all_kept(task):
+    talk = [m for n in range(20) for m in (assistant(f"Delete table {n}?"), user("yes"))]
+    assert [task.archive([each]).stored for each in talk] == [1] * 40
+    assert task.archive(talk[-1:]).stored == 0  # A retry.
+    assert task.archive([user("yes"), assistant("Deleting.")]).stored == 2
+    assert task.archive(talk[:2]).stored == 2
+    assert task.search("table 0").status == "available"
+
+
+def test_a_result_that_is_apart_from_its_call_keeps_its_tool_s_name(db, task):
+    task.archive([call("c1", "migrate", "{}"), call("c2", "history_search", "{}")])
+    task.archive(filler(3))
+    later, results = Continuity(db).task("t"), [result("c1", "zebra"), result("c2", "yak")]
+    assert later.search("zebra", live=results).hits[0].name == "migrate"
+    assert [each.name for each in kept(later, *results)] == ["migrate", "history_search"]
+    assert later.search("yak").hits == ()
+
+
+def test_a_search_says_which_live_messages_it_could_not_read(task, caplog):
+    task.archive(filler(1))
+    found = task.search("zebra", live=[user("Hello."), {"role": "user", "parts": ["A zebra."]}])
+    assert (found.status, [position for position, _ in found.malformed]) == (
+        "partially_expired",
+        [1],
+    )
+    assert "1 live messages" in caplog.text
+    assert task.search("zebra").status == "available"
+
+
+NOISE = Random(0).randbytes(30_000)
+BASE64 = b64encode(NOISE).decode()
+SHORT = BASE64[:100]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        {
+            "type": "resource",
+            "resource": {"uri": "a.pdf", "mimeType": "application/pdf", "blob": SHORT},
+        },
+        {"type": "video_url", "video_url": {"url": f"data:video/mp4;base64,{SHORT}"}},
+        {"type": "hologram", "mime_type": "model/gltf", "data": SHORT},
+        {"type": "scan", "inline_data": {"mime_type": "image/png", "data": SHORT}},
+        NOISE,
+        BASE64,
+        f"![plot](data:image/png;base64,{SHORT})",
+        json.dumps({"screenshot": BASE64}).replace("/", "\\/"),
+        json.dumps({"file": encodebytes(NOISE).decode()}),
+        urlsafe_b64encode(NOISE).decode(),
+        NOISE.hex(),
+        NOISE.decode("latin-1"),
+        repr(NOISE),
+    ],
+    ids=lambda part: ascii(part)[:24],
+)
+@pytest.mark.parametrize("make", [user, lambda content: result("c", content)])
+def test_binary_data_is_dropped_and_counted_and_the_text_beside_it_is_kept(task, part, make):
+    (page,) = kept(task, make([part, {"type": "text", "text": "The total is 420."}]))
+    assert page.text.endswith("The total is 420.")
+    assert SHORT[:40] not in page.text
+    assert (page.next_offset, task.state().archive.dropped > 0) == (None, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ACGTacgt" * 400,
+        "31415926" * 400,
+        "-" * 3000,
+        "\n".join(NOISE[n : n + 32].hex() for n in range(40)),
+        f"ssh-rsa {BASE64[:716]} me@laptop " + "and so on " * 40,
+        "35=D\x0149=A\x01" * 200,
+        json.dumps({"type": "file", "path": "a.py"}),
+    ],
+    ids=lambda text: ascii(text)[:24],
+)
+def test_text_that_only_looks_like_binary_data_is_kept(task, text):
+    assert kept(task, result("c", text))[0].text == text
+
+
+def test_text_in_base64_is_found(task):
+    encoded = b64encode(b"Invoice 420 is overdue. " * 60).decode()
+    resource = {"type": "resource", "resource": {"uri": "a.txt", "blob": encoded[:32]}}
+    pages = kept(task, result("c", json.dumps({"content": encoded})), result("d", [resource]))
+    assert ["Invoice 420" in page.text for page in pages] == [True, True]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"role": "user", "parts": [{"text": "Gemini"}]},
+        user([{"text": "Bedrock"}]),
+        user([{"type": "text", "content": "OpenTelemetry"}]),
+        assistant("Vercel", toolInvocations=[{"toolName": "run", "args": {}}]),
+        assistant("Cohere", tool_calls=[{"name": "run", "parameters": {"a": 1}}]),
+        {"role": "tool", "result": "Ours"},
+        {"type": "item_reference", "id": "msg_1"},
+        {"kind": "request", "parts": [{"part_kind": "novel", "content": "x"}]},
+    ],
+)
+def test_an_unknown_shape_is_reported(task, message):
+    assert task.archive([message]).malformed
+
+
+WORDS = st.sampled_from(
+    [
+        "role",
+        "content",
+        "type",
+        "kind",
+        "parts",
+        "part_kind",
+        "data",
+        "tool_calls",
+        "args",
+        "id",
+        "timestamp",
+        "output",
+        "text",
+        "user",
+        "tool",
+        "ai",
+        "human",
+        "request",
+        "response",
+        "tool-return",
+        "function_call",
+        "shell_call_output",
+        "blob",
+        "uri",
+        "base64",
+        "source",
+        "additional_kwargs",
+        "non_standard",
+        "value",
+        "document",
+        "mimeType",
+        "audio",
+    ]
+)
+ANYTHING = st.recursive(
+    WORDS | st.none() | st.integers() | st.binary(max_size=2) | st.text(max_size=2),
+    lambda each: st.lists(each, max_size=3) | st.dictionaries(WORDS, each, max_size=4),
+    max_leaves=8,
+)
+SHAPES = st.sampled_from([user(""), result("c", ""), {"type": "ai"}, {"kind": "request"}, {}])
+
+
+@given(SHAPES, st.dictionaries(WORDS, ANYTHING, max_size=3))
+@settings(max_examples=150)
+def test_no_message_makes_archiving_raise(shape, fields):
+    task = Continuity(connect("memory:")).task("t")
+    task.enable()
+    assert task.archive([shape | fields]).error is None
 
 
 def test_a_live_message_is_found_and_cited_and_keeps_its_id(task):
@@ -215,10 +406,10 @@ def test_a_growing_transcript_is_archived_once(replies, data):
 
 
 def test_a_compaction_that_was_evicted_long_ago_is_not_stored_again(task):
-    task.enable(Limits(batches=1))
-    task.archive(filler(2))
-    latest = task.archive(filler(2, start=2))
-    assert task.archive(filler(2)).stored == 0
+    task.enable(Limits(1, 3))
+    task.archive(filler(3))
+    latest = task.archive(filler(3, start=3))
+    assert task.archive(filler(3)).stored == 0
     assert tuple(task.state().archive.ids) == latest.ids
 
 

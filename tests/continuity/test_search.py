@@ -15,7 +15,7 @@ from statekeel.host import connect
 from statekeel.host.verifying import verify
 from statekeel.store import Append, Busy, Damaged, Record
 from tests.continuity.chat import assistant, call, filler, result, texts, user
-from tests.samples import STORES
+from tests.samples import STORES, wait_until
 
 SAID = [
     "数据库迁移的批量大小改为17。",
@@ -25,6 +25,17 @@ SAID = [
     "The café was retrying its uploads🎉",
     "ＡＢＣ１２３ ｶﾀｶﾅ",  # noqa: RUF001
     'He typed NEAR(alpha beta) and "gamma*".',
+    "พรุ่งนี้ประชุมเรื่องงบประมาณที่เชียงใหม่",
+    "ຂ້ອຍມັກກິນເຂົ້າໜຽວ",
+    "ខ្ញុំចង់ទៅសៀមរាប",
+    "ကျွန်တော်ရန်ကုန်မှာနေတယ်",
+    "كَتَبَ أَحْمَدُ رِسَالَةً",
+    "בְּרֵאשִׁית בָּרָא",
+    "Ο δρόμος είναι κλειστός",  # noqa: RUF001
+    "Ещё один замо́к",
+    "Set maxRetryCount on the HTTPServer",
+    "कल काम है",
+    "कल कम है",
 ]
 
 
@@ -48,6 +59,14 @@ def said(task):
         ("upload", 4),
         ("abc123", 5),
         ("カタカナ", 5),
+        ("我的猫叫什么", 2),
+        *zip(("เชียงใหม่", "ເຂົ້າໜຽວ", "សៀមរាប", "ရန်ကုန်"), range(7, 11), strict=True),
+        *zip(("احمد", "בראשית", "ΔΡΟΜΟΣ", "еще"), range(11, 15), strict=True),
+        *zip(("رِسالة", "בָּרָא", "ειναι", "замок"), range(11, 15), strict=True),
+        *((each, 15) for each in ("retry count", "max_retry", "maxretrycount", "server")),
+        ("theUploads", 4),
+        ("काम", 16),
+        ("कम", 17),
         *(
             (each, 6)
             for each in ("NEAR(", '"gamma', "-alpha", "alpha NOT beta", "text:beta", "^beta*")
@@ -114,6 +133,9 @@ def test_no_neighbour_outranks_the_record_with_an_exact_identifier(db, identifie
         ("Crème brûlée", "creme"),
         ("批量大小为17", "批量"),
         ("a cat", "cats"),
+        ("the batchSize", "size"),
+        ("שָׁלוֹם", "שלום"),
+        ("เรื่องงบประมาณ", "งบประมาณ"),
     ],
 )
 def test_an_excerpt_is_centred_on_the_match(task, match, query):
@@ -122,6 +144,60 @@ def test_an_excerpt_is_centred_on_the_match(task, match, query):
     (hit,) = task.search(query).hits
     assert 250 < hit.text.index(match) < 350
     assert text[hit.offset : hit.next_offset] == hit.text
+
+
+VERBS = [
+    "Lowering",
+    "Raising",
+    "Pinning",
+    "Dropping",
+    "Doubling",
+    "Checking",
+    "Resetting",
+    "Caching",
+]
+NOUNS = ["the workers", "swap and its limits", "every index", "our old timeout", "a lock file"]
+ATTEMPTS = {
+    "calls": lambda n: [
+        call(f"c{n}", "migrate", '{"batch_size": 64}'),
+        result(f"c{n}", f"12:{n:02} out of memory at row {n * 977}, batch_size=64", status="error"),
+    ],
+    "a sweep": lambda n: [assistant(f"Attempt {n} with batch_size={100 + n} failed.")],
+    "in other words": lambda n: [assistant(f"{VERBS[n % 8]} {NOUNS[n % 5]}, batch_size 64.")],
+    "pasted": lambda n: [user(f"Run {n} failed too: batch_size=64")],
+}
+
+
+@pytest.mark.parametrize("attempt", ATTEMPTS)
+@pytest.mark.parametrize(
+    "change",
+    [
+        user("Use 17 from now on."),
+        user("That will never work on this machine, so use a batch size of 17 from now on."),
+        assistant("That will never work on this machine, so I will use batch_size 17 from now on."),
+    ],
+    ids=["a reply", "in words", "the agent's"],
+)
+@pytest.mark.parametrize(
+    ("tries", "embedder"), [(40, None), (40, lambda t: [[1, len(x) % 5] for x in t]), (600, None)]
+)
+def test_many_attempts_do_not_crowd_out_a_change_of_plan(db, attempt, change, tries, embedder):
+    task = Continuity(db, embedder=embedder).task("t")
+    task.enable()
+    attempts = [each for n in range(tries) for each in ATTEMPTS[attempt](n)]
+    task.archive([user("Use batch_size 64."), *attempts, change, *filler(5)])
+    found = texts(task.search("batch_size", tokens=400))
+    assert change["content"] in found
+    assert "64" in "".join(found)
+
+
+def test_a_different_value_among_repeats_is_found(task):
+    names = ["postgres"] * 30 + ["sqlite, it seems"] + ["postgres"] * 30
+    task.archive(
+        assistant(f"Step {n}: for this next run of ours the database is {each}")
+        for n, each in enumerate(names)
+    )
+    assert "sqlite" in "".join(texts(task.search("database", tokens=200)))
 
 
 def test_a_search_does_not_find_earlier_searches(task):
@@ -136,7 +212,7 @@ def test_tokens_are_counted_by_the_host_s_function(db, cost):
     task = Continuity(db, count_tokens=lambda text: cost).task("t")
     task.enable()
     task.archive(filler(9))
-    found = task.search("routine", tokens=35)
+    found = task.search("routine", tokens=45)
     assert (len(found.hits), found.tokens, found.left_out) == (3, 30, 4)
     assert task.search("routine", tokens=0).code == "invalid_tokens"
 
@@ -153,7 +229,7 @@ def test_every_store_ranks_alike_and_so_do_warm_and_cold_indexes(new_url):
         random = Random(0)
         with connect(new_url(kind), clock=lambda: 0) as db:
             task = Continuity(db).task("t")
-            task.enable(Limits(batches=3))
+            task.enable(Limits(3, 20))
             for _ in range(6):
                 words = (random.choices(range(60), k=random.randint(1, 30)) for _ in range(20))
                 messages = [user(" ".join(f"word{n}" for n in each)) for each in words]
@@ -186,7 +262,7 @@ def holds(root, secret):
 def test_text_that_has_gone_is_in_no_index(db, how, by_another_process, live):
     tasks = Continuity(db, embedder=lambda texts: [[1.0]] * len(texts))
     task, other, secret = tasks.task("t"), tasks.task("other"), [user("The key is xyzzyplugh.")]
-    task.enable(Limits(batches=1)), other.enable()
+    task.enable(Limits(1, 1)), other.enable()
     task.archive(filler(1) if live else secret)
     assert task.search("xyzzyplugh", live=secret * live).hits
     assert holds(tasks._indexes, "yzzyplugh")
@@ -216,7 +292,7 @@ def test_evicted_text_is_in_no_file(new_url, tmp_path, kind):
     for messages, there in (([user("The key is xyzzy.")], True), (filler(1), False)):
         with connect(url) as db:
             task = Continuity(db).task("t")
-            task.enable(Limits(batches=1)), task.archive(messages), task.search("xyzzy")
+            task.enable(Limits(1, 1)), task.archive(messages), task.search("xyzzy")
         assert in_files() == there
 
 
@@ -256,10 +332,21 @@ def test_a_gap_that_is_owed_outlasts_an_opt_out(db, task, monkeypatch, by_anothe
     assert task.search("17").status == "unavailable"
 
 
+def test_another_process_sees_a_gap_as_soon_as_the_store_is_back(db, task, monkeypatch):
+    def refuse(*appends):
+        raise Busy("The disk is full.")
+
+    with monkeypatch.context() as outage:
+        outage.setattr(db._store, "append", refuse)
+        assert task.archive([user("Use 17.")]).error
+    wait_until(lambda: Continuity(db).task("t").search("17").status == "unavailable")
+    assert task.state().archive.gaps == 1
+
+
 def test_searches_and_verifications_are_right_while_a_rival_evicts(url, open_again):
     ours, theirs = (Continuity(connect(open_again(url))).task("t") for _ in range(2))
     store = open_again(url)
-    ours.enable(Limits(batches=1)), ours.archive([user("zebra 0")])
+    ours.enable(Limits(1, 1)), ours.archive([user("zebra 0")])
     with ThreadPoolExecutor(1) as pool:
         rival = pool.submit(lambda: [theirs.archive([user(f"zebra {n}")]) for n in range(1, 30)])
         while not rival.done():

@@ -7,7 +7,7 @@ import attrs
 import pytest
 
 from statekeel.check.failures import brief
-from statekeel.continuity import MACHINE, Cost, Grant, Interrupted
+from statekeel.continuity import MACHINE, Cost, Grant, Interrupted, Limits
 from tests.continuity.chat import assistant, call, filler, result, texts, user
 from tests.transcripts import assert_as_kept, transcript
 
@@ -44,6 +44,7 @@ def take(budget, purpose, tokens, action, trace):
 
 
 def test_a_note_outlives_its_source(task, tell):
+    task.enable(Limits(batches=8, batch_records=4))
     live = [
         assistant("Plan: batch size 64, with unbounded retries."),
         call("c1", "migrate", '{"batch": 64}'),
@@ -60,8 +61,8 @@ def test_a_note_outlives_its_source(task, tell):
     tell("The first compaction. The source keeps its id.", task.render_notes())
     for number in range(2, 41):
         task.archive(filler(1, start=number))
-        if number in (32, 33, 40):
-            tell(f"Up to compaction {number}.", quietly=number != 33)
+        if number in (29, 30, 40):
+            tell(f"Up to compaction {number}.", quietly=number != 30)
     found = task.search("approved batch size")
     tell("The note stands, and neither it nor a search hides the loss.", task.render_notes())
     assert (task.state().notes, found.hits, found.status) == (notes, (), "partially_expired")
@@ -114,7 +115,7 @@ def test_failures_are_judged_by_records(task, tell):
     ]
     key = task.archive([*filler(4), *talk]).ids[-1]
     tell("A conversation is archived. Its last record has the date.")
-    assert texts(task.search("museum trip", tokens=90)) == [m["content"] for m in talk[1::-1]]
+    assert texts(task.search("museum trip", tokens=55)) == [m["content"] for m in talk[1::-1]]
     assert task.score("when", passed=False, evidence=[key]).cause == "packed_out"
     tell("The right conversation is found, but the key record is displaced.")
     task.new_question()

@@ -27,5 +27,7 @@ def test_the_manual_and_the_examples_import_only_public_names():
             r"from statekeel\.([\w.]+) import (\([^)]*\)|[\w, ]+)", path.read_text()
         )
         for module, names in imports:
+            if module == "drivers.continuity.langchain":  # Its import is left to the slow tests.
+                continue
             modules = {each.removeprefix(f"{module}.") for each in api.MODULES}
             assert set(re.findall(r"\w+", names)) <= {*api.public(module), *modules}, path

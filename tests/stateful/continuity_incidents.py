@@ -4,7 +4,7 @@ from attrs import evolve
 
 from statekeel import continuity as c
 from statekeel.continuity import MACHINE, packing, reducers
-from statekeel.continuity.deciders import budget, memory
+from statekeel.continuity.deciders import budget, memory, outcomes
 from statekeel.core import Rejected
 from tests.stateful.planting import with_decider, with_reducer
 
@@ -47,6 +47,36 @@ def explore_freely(state, command):
     return budget.authorize(state, evolve(command, purpose="finishing"))
 
 
+def evict_by_batches(state, command):
+    events = memory.capture(state, command)
+    if isinstance(events, Rejected) or not any(isinstance(e, c.BatchStored) for e in events):
+        return events
+    evicted = [c.BatchEvicted(batch.number) for batch in state.archive.batches]
+    return [*events, *(each for each in evicted if each not in events)]
+
+
+def refuse_a_full_notebook(state, command):
+    is_full = state.enabled and len(state.notes) == 8
+    return Rejected("note_capacity", "") if is_full else memory.write_note(state, command)
+
+
+def stall_at_once(state, command):
+    return budget.settle(evolve(state, progress=evolve(state.progress, repeats=3)), command)
+
+
+def deciding(command, decide, **change):
+    """A machine that takes `command` as if it had said something else."""
+    return with_decider(MACHINE, command, lambda state, x: decide(state, evolve(x, **change)))
+
+
+def reducing(event, reduce, **change):
+    return with_reducer(MACHINE, event, lambda state, e: reduce(state, evolve(e, **change)))
+
+
+def forgetting(event):
+    return with_reducer(MACHINE, event, lambda state, _: state)
+
+
 # Each variant, and the invariant that has to catch it.
 INCIDENTS = {
     "1: an opt-out is ignored": (
@@ -79,6 +109,58 @@ INCIDENTS = {
 
 # The invariants that no incident above trips must be able to fail, too.
 OTHER_FAULTS = {
+    "a full notebook takes no replacement": (
+        with_decider(MACHINE, c.WriteNote, refuse_a_full_notebook),
+        "note_can_be_replaced",
+    ),
+    "a deleted note stays": (forgetting(c.NoteDeleted), "writing_sets_one_note"),
+    "a lost source passes for live": (
+        deciding(c.FailCapture, memory.fail_capture, ids=()),
+        "lost_source_is_expired",
+    ),
+    "every call evicts": (
+        with_decider(MACHINE, c.Capture, evict_by_batches),
+        "eviction_goes_by_what_is_held",
+    ),
+    "unreadable live messages are ignored": (
+        deciding(c.Recall, memory.recall, live_is_whole=True),
+        "damage_is_never_silent",
+    ),
+    "a branch has no notes": (deciding(c.Branch, memory.branch, notes=()), "branch_inherits_notes"),
+    "what didn't fit is forgotten": (
+        recall_with(lambda pack, command: evolve(pack, left_out=())),
+        "pack_wastes_no_room",
+    ),
+    "any grant will do": (
+        with_decider(MACHINE, c.Start, lambda state, command: [c.RunStarted(command.grant)]),
+        "run_has_a_reserve",
+    ),
+    "an abandoned step is free": (
+        reducing(c.StepAbandoned, reducers.step_abandoned, tokens=0),
+        "every_step_is_charged",
+    ),
+    "a step's size is overlooked": (
+        deciding(c.Authorize, budget.authorize, tokens=1),
+        "running_out_interrupts",
+    ),
+    "the first repeat stalls": (
+        with_decider(MACHINE, c.Settle, stall_at_once),
+        "only_repeats_stall",
+    ),
+    "all evidence is new": (
+        reducing(c.ValidationFailed, reducers.validation_failed, failures=0),
+        "failing_without_news_stalls",
+    ),
+    "any trace will do": (
+        with_decider(MACHINE, c.Resume, budget.start),
+        "resume_needs_the_settled_steps",
+    ),
+    "a new question keeps the trail": (forgetting(c.TrailCleared), "trail_follows_recall"),
+    "the evidence of a failure is ignored": (
+        deciding(c.Score, outcomes.score, evidence=()),
+        "failure_has_its_first_cause",
+    ),
+    "a finding is lost": (forgetting(c.Annotated), "annotation_is_kept"),
     "a note's sources are taken on trust": (
         with_decider(
             MACHINE, c.WriteNote, lambda s, x: memory.write_note(s, evolve(x, live=x.sources))
@@ -92,7 +174,7 @@ OTHER_FAULTS = {
         "compaction_keeps_notes",
     ),
     "a gap is forgotten": (
-        with_reducer(MACHINE, c.GapLeft, lambda state, event: state),
+        forgetting(c.GapLeft),
         "damage_is_never_silent",
     ),
     "every hit is packed": (

@@ -22,6 +22,7 @@ from hypothesis.stateful import (
 
 from statekeel import check
 from statekeel.continuity import MACHINE, Grant, Interrupted, Limits, Step
+from statekeel.continuity.identity import digest
 from statekeel.core import Rejected
 from statekeel.drivers.continuity import Continuity, capturing
 from statekeel.drivers.continuity.records import check_archive
@@ -125,6 +126,7 @@ class World(RuleBasedStateMachine):
             finally:
                 for name in self.truths:
                     self.store.erase("continuity", name)
+                    self.store.erase("continuity-opt-out", digest(name))
 
     @initialize(branched=st.booleans())
     def begin(self, branched):
@@ -149,7 +151,7 @@ class World(RuleBasedStateMachine):
     def leave(self, side, name, erase, back):
         if erase:
             self.task(side, name).erase()
-            self.truths[name] = Truth()
+            self.truths[name] = Truth(enabled=False if self.truths[name].enabled is False else None)
             if name == "main":
                 self.start_afresh()
         else:
@@ -182,9 +184,12 @@ class World(RuleBasedStateMachine):
             assert result.ids == tuple(self.ids[word] for word in kept)
             assert result.stored == (0 if fate == "killed after" else len(kept))
             batches = truth.batches + [kept[at : at + 2] for at in range(0, len(kept), 2)]
-            truth.batches, truth.last = batches[-2:], messages
-            truth.lost |= len(batches) > 2 or "junk" in kinds
-            self.seen |= {fate, *["evicted"] * (len(batches) > 2)}
+            truth.batches, truth.last = batches, messages
+            evicts = len(truth.words) > 4
+            while len(truth.words) > 4:
+                del truth.batches[0]
+            truth.lost |= evicts or "junk" in kinds
+            self.seen |= {fate, *["evicted"] * evicts}
 
     @rule(side=sides, name=names)
     def compact_the_same_again(self, side, name):

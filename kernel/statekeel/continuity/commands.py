@@ -13,7 +13,10 @@ Kind = Literal[
 
 @frozen
 class Entry:
-    """One piece of a departing message. `digest` stands for what would be stored of it."""
+    """One piece of a departing message. `digest` stands for what would be stored of it.
+
+    It is `cut` if some of the message's text is left out after it.
+    """
 
     kind: Kind
     id: str = ""
@@ -79,12 +82,16 @@ class FailCapture:
 
 @frozen
 class Recall:
-    """Pack two rankings, each best first, into `tokens`. `damaged` is as in `WriteNote`."""
+    """Pack two rankings, each best first, into `tokens`. `damaged` is as in `WriteNote`.
+
+    `live_is_whole` is false if some of the live messages couldn't be read, and so weren't searched.
+    """
 
     keyword: tuple[Hit, ...]
     dense: tuple[Hit, ...]
     tokens: int
     damaged: tuple[int, ...] = ()
+    live_is_whole: bool = True
 
 
 @frozen

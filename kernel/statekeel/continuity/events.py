@@ -100,10 +100,13 @@ class StepAuthorized:
 
 @frozen
 class StepSettled:
+    """`new_result` says that the action was the last step's, but that its result differed."""
+
     tokens: int
     overrun_tokens: int
     action: str
     trace: str
+    new_result: bool = False
 
 
 @frozen

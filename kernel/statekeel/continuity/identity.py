@@ -4,11 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import Final
+from typing import Final, TypeAlias
 
 from statekeel.continuity.state import Archive
 
-is_record_id: Final = re.compile(r"r[0-9a-f]{16}(\.[0-9]{1,9})?").fullmatch
+is_record_id: Final = re.compile(r"r[0-9a-f]{16}(\.[0-9]{1,9})?(-[0-9]{1,3})?").fullmatch
+
+STEM_CHARS: Final = 17
+CONVINCING: Final = 3
+"""So many messages in a row don't recur by chance. A "Go on?" and a "yes" well may."""
+
+Stem: TypeAlias = tuple[str, bool]
+"""A message's stem, and whether the message has an identity of its own."""
 
 
 def digest(*parts: str) -> str:
@@ -22,21 +29,41 @@ def stem(role: str, identity: str, text: str) -> str:
     return f"r{digest(role, identity, text)[:16]}"
 
 
-def record_ids(archive: Archive, messages: Sequence[tuple[str, bool]]) -> list[str]:
-    """The ids of consecutive messages, from each one's stem and whether it has an identity.
+def part_id(first: str, number: int) -> str:
+    """A long message is several records: `r…`, `r…-2`, `r…-3`."""
+    return first if number == 1 else f"{first}-{number}"
 
-    Chat formats give most messages none, so a second "Done." is a *twin* of the first, and is
-    numbered: `r…`, `r….2`. It is the first again only where the messages line up with the archive.
+
+def message_of(record: str) -> str:
+    """The id of the first part of the message that `record` is a part of."""
+    return record.partition("-")[0]
+
+
+def numbers_of(archive: Archive) -> dict[str, int]:
+    """Each held record's place among all that the task has stored, from 1. It never changes."""
+    return {each: number for number, each in enumerate(archive.ids, archive.evicted + 1)}
+
+
+def is_convincing(messages: Sequence[Stem]) -> bool:
+    """Whether meeting these again shows that they are the same, and weren't just said again."""
+    return len(messages) >= CONVINCING or any(identified for _, identified in messages)
+
+
+def record_ids(archive: Archive, messages: Sequence[Stem]) -> list[str]:
+    """The ids of consecutive messages.
+
+    Chat formats give most messages no identity, so a second "Done." is a *twin* of the first, and
+    is numbered: `r…`, `r….2`. It is the first again only where the messages line up with the
+    archive. In doubt it is a twin, since keeping a message twice does less harm than losing one.
     """
     if all(identified for _, identified in messages):
         return [each for each, _ in messages]
-    held = archive.ids
-    stems = [each[:17] for each in held]
-    offset = _alignment(stems, [each for each, _ in messages], evicted=archive.evicted > 0)
-    twins = Counter(dict.fromkeys(stems, 1))
+    held = _messages_of(archive.ids)
+    offset = _alignment(archive, [each[:STEM_CHARS] for each in held], messages)
+    twins = Counter[str]()
     for each in held:
-        if len(each) > 17:
-            twins[each[:17]] = max(twins[each[:17]], int(each[18:]))
+        first, _, number = each.partition(".")
+        twins[first] = max(twins[first], int(number or 1), 1)
     ids, given = [], Counter(each for each, _ in messages)
     for position, (each, identified) in enumerate(messages, offset):
         if identified:
@@ -51,16 +78,28 @@ def record_ids(archive: Archive, messages: Sequence[tuple[str, bool]]) -> list[s
     return ids
 
 
-def _alignment(held: list[str], given: list[str], *, evicted: bool) -> int:
-    """The first position in `held` from which `given` agrees with it, until either ends.
+def _messages_of(ids: Sequence[str]) -> list[str]:
+    """One id for each message, however many parts it has."""
+    return list(dict.fromkeys(map(message_of, ids)))
 
-    It is negative if `given` goes back past an eviction, and `len(held)` if all of it is new.
+
+def _alignment(archive: Archive, held: list[str], messages: Sequence[Stem]) -> int:
+    """The position in `held` at which the messages begin.
+
+    It is negative if they go back past an eviction, and `len(held)` if all of them are new.
     """
-    if held and evicted and (found := "".join(given).rfind("".join(held))) >= 0:
-        return -(found // 17)
+    given = [each for each, _ in messages]
+    if held and archive.evicted and (found := "".join(given).rfind("".join(held))) >= 0:
+        return -(found // STEM_CHARS)
+    last_batch = len(_messages_of(archive.batches[-1].ids)) if held else 0
     for at, each in enumerate(held):
-        if each == given[0]:
-            span = min(len(held) - at, len(given))
-            if held[at + span - 1] == given[span - 1] and held[at : at + span] == given[:span]:
+        if each != given[0]:
+            continue
+        rest = len(held) - at
+        span = min(rest, len(given))
+        if held[at + span - 1] == given[span - 1] and held[at : at + span] == given[:span]:
+            is_retry = rest == len(given) and rest >= last_batch
+            has_grown = at == 0 and span == rest
+            if is_retry or has_grown or is_convincing(messages[:span]):
                 return at
     return len(held)

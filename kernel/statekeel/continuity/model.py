@@ -10,11 +10,11 @@ from typing import Final
 
 from statekeel.continuity import commands as c
 from statekeel.continuity.commands import Command, Entry, Hit
-from statekeel.continuity.state import Archive, Grant, Limits, Note, State, Trail
+from statekeel.continuity.state import STALL_AT, Archive, Grant, Limits, Note, State, Trail
 from statekeel.core import Bound, Model
 
 _A, _B, _C, _D = (f"r{letter * 16}" for letter in "abcd")
-_SMALL: Final = Limits(batches=2, batch_records=1)
+_SMALL: Final = Limits(batches=1, batch_records=2)
 _GRANT: Final = Grant(steps=5, tokens=10, reserve_tokens=6)
 _FULL: Final = tuple(Note(key, "Kept.") for key in "stuvwxyz")
 
@@ -31,9 +31,15 @@ _MEMORY: Final = (
     c.WriteNote("plan", "Use 17.", ("the first",)),
     c.WriteNote("the plan", "Use 17."),
     c.WriteNote("plan", ""),
+    c.WriteNote("s", "Replaced."),
     c.Capture((Entry("system"), Entry("user", _A, "a"))),
-    c.Capture((Entry("clarification", _B, "b", hidden=True), Entry("user", _D, "d", hidden=True))),
-    c.Capture((Entry("user", _A, "a"), Entry("tool", _C, "c", cut=True), Entry("tool", _D, "d"))),
+    c.Capture(
+        (
+            Entry("clarification", _B, "b", hidden=True, cut=True),
+            Entry("user", _D, "d", hidden=True),
+        )
+    ),
+    c.Capture((Entry("user", _A, "a"), Entry("tool", _C, "c"), Entry("tool", _D, "d"))),
     c.Capture((Entry("user", _A, "a"), Entry("malformed"))),
     c.Capture((Entry("user", "the first"),)),
     c.FailCapture((_A,)),
@@ -42,6 +48,7 @@ _MEMORY: Final = (
     c.Recall((Hit(_B, 2), Hit(_A, 3)), (), 4, damaged=(1,)),
     c.Recall((Hit(_A, 2),), (Hit(_A, 3),), 4),
     c.Recall((), (), 0),
+    c.Recall((), (), 1, live_is_whole=False),
     c.Read(_A),
     c.NewQuestion(),
 )
@@ -72,6 +79,8 @@ def _commands(state: State) -> Iterator[Command]:
     yield from _MEMORY
     yield from _WORK
     yield c.Settle(number, 2, "look", "")
+    if state.progress.repeats == STALL_AT - 1:
+        yield c.Settle(number, 2, "look", "60% done")
     yield c.Settle(number, 9, "write", "")
     yield c.Settle(number - 1, 2, "look", "")
     yield c.Resume(_GRANT, state.progress.trace)
@@ -92,8 +101,8 @@ def _unrelated_parts(state: State) -> int:
     steps = sum(run.spent.steps for run in state.runs) + (state.step is not None)
     parts = {
         "consent": state.consent != "unasked",
-        "notes": 0 < len(state.notes) < len(_FULL),
-        "full notebook": len(state.notes) == len(_FULL),
+        "notes": any(note.key == "plan" for note in state.notes),
+        "full notebook": any(note.key != "plan" for note in state.notes),
         "archive": state.archive != Archive(),
         "trail": state.trail != Trail(),
         "run": bool(state.runs),

@@ -16,10 +16,13 @@ def is_kept(entry: Entry) -> bool:
     return said or entry.kind == "clarification"
 
 
-def status(archive: Archive, damaged: Collection[int] = ()) -> Status:
+def status(
+    archive: Archive, damaged: Collection[int] = (), *, live_is_whole: bool = True
+) -> Status:
     """Only if this is `available` does finding nothing mean that nothing was said."""
     readable = [batch for batch in archive.batches if batch.number not in damaged]
-    if not archive.gaps and not archive.evicted and len(readable) == len(archive.batches):
+    is_lost = archive.gaps or archive.evicted or archive.cut or not live_is_whole
+    if not is_lost and len(readable) == len(archive.batches):
         return "available"
     return "partially_expired" if readable else "unavailable"
 

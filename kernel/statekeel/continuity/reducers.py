@@ -97,9 +97,14 @@ def step_authorized(state: State, event: e.StepAuthorized) -> State:
 
 def step_settled(state: State, event: e.StepSettled) -> State:
     old = state.progress
-    repeats = old.repeats + 1 if event.action == old.action else 1
+    is_repeat = event.action == old.action and not event.new_result
     new = evolve(
-        old, settled=old.settled + 1, trace=event.trace, action=event.action, repeats=repeats
+        old,
+        settled=old.settled + 1,
+        trace=event.trace,
+        earlier_trace=old.trace,
+        action=event.action,
+        repeats=old.repeats + 1 if is_repeat else 1,
     )
     return evolve(_charged(state, event.tokens, event.overrun_tokens), progress=new)
 

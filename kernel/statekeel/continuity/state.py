@@ -34,6 +34,11 @@ class Limits:
     batch_records: int = 256
     record_chars: int = 16_000
 
+    @property
+    def capacity(self) -> int:
+        """How many records the archive holds, however many batches they came in."""
+        return self.batches * self.batch_records
+
 
 MAX_LIMITS: Final = Limits(batches=256)
 
@@ -63,6 +68,7 @@ class Archive:
     """How many batches were ever stored, which is also the latest one's number."""
     evicted: int = 0
     cut: int = 0
+    """How many messages had some of their text left out."""
     dropped: int = 0
     gaps: int = 0
     """How many compactions failed, or had malformed history."""
@@ -126,10 +132,13 @@ class Progress:
     """A digest of the settled steps, in order."""
     action: str | None = None
     repeats: int = 0
+    """How many steps in a row have had that action, and the same result."""
     artifact: str | None = None
     validated: bool = False
     failures: int = 0
     evidence: tuple[str, ...] = ()
+    earlier_trace: str = ""
+    """`trace` as it was before the latest step, by which a repeat of that step is known."""
 
 
 @frozen

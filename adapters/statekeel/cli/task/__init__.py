@@ -19,7 +19,7 @@ def task() -> None:
 
 @task.command()
 @_task
-@click.option("--batches", metavar="N", type=COUNT, help="Keep the last N. At first, 32.")
+@click.option("--batches", metavar="N", type=COUNT, help="Hold N full batches. At first, 32.")
 @click.option("--batch-records", metavar="N", type=COUNT, help="At first, and at most, 256.")
 @click.option("--record-chars", metavar="N", type=COUNT, help="At first, and at most, 16000.")
 @store_option
@@ -60,11 +60,11 @@ def opt_out(name: str, store: str | None, as_json: bool) -> int:
 @store_option
 @json_option
 def archive(name: str, path: str, store: str | None, as_json: bool) -> int:
-    """Archive a transcript in the OpenAI or Anthropic chat format.
+    """Archive a transcript.
 
     FILE, or - for standard input, has a JSON array of messages, an object with "messages", or one
-    message a line. Running it again adds only what is new. A message that can't be read leaves a
-    gap, and the exit code is then 1.
+    message a line, in the format of OpenAI, Anthropic, LangChain or pydantic-ai. Running it again
+    adds only what is new. A message that can't be read leaves a gap, and the exit code is then 1.
 
     \b
     Example:

@@ -36,7 +36,9 @@ def read_transcript(path: str) -> list[tuple[str, object]]:
         messages = [(f"{name}: message {n}", each) for n, each in enumerate(listed, 1)]
     if len(messages) > MAX_MESSAGES:
         raise InputError(f"{name}: more messages than the limit of {MAX_MESSAGES:,}")
-    if not any(isinstance(each, dict) and "role" in each for _, each in messages):
+    if not any(
+        isinstance(each, dict) and each.keys() & {"role", "type", "parts"} for _, each in messages
+    ):
         raise InputError(f'{name}: no messages; each is an object with "role" and "content"')
     return messages
 

@@ -47,8 +47,11 @@ def page(excerpt: Excerpt, as_json: bool) -> None:
         say(line.expandtabs())
     if excerpt.next_offset:
         say(f"(more from --offset {excerpt.next_offset})")
-    elif excerpt.cut:
+        return
+    if excerpt.cut:
         say(f"({excerpt.cut} more characters were not kept)")
+    if excerpt.next_id:
+        say(f"(more in {excerpt.next_id})")
 
 
 def status(name: str, state: State, as_json: bool) -> None:

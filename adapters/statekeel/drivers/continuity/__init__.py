@@ -3,7 +3,7 @@
 from statekeel.drivers.continuity.budget import Budget
 from statekeel.drivers.continuity.capturing import Archived
 from statekeel.drivers.continuity.embedding import Embedder, OnnxEmbedder
-from statekeel.drivers.continuity.excerpts import Excerpt
+from statekeel.drivers.continuity.search.excerpts import Excerpt
 from statekeel.drivers.continuity.task import Continuity, Found, Task
 from statekeel.drivers.continuity.tools import tool_definitions
 

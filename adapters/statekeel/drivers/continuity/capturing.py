@@ -3,8 +3,8 @@
 import logging
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Final
 
 import msgspec
@@ -13,11 +13,13 @@ from msgspec.structs import replace
 
 from statekeel import continuity, host
 from statekeel.continuity import MACHINE, BatchEvicted, BatchStored, State
-from statekeel.continuity.identity import digest, record_ids
+from statekeel.continuity.deciders.memory import DISABLED
+from statekeel.continuity.identity import digest, is_convincing
 from statekeel.core import Rejected
-from statekeel.drivers.continuity.messages import History
-from statekeel.drivers.continuity.records import digest_of, encode, key_of
-from statekeel.drivers.continuity.values import date_of
+from statekeel.drivers.continuity.gaps import Gaps
+from statekeel.drivers.continuity.messages.history import History
+from statekeel.drivers.continuity.messages.values import date_of
+from statekeel.drivers.continuity.records import digest_of, encode, key_of, vectors_key_of
 from statekeel.store import StoreError, UnknownOutcome
 
 _logger: Final = logging.getLogger("statekeel")
@@ -42,40 +44,25 @@ class Capturer:
 
     def __init__(self, db: host.Database, changed: Callable[[str, State], None]) -> None:
         self._db, self._tasks, self._changed = db, db.repository(MACHINE), changed
-        # Gaps that the store was in no state to record either, by task and command id.
-        self._owed: dict[tuple[str, str], list[tuple[str, bool]]] = {}
+        self.gaps = Gaps(db)
 
     def capture(self, task: str, history: History) -> Archived | Rejected:
         try:
-            self.record_gaps(task)
+            self.gaps.record(task)
             state, result = self._commit(task, history)
         except StoreError as error:
             _logger.warning("continuity: a capture failed: %s", type(error).__name__)
-            self._owed[task, f"gap/{os.urandom(8).hex()}"] = history.stems
-            with suppress(StoreError):
-                self.record_gaps(task)
+            self.gaps.leave(task, history.stems)
             # Its traceback would keep the messages alive.
             return Archived(malformed=tuple(history.malformed), error=type(error)(*error.args))
         self._changed(task, state)
         return result
 
-    def record_gaps(self, task: str) -> None:
-        for key, stems in self._owed.copy().items():
-            # A task that has opted out takes no gap, so it stays owed until the task is back.
-            if key[0] == task and (state := self._tasks.get(task)).consent != "opted_out":
-                lost = continuity.FailCapture(tuple(record_ids(state.archive, stems)))
-                self._tasks.execute(task, lost, command_id=key[1])
-                self._owed.pop(key, None)
-
-    def forget(self, task: str) -> None:
-        for key in [key for key in self._owed.copy() if key[0] == task]:
-            self._owed.pop(key, None)
-
     def _commit(self, task: str, history: History) -> tuple[State, Archived | Rejected]:
-        tries = []
+        tries, command_id = [], _command_id(history)
 
         def attempt(batch: host.Batch) -> tuple[State, Archived | Rejected]:
-            tries.append(self._capture(batch, task, history))
+            tries.append(self._capture(batch, task, history, command_id))
             return tries[-1]
 
         try:
@@ -87,23 +74,22 @@ class Capturer:
             return state, doubted if isinstance(result, Archived) and not result.stored else result
 
     def _capture(
-        self, batch: host.Batch, task: str, history: History
+        self, batch: host.Batch, task: str, history: History, command_id: str
     ) -> tuple[State, Archived | Rejected]:
         before = batch.get(MACHINE, task)
+        if not before.enabled:  # Now, so that the refusal doesn't spend the id.
+            return before, DISABLED
         now = date_of(datetime.fromtimestamp(self._db.now_ms() // 1000, UTC))
         entries, encoded = [], dict[str, bytes]()
-        for piece in history.place(before):
-            entry, record = piece.entry, piece.record
+        for entry, record in history.place(before, partial(self._tasks.attachment, task)):
             if record:
                 data = encoded.setdefault(
                     record.id, encode(replace(record, date=record.date or now))
                 )
                 entry = evolve(entry, digest=digest_of(data))
             entries.append(entry)
-        # The ledger forgets what it has evicted, but the store never forgets a command id.
-        said = digest(*(f"{e.kind} {e.hidden:d} {e.id}" for e in history.entries))
         command = continuity.Capture(tuple(entries))
-        outcome = batch.execute(MACHINE, task, command, command_id=f"capture/{said}")
+        outcome = batch.execute(MACHINE, task, command, command_id=command_id)
         result = Archived(tuple(encoded), malformed=tuple(history.malformed))
         if isinstance(outcome, Rejected):
             return before, result if outcome.code == "command_id_reused" else outcome
@@ -115,5 +101,16 @@ class Capturer:
                 stored += len(event.batch.ids)
             elif isinstance(event, BatchEvicted):
                 batch.attach(MACHINE, task, key_of(event.number), None)
+                batch.attach(MACHINE, task, vectors_key_of(event.number), None)
         evicted = outcome.state.archive.evicted - before.archive.evicted
         return outcome.state, evolve(result, stored=stored, evicted=evicted)
+
+
+def _command_id(history: History) -> str:
+    """The ledger forgets what it has evicted, but the store never forgets a command id.
+
+    So the same messages get the same id, unless they are so few that they may really recur.
+    """
+    if history.stems and not is_convincing(history.stems):
+        return f"capture/{os.urandom(16).hex()}"
+    return "capture/" + digest(*(f"{e.kind} {e.hidden:d} {e.id}" for e in history.entries))

@@ -1,6 +1,6 @@
 """The archive's text: one attachment for each batch in the ledger."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from hashlib import sha256
 from typing import Final, TypeAlias
 
@@ -23,14 +23,20 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     date: str = ""
     failed: bool = False
     cut: int = 0
-    """How many characters were left off the end."""
+    """How many characters of the message were left out after it."""
     echo: int = 0
     """How many at the end are recall's own queries and results, which a search mustn't find."""
+    next_id: str = ""
+    """The record in which a long message goes on."""
+    calls: tuple[tuple[str, str], ...] = ()
+    """The id and the tool of each call, for a result that is archived later."""
 
     @property
     def searchable(self) -> str:
         return self.text[: len(self.text) - self.echo]
 
+
+_CALLS_WITHIN: Final = 256
 
 # MessagePack, since JSON's escapes could take a full batch past the limit of an attachment.
 encode: Final = msgspec.msgpack.Encoder().encode
@@ -40,6 +46,10 @@ _decode: Final = msgspec.msgpack.Decoder(list[Record]).decode
 
 def key_of(number: int) -> str:
     return f"batch-{number}"
+
+
+def vectors_key_of(number: int) -> str:
+    return f"vectors-{number}"
 
 
 def digest_of(encoded: bytes | msgspec.Raw) -> str:
@@ -67,14 +77,28 @@ def find(
     return records, tuple(number for number, each in loaded.items() if each is None)
 
 
+def tool_names(state: State, calls: Set[str], fetch: Fetch) -> dict[str, str]:
+    """The tools of those of `calls` that are among the latest records."""
+    names: dict[str, str] = {}
+    looked_at = 0
+    for batch in reversed(state.archive.batches):
+        if len(names) == len(calls) or looked_at >= _CALLS_WITHIN:
+            break
+        records = load(batch, fetch) or ()
+        names = {id_: tool for each in records for id_, tool in each.calls if id_ in calls} | names
+        looked_at += len(batch.ids)
+    return names
+
+
 def check_archive(state: State, keys: Sequence[str], fetch: Fetch) -> Iterator[str]:
     """Each way in which a task's attachments differ from its ledger."""
+    stored = set(keys)
     for batch in state.archive.batches:
-        if key_of(batch.number) not in keys:
+        if key_of(batch.number) not in stored:
             yield f"the text of batch {batch.number} is missing"
         elif load(batch, fetch) is None:
             yield f"the text of batch {batch.number} is altered"
-    held = {key_of(batch.number) for batch in state.archive.batches}
+    held = {key(b.number) for b in state.archive.batches for key in (key_of, vectors_key_of)}
     for key in keys:
-        if key.startswith("batch-") and key not in held:
+        if key.startswith(("batch-", "vectors-")) and key not in held:
             yield f"{key} is not in the ledger, and should have been deleted"

@@ -1,8 +1,12 @@
 """A task's memory: its notes and its archive."""
 
-from collections.abc import Callable, Iterable, Mapping
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from inspect import iscoroutinefunction
+from math import ceil
+from typing import Final
 
 import msgspec
 from attrs import evolve
@@ -10,22 +14,26 @@ from attrs import evolve
 from statekeel import continuity, host
 from statekeel.continuity import MACHINE, Command, Limits, Outcome, Packed, State
 from statekeel.continuity.deciders.memory import DISABLED
-from statekeel.continuity.state import MAX_SOURCES, Status
+from statekeel.continuity.identity import numbers_of
+from statekeel.continuity.state import MAX_HITS, MAX_SOURCES, Status
 from statekeel.core import Rejected
-from statekeel.drivers.continuity import records, tools
+from statekeel.drivers.continuity import consent, records, tools
 from statekeel.drivers.continuity.budget import Budget, state_after
 from statekeel.drivers.continuity.capturing import Archived, Capturer
 from statekeel.drivers.continuity.embedding import Embedder
-from statekeel.drivers.continuity.excerpts import Excerpt, page
-from statekeel.drivers.continuity.index import Indexes
-from statekeel.drivers.continuity.messages import History
-from statekeel.drivers.continuity.prompt import render_notes
+from statekeel.drivers.continuity.messages.history import History
+from statekeel.drivers.continuity.prompt import render_notes, render_search
+from statekeel.drivers.continuity.search.cache import Indexes
+from statekeel.drivers.continuity.search.excerpts import Excerpt, page
 from statekeel.drivers.runtime import on_a_thread
+from statekeel.store import Damaged
 from statekeel.store.inputs import InputError
 from statekeel.store.interface import check_name
 
+_logger: Final = logging.getLogger("statekeel")
 
-class Found(msgspec.Struct, frozen=True):
+
+class Found(msgspec.Struct, frozen=True, omit_defaults=True):
     """Unless `status` is `available`, some history is lost, and a miss proves nothing."""
 
     status: Status
@@ -33,6 +41,8 @@ class Found(msgspec.Struct, frozen=True):
     tokens: int
     left_out: int
     """How many more were ranked, but didn't fit."""
+    malformed: tuple[tuple[int, str], ...] = ()
+    """The position of each live message that couldn't be read whole, and the cause."""
 
 
 def estimate_tokens(text: str) -> int:
@@ -76,27 +86,33 @@ class Task:
         self.name, self.budget = name, Budget(owner._tasks, name)
         self._owner, self._db, self._tasks = owner, owner._db, owner._tasks
         self._indexes, self._capturer = owner._indexes, owner._capturer
+        self._gaps = owner._capturer.gaps
         self._fetch = partial(self._tasks.attachment, name)
 
     def state(self) -> State:
-        self._capturer.record_gaps(self.name)
-        return self._tasks.get(self.name)
+        """The machine's state, which for a task that was never used is the initial one."""
+        self._gaps.record(self.name)
+        return consent.recalled(self._db, self.name, self._tasks.get(self.name))
 
     def enable(
         self, limits: Limits | None = None, *, unless_opted_out: bool = False
     ) -> State | Rejected:
-        return self._do(continuity.Enable(limits, unless_opted_out))
+        """Opt in, or change the limits. A host's own default passes `unless_opted_out`."""
+        return consent.change(self._db, self.name, continuity.Enable(limits, unless_opted_out))
 
     def opt_out(self) -> State | Rejected:
-        self._capturer.record_gaps(self.name)
-        state = self._do(continuity.OptOut())
+        """Keep and recall nothing more. What is kept stays, until the task is erased."""
+        self._gaps.record(self.name)
+        state = consent.change(self._db, self.name, continuity.OptOut())
         Indexes.drop_everywhere(self.name)
         return state
 
     def erase(self) -> bool:
-        """Delete the task for good, an opt-out included, and tell whether it existed."""
-        self._capturer.forget(self.name)
+        """Delete the task for good, and tell whether it existed. Only an opt-out remains."""
+        self._gaps.forget(self.name)
         try:
+            with suppress(Damaged):  # A damaged task must still be erasable.
+                consent.preserve(self._db, self.name)
             return self._tasks.erase(self.name)
         finally:
             Indexes.drop_everywhere(self.name)
@@ -106,7 +122,8 @@ class Task:
         parent, child = self.state(), self._owner.task(name)
         if not parent.enabled:
             return DISABLED
-        state = child._do(continuity.Branch(self.name, parent.limits, parent.notes))
+        command = continuity.Branch(self.name, parent.limits, parent.notes)
+        state = consent.change(self._db, name, command)
         return state if isinstance(state, Rejected) else child
 
     def archive(self, messages: Iterable[object]) -> Archived | Rejected:
@@ -115,19 +132,19 @@ class Task:
 
     def ids(self, live: Iterable[object]) -> list[str]:
         """The ids of these messages' records, which they keep when they are archived."""
-        return list(History(live).records(self.state()))
+        return list(_live(live).records(self.state(), self._fetch))
 
     def note(
         self, key: str, content: str, sources: Iterable[str] = (), *, live: Iterable[object] = ()
     ) -> State | Rejected:
         """Write a note, replace it, or with empty content delete it."""
-        history = History(live)
+        history = _live(live)
         cited = tuple(dict.fromkeys([sources] if isinstance(sources, str) else sources))
 
         def write(batch: host.Batch) -> State | Rejected:
             state = batch.get(MACHINE, self.name)
             _, damaged = records.find(state, cited[:MAX_SOURCES], self._fetch)
-            here = tuple(filter(history.records(state).__contains__, cited))
+            here = tuple(filter(history.records(state, self._fetch).__contains__, cited))
             command = continuity.WriteNote(key, content, cited, here, damaged)
             return state_after(batch.execute(MACHINE, self.name, command))
 
@@ -140,41 +157,20 @@ class Task:
     def search(
         self, query: str, *, tokens: int = 1024, live: Iterable[object] = ()
     ) -> Found | Rejected:
-        """Excerpts that cost at most `tokens` in all, best first."""
-        if not query.strip() or len(query) > tools.MAX_QUERY_CHARS:
-            return Rejected("invalid_query", f"a query is 1 to {tools.MAX_QUERY_CHARS} characters")
-        history, text = History(live), query.encode(errors="replace").decode()
-
-        # In one batch, so that the answer is of the very archive that it is recorded against.
-        def recall(batch: host.Batch) -> Found | Rejected:
-            state = batch.get(MACHINE, self.name)
-            if not state.enabled:
-                self._indexes.prune(self.name, state)
-                return DISABLED
-            with self._indexes.using(self.name) as index:
-                damaged = index.update(state, history.records(state), self._fetch)
-                command, excerpts = index.search(text, tokens, self._owner._count_tokens)
-            outcome = batch.execute(MACHINE, self.name, evolve(command, damaged=damaged))
-            if isinstance(outcome, Rejected):
-                return outcome
-            (pack,) = (event for event in outcome.events if isinstance(event, Packed))
-            hits = tuple(excerpts[each] for each in pack.ids)
-            return Found(pack.status, hits, pack.tokens, len(pack.left_out))
-
-        self._capturer.record_gaps(self.name)
-        self._indexes.sweep(but=self.name)
-        return self._db.atomically(recall)
+        """The best excerpts. As `dispatch` sends them to a model, they cost at most `tokens`."""
+        outcome = self._search(query, tokens, live)
+        return outcome if isinstance(outcome, Rejected) else outcome[0]
 
     def read(
         self, id: str, offset: int = 0, *, chars: int = 4000, live: Iterable[object] = ()
     ) -> Excerpt | Rejected:
         """One page of a record."""
-        history = History(live)
+        history = _live(live)
 
         def deliver(batch: host.Batch) -> Excerpt | Rejected:
             state = batch.get(MACHINE, self.name)
             archived, damaged = records.find(state, [id] if state.enabled else [], self._fetch)
-            record = archived.get(id) or history.records(state).get(id)
+            record = archived.get(id) or history.records(state, self._fetch).get(id)
             if record and not (0 <= offset < max(len(record.text), 1) and chars > 0):
                 return Rejected("invalid_page", f"{id} has {len(record.text)} characters")
             is_live = record is not None and id not in archived
@@ -193,13 +189,19 @@ class Task:
         result: object
         match call := tools.parse(name, arguments):
             case tools.TaskNote():
-                result = self.note(call.key, call.content, call.source_ids, live=live)
+                result = ids = self._ids_of(call.source_ids)
+                if not isinstance(ids, Rejected):
+                    result = self.note(call.key, call.content, ids, live=live)
                 if isinstance(result, State):
                     result = {"ok": True, "keys": [note.key for note in result.notes]}
             case tools.HistorySearch():
-                result = self.search(call.query, tokens=call.max_tokens, live=live)
+                result = outcome = self._search(call.query, call.max_tokens, live)
+                if not isinstance(outcome, Rejected):
+                    return outcome[1]
             case tools.HistoryRead():
-                result = self.read(call.id, call.offset, live=live)
+                result = ids = self._ids_of([call.id])
+                if not isinstance(ids, Rejected):
+                    result = self.read(ids[0], call.offset, live=live)
             case Rejected():
                 result = call
         if isinstance(result, Rejected):
@@ -225,6 +227,7 @@ class Task:
         return outcome
 
     def annotate(self, outcome: Outcome, text: str) -> State | Rejected:
+        """Add a later finding to a score, which itself never changes."""
         return self._do(continuity.Annotate(outcome.name, outcome.run, text))
 
     def new_question(self) -> State | Rejected:
@@ -249,3 +252,59 @@ class Task:
 
     def _do(self, command: Command) -> State | Rejected:
         return state_after(self._tasks.execute(self.name, command))
+
+    def _search(
+        self, query: str, tokens: int, live: Iterable[object]
+    ) -> tuple[Found, str] | Rejected:
+        """What was found, and the same as JSON for a model."""
+        if not query.strip() or len(query) > tools.MAX_QUERY_CHARS:
+            return Rejected("invalid_query", f"a query is 1 to {tools.MAX_QUERY_CHARS} characters")
+        history, text = _live(live), query.encode(errors="replace").decode()
+        count = self._owner._count_tokens
+
+        # In one batch, so that the answer is of the very archive that it is recorded against.
+        def recall(batch: host.Batch) -> tuple[Found, str] | Rejected:
+            state = batch.get(MACHINE, self.name)
+            if not state.enabled:
+                self._indexes.prune(self.name, state)
+                return DISABLED
+            here = history.records(state, self._fetch)
+            is_whole = not history.malformed and not any(each.cut for each in here.values())
+            with self._indexes.using(self.name) as index:
+                damaged = index.update(state, here, self._fetch)
+                status = continuity.status(state.archive, damaged, live_is_whole=is_whole)
+                # What is around the hits has to be paid for too.
+                room = max(
+                    tokens - ceil(count(render_search(status, (), MAX_HITS))), min(tokens, 1)
+                )
+                command, shown = index.search(text, room, count, self._fetch)
+                vectors = index.unsaved_vectors()
+            command = evolve(command, damaged=damaged, live_is_whole=is_whole)
+            outcome = batch.execute(MACHINE, self.name, command, attachments=vectors)
+            if isinstance(outcome, Rejected):
+                return outcome
+            (pack,) = (event for event in outcome.events if isinstance(event, Packed))
+            hits, left_out = tuple(shown[each].excerpt for each in pack.ids), len(pack.left_out)
+            found = Found(pack.status, hits, pack.tokens, left_out, tuple(history.malformed))
+            return found, render_search(pack.status, (shown[i].json for i in pack.ids), left_out)
+
+        self._gaps.record(self.name)
+        self._indexes.sweep(but=self.name)
+        return self._db.atomically(recall)
+
+    def _ids_of(self, names: Sequence[str]) -> list[str] | Rejected:
+        """A model is shown an archived record's number, and may give that in place of its id."""
+        state = self._tasks.get(self.name)
+        ids = {str(number): id_ for id_, number in numbers_of(state.archive).items()}
+        for name in names:
+            if state.enabled and name.isdigit() and name not in ids:
+                cause = "has expired, or was never in this task's history"
+                return Rejected("source_unavailable", f"{name:.20} {cause}")
+        return [ids.get(name, name) for name in names]
+
+
+def _live(messages: Iterable[object]) -> History:
+    history = History(messages)
+    if history.malformed:
+        _logger.warning("continuity: %d live messages can't be read whole", len(history.malformed))
+    return history

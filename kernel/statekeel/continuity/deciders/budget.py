@@ -73,12 +73,15 @@ def settle(state: State, command: Settle) -> Decision[Event]:
         return Rejected("stale_step", "that is not the step that is under way")
     if not 0 <= command.tokens <= MAX_AMOUNT:
         return _INVALID_TOKENS
-    trace = trace_of([(command.action, command.result)], progress.trace)
+    taken = [(command.action, command.result)]
+    same_action = command.action == progress.action
+    is_repeat = same_action and trace_of(taken, progress.earlier_trace) == progress.trace
+    trace, new_result = trace_of(taken, progress.trace), same_action and not is_repeat
     overrun = max(command.tokens - step.tokens, 0)
-    settled = StepSettled(command.tokens, overrun, command.action, trace)
+    settled = StepSettled(command.tokens, overrun, command.action, trace, new_result)
     if progress.failures >= STALL_AT:
         return (settled, Stalled("no_new_evidence"))
-    if command.action == progress.action and progress.repeats + 1 >= STALL_AT:
+    if is_repeat and progress.repeats + 1 >= STALL_AT:
         return (settled, Stalled("repeated_action"))
     return (settled,)
 

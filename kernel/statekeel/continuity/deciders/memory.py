@@ -53,7 +53,7 @@ from statekeel.core import Decision, Rejected
 
 DISABLED: Final = Rejected("disabled", "continuity is not enabled for this task")
 INVALID_SOURCE_ID: Final = Rejected(
-    "invalid_source_id", "a record's id looks like r0123456789abcdef; copy it from a search"
+    "invalid_source_id", "that is no record's id; copy one from a search or a note"
 )
 _NOTE_CAPACITY: Final = Rejected(
     "note_capacity", f"there are at most {MAX_NOTES} notes; replace or delete one"
@@ -135,13 +135,18 @@ def capture(state: State, command: Capture) -> Decision[Event]:
 
 
 def _stored(state: State, fresh: Sequence[Entry]) -> Iterator[Event]:
-    numbers, size = [batch.number for batch in state.archive.batches], state.limits.batch_records
+    batches, size = list(state.archive.batches), state.limits.batch_records
     for number, start in enumerate(range(0, len(fresh), size), state.archive.stored + 1):
         entries = fresh[start : start + size]
         ids, digests = tuple(each.id for each in entries), (each.digest for each in entries)
-        yield BatchStored(Batch(number, ids, digest(*digests)), sum(each.cut for each in entries))
-        numbers.append(number)
-    yield from map(BatchEvicted, numbers[: -state.limits.batches] if fresh else ())
+        batches.append(Batch(number, ids, digest(*digests)))
+        yield BatchStored(batches[-1], sum(each.cut for each in entries))
+    excess = sum([len(batch.ids) for batch in batches]) - state.limits.capacity
+    oldest_first = iter(batches)
+    while fresh and excess > 0:
+        oldest = next(oldest_first)
+        excess -= len(oldest.ids)
+        yield BatchEvicted(oldest.number)
 
 
 def fail_capture(state: State, command: FailCapture) -> Decision[Event]:
@@ -166,7 +171,8 @@ def recall(state: State, command: Recall) -> Decision[Event]:
             return Rejected("invalid_ranking", cause)
     ids = tuple(hit.id for hit in pack(keyword, dense, command.tokens))
     tokens = sum([costs.pop(each) for each in ids])
-    return (Packed(ids, tuple(costs), tokens, status(state.archive, command.damaged)),)
+    history = status(state.archive, command.damaged, live_is_whole=command.live_is_whole)
+    return (Packed(ids, tuple(costs), tokens, history),)
 
 
 def read(state: State, command: Read) -> Decision[Event]:

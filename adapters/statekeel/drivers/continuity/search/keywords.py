@@ -5,7 +5,8 @@ from typing import Final
 
 import apsw
 
-from statekeel.drivers.continuity.terms import Query, indexable, parse
+from statekeel.drivers.continuity.search.scripts import indexable
+from statekeel.drivers.continuity.search.terms import Query, parse
 
 _WORDS: Final = ["remove_diacritics", "2", "categories", "L* N* M* Co"]
 _SCHEMA: Final = """

@@ -8,16 +8,19 @@ not the sum, means that for any one term no neighbour can pass the record that h
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from math import log
 from typing import Final
 
-from statekeel.drivers.continuity.keywords import Keywords
 from statekeel.drivers.continuity.records import Record
-from statekeel.drivers.continuity.terms import Query
+from statekeel.drivers.continuity.search.keywords import Keywords
+from statekeel.drivers.continuity.search.scripts import searchable
+from statekeel.drivers.continuity.search.terms import Query
 
 # These were tuned on three conversations. docs/continuity.md has the method.
 _SHARES: Final = ((1, 0.7), (2, 0.5), (-1, 0.5), (-2, 0.3))
 _NAMED: Final = 2.0
+_STRONG: Final = 0.3  # Of the best score. A reply to a good match has at least this.
 _LEAST_WEIGHT: Final = 1e-6  # As FTS5 gives a term that half the records have.
 
 
@@ -43,10 +46,14 @@ class Ranker:
 
     def named(self, query: Query) -> dict[str, list[int]]:
         """The speakers and tools that the query names, with their records."""
-        words = ((name, self.keywords.words(name)) for name in self._names)
+        words = ((name, self.keywords.words(searchable(name))) for name in self._names)
         return {name: self._names[name] for name, w in words if w and query.words.issuperset(w)}
 
-    def rank(self, query: Query) -> list[int]:
+    def dated(self, pattern: str) -> list[int]:
+        return [at for day, each in self._days.items() if re.match(pattern, day) for at in each]
+
+    def rank(self, query: Query) -> tuple[list[int], set[int]]:
+        """The ranking, and those in it that match nearly as well as the best."""
         size = len(self.records)
         scores = [0.0] * (size + 2)  # What spills over either end lands in the last two.
         for word in self._telling(query):
@@ -60,9 +67,7 @@ class Ranker:
             for position, score in best.items():
                 scores[position] += score
         for pattern in query.dates:
-            dated = [
-                at for day, each in self._days.items() if re.match(pattern, day) for at in each
-            ]
+            dated = self.dated(pattern)
             weight = max(log((size - len(dated) + 0.5) / (len(dated) + 0.5)), _LEAST_WEIGHT)
             for position in dated:
                 scores[position] += weight
@@ -72,9 +77,11 @@ class Ranker:
         held = self._identifiers_held(query)
         found = [at for at in range(size - 1, -1, -1) if scores[at] or at in held]
         found.sort(key=scores.__getitem__, reverse=True)
+        least = _STRONG * scores[found[0]] if found else 0.0
+        strong = set(takewhile(lambda at: scores[at] >= least, found))
         if held:
             found.sort(key=lambda at: held.get(at, 0), reverse=True)
-        return found
+        return found, strong
 
     def _telling(self, query: Query) -> list[str]:
         """In a long history, a word in half the records weighs nothing, and is the dearest."""

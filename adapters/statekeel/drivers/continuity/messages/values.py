@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime
 from typing import Final, TypeAlias
 
@@ -15,15 +16,18 @@ _COLOURS: Final = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]")
 
 
 def plain(value: object) -> object:
-    """The SDKs return pydantic models, and hosts put those in their history as they are."""
-    dump = getattr(value, "model_dump", None)
-    return dump() if callable(dump) else value
+    """The SDKs return pydantic models and dataclasses, and hosts keep those as they are."""
+    if callable(dump := getattr(value, "model_dump", None)):
+        return dump()
+    if is_dataclass(value) and not isinstance(value, type):
+        return {field.name: getattr(value, field.name, None) for field in fields(value)}
+    return value
 
 
 def fields_of(value: object) -> Fields:
-    if not isinstance(fields := plain(value), Mapping):
+    if not isinstance(found := plain(value), Mapping):
         raise TypeError(f"expected an object, and got {type(value).__name__}")
-    return fields
+    return found
 
 
 def items_of(value: object) -> Iterable[object]:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from typing import Final
-from unicodedata import normalize
 
 from attrs import frozen
 
+from statekeel.drivers.continuity.search.scripts import searchable
 from statekeel.drivers.text import MONTHS
 
-MAX_TERMS: Final = 32
+MAX_TERMS: Final = 64
 
 STOP_WORDS: Final = frozenset(
     re.split(
@@ -18,16 +18,9 @@ STOP_WORDS: Final = frozenset(
         did do does doing for from had has have he her hers him his how i if in into is it its me my
         of on or our s she should so some such t than that the their them then there these they this
         those to us was we were what when where which while who whom whose why will with would you
-        your""",
+        your 我 你 的 了 是 吗 呢 什 么 什么 在 和 这 那 个""",
     )
 )
-# Han, kana and Hangul, which don't part their words with spaces.
-CJK: Final = re.compile(
-    "[\u3005-\u3007\u3041-\u3096\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
-    "\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af]+"
-)
-# SQLite's tables are older than most emoji, and would take one for a letter of the word beside it.
-_SYMBOLS: Final = re.compile("[\u2190-\u2bff\ufe00-\ufe0f\U0001f000-\U0001faff]")
 _COMPOUND: Final = re.compile(r"[A-Za-z0-9]+(?:[-_./:@#]+[A-Za-z0-9]+)*")
 _is_identifier: Final = re.compile(r"[-_./:@#]|[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]+\d|\d{5}").search
 _ISO_DATE: Final = re.compile(r"(?<!\d)(\d{4})[-/年](\d\d?)(?:[-/月](\d\d?))?(?!\d)")
@@ -54,33 +47,17 @@ class Query:
     """Patterns for the start of an ISO date, in which `.` is any digit."""
 
 
-def indexable(text: str) -> str:
-    """A run of CJK becomes its characters and their pairs, so that any word in it can be found."""
-    return _spaced(text, lambda run: [*run, *_pairs(run)])
-
-
 def parse(text: str, words_of: Split, stems_of: Split) -> Query:
-    plain = _spaced(text, lambda run: _pairs(run) or [run])
+    plain = searchable(text)
     words = words_of(plain)
     pairs = list(zip(stems_of(plain), words, strict=True))
     telling = [pair for pair in pairs if pair[1] not in STOP_WORDS] or pairs
     compounds = dict.fromkeys(
-        each.lower() for each in _COMPOUND.findall(plain) if _is_identifier(each)
+        each.lower() for each in _COMPOUND.findall(text) if _is_identifier(each)
     )
     identifiers = tuple(map(_identifier, list(compounds)[:MAX_TERMS]))
     terms = dict(list(dict(telling).items())[:MAX_TERMS])
     return Query(text, frozenset(words), terms, identifiers, _dates(text, words))
-
-
-def _spaced(text: str, split: Callable[[str], list[str]]) -> str:
-    if text.isascii():
-        return text
-    text = _SYMBOLS.sub(" ", normalize("NFKC", text))
-    return CJK.sub(lambda run: f" {' '.join(split(run[0]))} ", text)
-
-
-def _pairs(run: str) -> list[str]:
-    return [run[at : at + 2] for at in range(len(run) - 1)]
 
 
 def _identifier(text: str) -> Identifier:

@@ -1,8 +1,6 @@
-"""What must always hold for a task, what must be possible, and where every run ends."""
+"""The promises about consent, notes, the archive and recall."""
 
 from typing import TypeAlias
-
-from attrs import evolve
 
 from statekeel.continuity import commands as c
 from statekeel.continuity import events as e
@@ -12,14 +10,18 @@ from statekeel.continuity.state import (
     MAX_NOTES,
     MAX_SOURCES,
     Archive,
-    Cost,
     State,
     Trail,
 )
-from statekeel.core import Accepted, goal, history_invariant, step_invariant, witness
+from statekeel.core import (
+    Accepted,
+    history_invariant,
+    must_accept,
+    step_invariant,
+    witness,
+)
 
 After: TypeAlias = Accepted[State, e.Event]
-Validation: TypeAlias = tuple[str | None, bool]
 
 
 @history_invariant(
@@ -60,6 +62,39 @@ def notes_are_bounded_and_cited(before: State, command: c.Command, after: After)
     )
 
 
+@must_accept("A note can be replaced or deleted, even in a full notebook.", on=c.WriteNote)
+def note_can_be_replaced(state: State, command: c.WriteNote) -> bool:
+    exists = any(note.key == command.key for note in state.notes)
+    is_sound = len(command.content) <= MAX_NOTE_CHARS and not command.sources
+    return state.enabled and exists and is_sound
+
+
+@step_invariant(
+    "Writing a key sets its note, or with no content deletes it, and leaves the others alone.",
+    on=c.WriteNote,
+    costly=True,
+)
+def writing_sets_one_note(before: State, command: c.WriteNote, after: After) -> bool:
+    wanted = {note.key: (note.content, set(note.sources)) for note in before.notes}
+    wanted[command.key] = (command.content, set(command.sources))
+    notes = {note.key: (note.content, set(note.sources)) for note in after.state.notes}
+    return notes == {key: note for key, note in wanted.items() if note[0]}
+
+
+@step_invariant("A source that was evicted or lost is never shown as live.", costly=True)
+def lost_source_is_expired(before: State, command: c.Command, after: After) -> bool:
+    lost = {*before.archive.ids, *before.archive.expired}
+    if isinstance(command, c.FailCapture):
+        lost.update(command.ids)
+    elif isinstance(command, c.WriteNote):
+        lost.difference_update(command.live)
+    return all(
+        citation(after.state, note, source) != "live"
+        for note in after.state.notes
+        for source in lost.intersection(note.sources)
+    )
+
+
 @step_invariant("Only writing a note, or branching, changes the notes.")
 def compaction_keeps_notes(before: State, command: c.Command, after: After) -> bool:
     return isinstance(command, c.WriteNote | c.Branch) or after.state.notes == before.notes
@@ -91,32 +126,57 @@ def message_is_archived_or_counted(before: State, command: c.Capture, after: Aft
     stored = [
         i for event in after.events if isinstance(event, e.BatchStored) for i in event.batch.ids
     ]
+    sizes = [len(event.batch.ids) for event in after.events if isinstance(event, e.BatchStored)]
+    if max(sizes, default=0) > before.limits.batch_records:
+        return False
     counted = (new.dropped - old.dropped, new.cut - old.cut) == (unsaid, sum(said.values()))
     return stored == list(said) and (counted or not said)
 
 
-@step_invariant("A batch leaves only as a new one arrives, oldest first, and only to make room.")
+@step_invariant(
+    "A batch leaves only as a new one arrives, oldest first, and its records are counted."
+)
 def eviction_is_atomic(before: State, command: c.Command, after: After) -> bool:
     old, new = before.archive, after.state.archive
     added = tuple(event.batch for event in after.events if isinstance(event, e.BatchStored))
     if not added:
         return new.batches == old.batches
-    batches, room = old.batches + added, before.limits.batches
-    gone = sum(len(batch.ids) for batch in batches[:-room])
-    return new.batches == batches[-room:] and new.evicted == old.evicted + gone
+    batches = old.batches + added
+    leaving = len(batches) - len(new.batches)
+    gone = sum(len(batch.ids) for batch in batches[:leaving])
+    return new.batches == batches[leaving:] and new.evicted == old.evicted + gone
 
 
-@history_invariant("Once anything is lost, no search says that history is whole.", start=False)
+@step_invariant(
+    "After it stores a batch, the archive is within its capacity, and has evicted none that it had "
+    "room for.",
+    on=c.Capture,
+    costly=True,
+)
+def eviction_goes_by_what_is_held(before: State, command: c.Capture, after: After) -> bool:
+    added = tuple(event.batch for event in after.events if isinstance(event, e.BatchStored))
+    kept, held = after.state.archive.batches, len(after.state.archive.ids)
+    gone = [batch for batch in before.archive.batches + added if batch not in kept]
+    room = before.limits.batches * before.limits.batch_records - held
+    return not added or (room >= 0 and all(len(last.ids) > room for last in gone[-1:]))
+
+
+@history_invariant(
+    "A search says that history is whole just when nothing has been lost, left out or unreadable.",
+    start=False,
+)
 def damage_is_never_silent(
     lost: bool, before: State, command: c.Command, after: After
 ) -> tuple[bool, bool]:
     if isinstance(command, c.Capture):
         lost |= any(entry.kind == "malformed" for entry in command.entries)
+        lost |= any(event.cut for event in after.events if isinstance(event, e.BatchStored))
     lost |= isinstance(command, c.FailCapture)
     lost |= any(isinstance(event, e.BatchEvicted) for event in after.events)
     if isinstance(command, c.Recall):
         damaged = any(batch.number in command.damaged for batch in before.archive.batches)
-        return not (lost or damaged) or _pack(after).status != "available", lost
+        is_whole = command.live_is_whole and not (lost or damaged)
+        return is_whole == (_pack(after).status == "available"), lost
     return True, lost
 
 
@@ -127,11 +187,29 @@ def branch_has_no_archive(before: State, command: c.Branch, after: After) -> boo
     return empty and all(note.inherited for note in state.notes)
 
 
+@step_invariant("A branch has its parent's notes and limits.", on=c.Branch, costly=True)
+def branch_inherits_notes(before: State, command: c.Branch, after: After) -> bool:
+    given = {note.key: (note.content, note.sources) for note in command.notes}
+    notes = {note.key: (note.content, note.sources) for note in after.state.notes}
+    has_notes = notes == {key: note for key, note in given.items() if note[0]}
+    return has_notes and after.state.limits == command.limits
+
+
 @step_invariant("A pack has each record once, and costs no more than its budget.", on=c.Recall)
 def pack_fits_budget(before: State, command: c.Recall, after: After) -> bool:
     costs, pack = {hit.id: hit.tokens for hit in (*command.keyword, *command.dense)}, _pack(after)
     distinct = len(set(pack.ids)) == len(pack.ids)
     return distinct and sum(costs[each] for each in pack.ids) == pack.tokens <= command.tokens
+
+
+@step_invariant("A pack leaves out only what there is no room for.", on=c.Recall, costly=True)
+def pack_wastes_no_room(before: State, command: c.Recall, after: After) -> bool:
+    pack = _pack(after)
+    rest = {
+        hit.id: hit.tokens for hit in (*command.keyword, *command.dense) if hit.id not in pack.ids
+    }
+    is_full = all(pack.tokens + tokens > command.tokens for tokens in rest.values())
+    return is_full and set(pack.left_out) == set(rest)
 
 
 @step_invariant("The best keyword hits that fit half the budget survive fusion.", on=c.Recall)
@@ -143,46 +221,6 @@ def fusion_keeps_protected_hits(before: State, command: c.Recall, after: After) 
                 return False
             room -= hit.tokens
     return True
-
-
-@history_invariant("No exploring step is authorized to spend the reserve.", start=Cost())
-def exploring_never_spends_reserve(
-    free: Cost, before: State, command: c.Command, after: After
-) -> tuple[bool, Cost]:
-    if isinstance(command, c.Start | c.Resume):
-        grant = command.grant
-        return True, Cost(grant.steps - grant.reserve_steps, grant.tokens - grant.reserve_tokens)
-    if isinstance(command, c.Settle):
-        return True, Cost(free.steps - 1, free.tokens - command.tokens)
-    if isinstance(command, c.Authorize) and command.purpose == "exploring" and after.state.step:
-        return free.steps >= 1 and free.tokens >= command.tokens, free
-    return True, free
-
-
-@history_invariant(
-    "A task completes only if its current artifact passed its latest validation.",
-    start=(None, False),
-)
-def completion_needs_current_validation(
-    latest: Validation, before: State, command: c.Command, after: After
-) -> tuple[bool, Validation]:
-    artifact, passed = latest
-    if isinstance(command, c.RecordArtifact) and command.digest != artifact:
-        artifact, passed = command.digest, False
-    elif isinstance(command, c.RecordValidation) and command.artifact == artifact:
-        passed = command.passed
-    return passed or after.state.phase != "complete", (artifact, passed)
-
-
-@step_invariant("A recorded score, and the cost of a run that has ended, never change.")
-def resume_keeps_original_score(before: State, command: c.Command, after: After) -> bool:
-    state, ended = after.state, len(before.runs) - (before.phase in ("working", "stepping"))
-    if state.runs[:ended] != before.runs[:ended] or len(state.outcomes) < len(before.outcomes):
-        return False
-    return state.outcomes is before.outcomes or all(
-        new is old or evolve(new, annotations=new.annotations[: len(old.annotations)]) == old
-        for old, new in zip(before.outcomes, state.outcomes, strict=False)
-    )
 
 
 def _pack(after: After) -> e.Packed:
@@ -204,50 +242,3 @@ def note_outlives_its_source(before: State, command: c.Command, after: After) ->
         for note in after.state.notes
         for source in note.sources
     )
-
-
-@witness("The reserve pays for a finishing step after exploring has had its share.")
-def reserve_pays_for_finishing(before: State, command: c.Command, after: After) -> bool:
-    if not (isinstance(command, c.Authorize) and after.state.step):
-        return False
-    run = before.runs[-1]
-    return 0 < run.grant.steps - run.grant.reserve_steps <= run.spent.steps
-
-
-@witness("A task that was interrupted completes.")
-def resumed_task_completes(before: State, command: c.Command, after: After) -> bool:
-    return isinstance(command, c.Complete) and before.runs[0].ended in ("budget", "operational")
-
-
-@witness("A failure is put down to a record that was found but didn't fit.")
-def evidence_is_packed_out(before: State, command: c.Command, after: After) -> bool:
-    return any(isinstance(x, e.Scored) and x.outcome.cause == "packed_out" for x in after.events)
-
-
-@goal("By steps alone, every run comes to an end.", by=(c.Authorize, c.Settle))
-def every_run_ends(state: State) -> bool:
-    return state.phase not in ("working", "stepping")
-
-
-INVARIANTS = (
-    disabled_keeps_nothing,
-    notes_are_bounded_and_cited,
-    compaction_keeps_notes,
-    message_is_archived_or_counted,
-    eviction_is_atomic,
-    damage_is_never_silent,
-    branch_has_no_archive,
-    pack_fits_budget,
-    fusion_keeps_protected_hits,
-    exploring_never_spends_reserve,
-    completion_needs_current_validation,
-    resume_keeps_original_score,
-)
-WITNESSES = (
-    dense_only_hit_is_packed,
-    note_outlives_its_source,
-    reserve_pays_for_finishing,
-    resumed_task_completes,
-    evidence_is_packed_out,
-)
-GOALS = (every_run_ends,)

@@ -1,0 +1,134 @@
+"""Continuity as middleware for LangChain's `create_agent`.
+
+LangChain tells nobody what a summarisation removes. So the middleware keeps, in the graph's own
+state, the messages that it last saw, and archives those that have gone since. They are checkpointed
+with the rest, and so a crash between the summary and the archiving loses nothing.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Annotated, Final, NotRequired, TypeAlias
+
+from statekeel.continuity import Limits
+from statekeel.core import Rejected
+from statekeel.drivers.continuity import tools
+from statekeel.drivers.continuity.task import Continuity, Task
+from statekeel.drivers.runtime import on_a_thread
+from statekeel.store.extras import needing_extra
+from statekeel.store.inputs import InputError
+
+with needing_extra("langchain", "the LangChain middleware"):
+    from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
+    from langchain.agents.middleware.types import PrivateStateAttr
+    from langchain.tools import ToolRuntime
+    from langchain_core.messages import AnyMessage, SystemMessage
+    from langchain_core.tools import BaseTool, StructuredTool
+    from langgraph.config import get_config
+    from langgraph.typing import ContextT
+
+_SEEN: Final = "continuity_seen"
+
+
+class _State(AgentState[object]):
+    continuity_seen: NotRequired[Annotated[list[AnyMessage], PrivateStateAttr]]
+
+
+_Update: TypeAlias = dict[str, object] | None
+_Response: TypeAlias = ModelResponse[object]
+
+
+class ContinuityMiddleware(AgentMiddleware[_State, ContextT, object]):
+    """Adds the three tools, archives the messages that leave the context, and shows the notes.
+
+    The task is named by the run's `thread_id`, unless `task` names it. It is enabled at the start
+    of each run, with `limits` if they are given, unless it has opted out. A run with no task's name
+    raises `InputError`.
+    """
+
+    state_schema = _State
+
+    def __init__(
+        self, tasks: Continuity, *, task: str | None = None, limits: Limits | None = None
+    ) -> None:
+        if not isinstance(tasks, Continuity):
+            raise InputError("ContinuityMiddleware takes a Continuity, such as Continuity(db)")
+        self._tasks, self._name, self._limits = tasks, task, limits
+        self.tools = [self._tool(*each) for each in tools.described()]
+
+    def before_agent(self, state: _State, runtime: object) -> _Update:
+        """Enable the task, and take note of the run's first messages."""
+        outcome = self._task().enable(self._limits, unless_opted_out=True)
+        if isinstance(outcome, Rejected) and outcome.code != "opted_out":
+            raise InputError(outcome.message)
+        return self._archive_departed(state)
+
+    def before_model(self, state: _State, runtime: object) -> _Update:
+        """Take note of the tools' results. A summariser may come before this, or after it."""
+        return self._archive_departed(state)
+
+    def after_model(self, state: _State, runtime: object) -> _Update:
+        """Archive what has been summarised, before the model's tools can search for it."""
+        return self._archive_departed(state)
+
+    def wrap_model_call(
+        self,
+        request: ModelRequest[ContextT],
+        handler: Callable[[ModelRequest[ContextT]], _Response],
+    ) -> _Response:
+        """Add the notes to the system message."""
+        return handler(self._with_notes(request))
+
+    async def abefore_agent(self, state: _State, runtime: object) -> _Update:
+        """As `before_agent`, on a thread."""
+        return await on_a_thread(self.before_agent)(state, runtime)
+
+    async def abefore_model(self, state: _State, runtime: object) -> _Update:
+        """As `before_model`, on a thread."""
+        return await on_a_thread(self._archive_departed)(state)
+
+    async def aafter_model(self, state: _State, runtime: object) -> _Update:
+        """As `after_model`, on a thread."""
+        return await on_a_thread(self._archive_departed)(state)
+
+    async def awrap_model_call(
+        self,
+        request: ModelRequest[ContextT],
+        handler: Callable[[ModelRequest[ContextT]], Awaitable[_Response]],
+    ) -> _Response:
+        """As `wrap_model_call`, reading the notes on a thread."""
+        return await handler(await on_a_thread(self._with_notes)(request))
+
+    def _task(self) -> Task:
+        name = self._name or get_config().get("configurable", {}).get("thread_id")
+        if name is None:
+            raise InputError("give the run a thread_id in its config, or the middleware a task=")
+        return self._tasks.task(str(name))
+
+    def _archive_departed(self, state: _State) -> _Update:
+        departed, seen = _departed(state), list(state["messages"])
+        if departed:
+            outcome = self._task().archive(departed)
+            if not isinstance(outcome, Rejected) and outcome.error:
+                seen = [*departed, *seen]  # The next step tries again.
+        return None if seen == state.get(_SEEN) else {_SEEN: seen}
+
+    def _with_notes(self, request: ModelRequest[ContextT]) -> ModelRequest[ContextT]:
+        if not (notes := self._task().render_notes()):
+            return request
+        system = request.system_message or SystemMessage("")
+        if isinstance(system.content, str):
+            content: object = f"{system.content}\n\n{notes}".lstrip()
+        else:  # Its blocks may have marks for a provider's cache.
+            content = [*system.content, {"type": "text", "text": notes}]
+        return request.override(system_message=system.model_copy(update={"content": content}))
+
+    def _tool(self, name: str, description: str, schema: Mapping[str, object]) -> BaseTool:
+        def call(runtime: ToolRuntime[object, _State], **arguments: object) -> str:
+            live = [*_departed(runtime.state), *runtime.state["messages"]]
+            return self._task().dispatch(name, arguments, live=live)
+
+        return StructuredTool(name=name, description=description, args_schema={**schema}, func=call)
+
+
+def _departed(state: _State) -> Sequence[AnyMessage]:
+    present = {message.id for message in state["messages"]}
+    return [message for message in state.get(_SEEN, ()) if message.id not in present]

@@ -1,0 +1,1 @@
+"""From the messages of any supported format to records. Start reading at `history`."""

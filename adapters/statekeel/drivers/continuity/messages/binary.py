@@ -1,0 +1,90 @@
+"""Binary data, known by what it is and not by where it stands.
+
+Nobody can search it, and one screenshot is longer than a day's conversation.
+"""
+
+import re
+from base64 import b64decode
+from typing import Final
+
+from statekeel.drivers.continuity.messages.values import Fields
+
+# Hashes, signatures and public keys are shorter than these runs, and someone may need them.
+_DATA_URL: Final = r"data:[\w/+.;=-]{0,200};base64,(?P<declared>[\w+/\\-]{32,}+={0,2})"
+_ONE_LINE: Final = r"(?<![\w+/\\-])[\w+/\\-]{1024,}+={0,2}"
+_WRAPPED: Final = r"(?<![\w+/\\-])(?:[\w+/]{60,76}+\r?\n){14,}+(?:[\w+/]++={1,2}|[\w+/]++\Z)?"
+_CONTROL: Final = r"[\x01-\x06\x0e-\x1a]"
+_RAW: Final = rf"{_CONTROL}(?:[^{_CONTROL[1:]}{{0,64}}+{_CONTROL}){{31,}}+"
+
+_data_urls: Final = re.compile(_DATA_URL, re.ASCII)
+_encoded_runs: Final = re.compile(f"{_ONE_LINE}|{_WRAPPED}", re.ASCII)
+_raw_runs: Final = re.compile(_RAW)
+_ESCAPED_BYTE: Final = re.compile(r"\\x[0-9a-f]{2}")
+_BYTES_LITERAL: Final = re.compile(r"""\bb(['"])(?:(?!\1)[^\\\n]|\\.){1024,}+\1?""")
+_TEXT_TYPE: Final = re.compile(r"text/|json|xml|yaml|javascript")
+
+
+def without_binary(text: str) -> tuple[str, int]:
+    """`text` with a short mention in place of each run of binary data, and how many there were.
+
+    Base64 that turns out to hold text becomes that text.
+    """
+    dropped = 0
+
+    def mention(run: str) -> str:
+        nonlocal dropped
+        dropped += 1
+        return f"[binary data, {len(run):,} characters]"
+
+    def data_url(found: re.Match[str]) -> str:
+        return decoded(found["declared"]) or mention(found[0])
+
+    def encoded(found: re.Match[str]) -> str:
+        run = found[0]
+        return (decoded(run) or mention(run)) if _is_encoding(run) else run
+
+    def raw(found: re.Match[str]) -> str:
+        # A protocol may part its fields with a control character, but not with many different ones.
+        is_noise = len(set(re.findall(_CONTROL, found[0]))) >= 8
+        return mention(found[0]) if is_noise else found[0]
+
+    def literal(found: re.Match[str]) -> str:
+        is_noise = len(_ESCAPED_BYTE.findall(found[0])) > len(found[0]) // 10
+        return mention(found[0]) if is_noise and "\\x00" in found[0] else found[0]
+
+    if ";base64," in text:
+        text = _data_urls.sub(data_url, text)
+    if len(text) > 800:
+        text = _BYTES_LITERAL.sub(literal, text) if "\\x00" in text else text
+        text = _raw_runs.sub(raw, _encoded_runs.sub(encoded, text))
+    return text, dropped
+
+
+def payload_key(fields: Fields) -> str | None:
+    """Where an object that declares a file has the file's bytes, if it is such an object."""
+    types = (fields.get(key) for key in ("mimeType", "mime_type", "media_type", "mediaType"))
+    is_file = any(isinstance(each, str) and not _TEXT_TYPE.search(each) for each in types)
+    if isinstance(fields.get("blob"), str) and "uri" in fields:
+        return "blob"
+    if is_file or fields.get("type") == "base64":
+        return next((key for key in ("data", "base64", "blob") if fields.get(key)), None)
+    return None
+
+
+def decoded(run: str) -> str | None:
+    """The text that `run` holds in base64, if it does hold text."""
+    try:
+        text = b64decode(run.replace("\\n", "") + "==", altchars="-_").decode()
+    except ValueError:
+        return None
+    return None if re.search(r"[\0-\x06\x0e-\x1a]", text) else text
+
+
+def _is_encoding(run: str) -> bool:
+    """A rule of dashes, a long number and a gene are runs of the same characters, but are text."""
+    sample = run[:4096]
+    if not re.search("[0-9+/]", sample):
+        return False
+    if re.fullmatch("[0-9a-f]+|[0-9A-F]+", sample):
+        return not sample.isdigit()
+    return len(re.findall("[A-Z]", sample)) > len(sample) // 4 and not sample.isupper()

@@ -1,0 +1,77 @@
+"""Text in any script, as the index sees it. Unicode's own properties say how each is written."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Final
+from unicodedata import normalize
+
+import regex
+
+# These part their words with no spaces, or like Korean, join particles to them.
+UNSPACED: Final = regex.compile(
+    r"(?V1)[[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{Hangul}\p{Line_Break=SA}]&&[\p{L}\p{M}\p{Nl}]"
+    r"--[\u0300-\u036f]]+"
+)
+# Writers of these leave marks out at will. In Hindi or Thai, a mark makes another word.
+_OPTIONAL_MARKS: Final = regex.compile(
+    r"(?V1)[\p{Mn}&&[\p{scx=Latn}\p{scx=Grek}\p{scx=Cyrl}\p{scx=Arab}\p{scx=Hebr}\p{scx=Syrc}]]"
+    r"|[\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}--\N{ZERO WIDTH SPACE}]"
+)
+# Arabic and Persian keyboards have different letters for these.
+_ARABIC: Final = str.maketrans("\u0671\u0649\u06cc\u06a9\u0629", "\u0627\u064a\u064a\u0643\u0647")
+# SQLite's tables are older than most emoji, and would take one for a letter of the word beside it.
+_SYMBOLS: Final = regex.compile(r"\p{So}|\p{Sk}|\p{Cn}|\N{ZERO WIDTH SPACE}")
+_is_a_word_alone: Final = regex.compile(r"\p{Han}|\p{Hangul}").match
+_characters: Final = regex.compile(r"\X").findall
+# Normalising is quadratic in a run of combining marks, so it is done in short stretches.
+_NOT_ASCII: Final = re.compile(r"[^\0-\x7f]{1,256}")
+_HUMP: Final = re.compile(r"[a-z0-9](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2})")
+_has_hump: Final = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|[A-Z][a-z]{2})").search
+
+
+def folded(text: str) -> str:
+    """In lower case, and without optional marks, wide forms or symbols."""
+    return (text if text.isascii() else _NOT_ASCII.sub(_fold, text)).lower()
+
+
+def indexable(text: str) -> str:
+    """With spaces around all that should be found: `batchSize` is also `batch` and `size`.
+
+    Where there are no spaces, that is every character and every pair of them. A dictionary would
+    cut a query and a sentence in different places, and has no entry for a name.
+    """
+    text = _with_humps_split(text)
+    if text.isascii():
+        return text
+    return UNSPACED.sub(lambda run: _spaced(_units(run[0], every_character=True)), folded(text))
+
+
+def searchable(query: str) -> str:
+    """As `indexable`, but without the single characters that mean nothing alone."""
+    text = folded(_with_humps_split(query))
+    return UNSPACED.sub(lambda run: _spaced(_units(run[0], every_character=False)), text)
+
+
+def _fold(run: re.Match[str]) -> str:
+    bare = _OPTIONAL_MARKS.sub("", normalize("NFKD", _SYMBOLS.sub(" ", run[0]).casefold()))
+    return normalize("NFC", bare).translate(_ARABIC)
+
+
+def _with_humps_split(text: str) -> str:
+    """The parts go at the end, so that the words of a phrase stay next to each other."""
+    if not _has_hump(text):
+        return text
+    humped = filter(_has_hump, re.findall("[A-Za-z0-9]+", text))
+    return f"{text} " + _HUMP.sub(r"\g<0> ", " ".join(humped))
+
+
+def _units(run: str, *, every_character: bool) -> Iterator[str]:
+    characters = _characters(run)
+    yield from map("".join, pairwise(characters))
+    is_alone = every_character or len(characters) == 1
+    yield from characters if is_alone else filter(_is_a_word_alone, characters)
+
+
+def _spaced(units: Iterator[str]) -> str:
+    return f" {' '.join(units)} "
