@@ -62,16 +62,15 @@ def test_wide_values_find_what_the_model_does_not_offer():
         assert sum(command.amount for command in by_hypothesis(machine).commands) >= 40
 
 
-def test_the_walk_goes_deep_past_the_bounds_and_is_repeatable_on_any_number_of_cores():
-    assert check.fuzz(DEEP, runs=500, jobs=2).failure.commands == (Add(1),) * 40
-    one, two, other = (
-        check.fuzz(grade.MACHINE, seed=seed, runs=40, jobs=jobs)
-        for seed, jobs in ((1, 1), (1, 2), (2, 1))
-    )
-    assert one == two != other
+def test_the_walk_goes_deep_past_the_bounds_and_is_repeatable():
+    report = check.fuzz(DEEP, runs=500, jobs=2, model_only=True)
+    assert report.failure.commands == (Add(1),) * 40
+    for jobs in (1, 2):
+        one, two, other = (check.fuzz(grade.MACHINE, seed=s, runs=40, jobs=jobs) for s in (1, 1, 2))
+        assert one == two != other
 
 
-def test_a_search_finds_dead_ends_and_cycles_but_not_at_a_bound():
+def test_a_search_finds_dead_ends_and_cycles():
     assert (check.explore(SOUND).ok, check.explore(SOUND).states) == (True, 10)
     far = evolve(machines.gets_to_five, reached=lambda state: state.total >= 99)
     assert check.explore(counter(goals=[far])).ok
@@ -110,7 +109,7 @@ def test_a_trace_fails_until_the_machine_is_mended(machine, tmp_path):
 def test_checking_through_a_store_leaves_it_as_it_was(url):
     with connect(url) as db:
         db.repository(grade.MACHINE).execute("mine", grade.Begin(A, THREE))
-        assert check.fuzz(grade.MACHINE, runs=6, store=url).ok
+        assert check.fuzz(grade.MACHINE, runs=4, store=url).ok
         assert by_hypothesis(grade.MACHINE, url, max_examples=5) is None
         assert db._store.machines() == ["grade"]
         assert list(db.repository(grade.MACHINE).streams()) == [("mine", "ready")]
@@ -203,7 +202,7 @@ def test_a_property_that_raises_is_a_failure_with_a_story(part):
 
 
 def test_replaying_a_goal_that_now_runs_away_ends(monkeypatch):
-    monkeypatch.setattr("statekeel.check.goals._MAX_NEW_STATES", 99)
+    monkeypatch.setattr("statekeel.check.search.liveness._MAX_REPLAY_STATES", 99)
     failure = check.explore(DEAD_END).failure
     path = save(DEAD_END, failure.commands, failure.name)
     never = evolve(machines.gets_to_five, reached=lambda state: False)

@@ -49,7 +49,7 @@ def test_a_search_cut_short_says_so_and_fails(project):
 
 
 def test_a_failure_is_saved_and_can_be_replayed(project):
-    (report,) = project.json("fuzz", "machines:DEEP", "--seed", "1", "-j", "2", code=1)
+    (report,) = project.json("fuzz", "machines:DEEP", "--seed", "1", "-j2", "--model-only", code=1)
     assert (report["failure"]["name"], report["failure"]["length"]) == ("under_forty", 40)
     story = project("replay", "machines:DEEP", report["trace"], code=1).splitlines()
     assert story[0] == "under_forty: The total stays under forty."

@@ -42,10 +42,9 @@ def test_a_rejection_has_the_code_of_some_rule_that_applies():
 
 
 @pytest.mark.parametrize("answer", [iter([False]), (False, "why"), [True, False], lambda: False])
-def test_an_answer_that_could_never_be_false_is_refused_even_in_production(answer):
-    with pytest.raises(DefinitionError, match="rule must return True or False, not a"):
-        evolve(MACHINE, invariants=[named("rule", core.invariant("Yes."), answer)])
-    machine = evolve(MACHINE, invariants=[named("rule", core.step_invariant("Yes."), answer)])
+@pytest.mark.parametrize("declare", [core.invariant, core.step_invariant])
+def test_an_answer_that_could_never_be_false_is_refused_even_in_production(declare, answer):
+    machine = evolve(MACHINE, invariants=[named("rule", declare("Yes."), answer)])
     with pytest.raises(DefinitionError, match="rule must return True or False, not a"):
         step(machine, Reply(), Draft("a"))
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from statekeel import rectification as r
-from statekeel.check.searching import Search
+from statekeel.check.porting.survey import survey
 from statekeel.core import step
 from statekeel.rectification.cards import shares
 from statekeel.rectification.focus import TARGET_KIND_OF
@@ -225,9 +225,8 @@ def test_a_paused_case_still_hears_the_person_and_the_engine():
 
 
 def test_an_inconsistent_adoption_is_called_that_in_every_phase():
-    search = Search(r.MACHINE)
-    search.run(2_000, 600)
-    states = {trial.state.phase: trial.state for trial in search.trials}
+    found = survey(r.MACHINE)
+    states = {place.state.phase: place.state for place, _ in found.roads(found.start)}
     states["confirmed"] = confirmable().send(confirmable().view.confirm(2, **VOUCHED)).state
     assert set(states) == set(r.MACHINE.phases)
     for state in states.values():

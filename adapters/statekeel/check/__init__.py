@@ -9,10 +9,10 @@ from statekeel.check.failures import Failure
 from statekeel.check.porting.conforming import conform
 from statekeel.check.porting.exporting import spec
 from statekeel.check.reports import Report
-from statekeel.check.searching import explore
+from statekeel.check.search.exploring import explore
+from statekeel.check.subjects import Checkable, subject_of
 from statekeel.check.traces import replay
-from statekeel.check.walking import fuzz
-from statekeel.core.machine import C, E, Machine, S
+from statekeel.check.walk.fuzzing import fuzz
 from statekeel.store.extras import needing_extra
 
 if TYPE_CHECKING:
@@ -33,9 +33,7 @@ __all__ = [
 ]
 
 
-def state_machine(
-    machine: Machine[S, C, E], *, store: str | None = None
-) -> "type[RuleBasedStateMachine]":
+def state_machine(machine: Checkable, *, store: str | None = None) -> "type[RuleBasedStateMachine]":
     """A Hypothesis state machine: `TestMine = state_machine(MINE).TestCase`.
 
     With a `store` URL, every command also goes through that store, with reopening and repeats.
@@ -43,4 +41,4 @@ def state_machine(
     with needing_extra("check", "a Hypothesis state machine"):
         from statekeel.check.stateful import build
 
-    return build(machine, store)
+    return build(subject_of(machine), store)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Final
+from typing import Final, Protocol, TypeVar
 
 from statekeel.core import FrozenMap, Rejected, Violation, fold
 from statekeel.core.machine import C, E, Machine, S
@@ -11,20 +11,32 @@ from statekeel.core.values import ABSENT, differences, fields, identical, is_rec
 from statekeel.store.codec.layout import Unfit
 from statekeel.store.codec.texts import TEXTS
 
+C_contra = TypeVar("C_contra", contravariant=True)
+
+OUTSIDE: Final = "(This run has a command that the model doesn't offer there.)"
 _WIDTH: Final = 120
+
+
+class Teller(Protocol[C_contra]):
+    def story(self, commands: Sequence[C_contra]) -> Iterator[str]: ...
 
 
 class Failure(AssertionError):
     """`commands`, from the initial state, break the rule called `name`. It prints as a story."""
 
     def __init__(
-        self, machine: Machine[S, C, E], name: str, statement: str, commands: Sequence[C]
+        self,
+        machine: Machine[S, C, E] | Teller[C],
+        name: str,
+        statement: str,
+        commands: Sequence[C],
     ) -> None:
         super().__init__(name)
         self.name, self.statement = name, statement
         self.commands: tuple[object, ...] = tuple(commands)
         # Most failures are candidates that shrinking throws away, so the story waits until asked.
-        self._steps = partial(story, machine, tuple(commands))
+        tell = partial(story, machine) if isinstance(machine, Machine) else machine.story
+        self._steps = partial(tell, tuple(commands))
 
     def __str__(self) -> str:
         return "\n".join([f"{self.name}: {self.statement}", *self._steps()])

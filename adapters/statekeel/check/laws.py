@@ -1,19 +1,29 @@
 """The laws of every machine, whatever its own invariants."""
 
-from typing import Final, Generic
+from collections.abc import Callable, Iterable
+from types import FunctionType
+from typing import Final, Generic, TypeVar
 
-from statekeel.core import Accepted, Rejected, Trial, Violation, fold, step
+from statekeel.check.source.purity import Elsewhere
+from statekeel.core import Accepted, Rejected, Violation, fold
 from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.stepping import transition
 from statekeel.store import Codec, InvalidValue
 
+N = TypeVar("N")
+T = TypeVar("T")
+
+STORE_LAWS: Final = {
+    "store_agrees": "A store gives the outcome and the state that the pure machine does.",
+    "repeats_change_nothing": "A repeated id gives its first outcome, and writes nothing.",
+}
 LAWS: Final = {
     "deciding_is_deterministic": "The same state and command give the same outcome.",
     "a_step_leaves_its_state_alone": "No command, even if rejected, alters the state it is given.",
     "replay_equals_live": "Folding the stored events gives the live state.",
     "values_survive_the_codec": "States, commands and events read back as themselves.",
-    "runs_are_repeatable": "A run that has failed fails again with the same commands.",
-    "store_agrees": "A store gives the outcome and the state that the pure machine does.",
-    "repeats_change_nothing": "A repeated id gives its first outcome, and writes nothing.",
+    "canonical_form_keeps_behaviour": "States with the same canonical form behave alike.",
+    **STORE_LAWS,
 }
 
 
@@ -22,41 +32,48 @@ def broken(law: str, detail: object = "") -> Violation:
 
 
 class Laws(Generic[S, C, E]):
-    def __init__(self, machine: Machine[S, C, E]) -> None:
-        self._machine, self._codec = machine, Codec(machine)
-        self._latest: tuple[S, bytes, S] | None = None
+    """Values are compared by their JSON, since `==` takes 1 for True.
 
-    def step(
-        self, trial: Trial[S, C, E], command: C
-    ) -> tuple[Trial[S, C, E], Accepted[S, E] | Rejected]:
-        """As `Trial.step`, with the laws checked too."""
-        machine, codec = self._machine, self._codec
+    The codec itself refuses to write a value that would read back as another.
+    """
+
+    def __init__(
+        self, machine: Machine[S, C, E], codec: Codec[S, C, E], functions: Iterable[FunctionType]
+    ) -> None:
+        self._machine, self._codec, self._elsewhere = machine, codec, Elsewhere(functions)
+
+    def around(self, state: S, command: C, step: Callable[[], tuple[N, T]]) -> tuple[N, T]:
+        """What `step` gives: a node, and the outcome of `command`. Raises if a law is broken."""
+        codec = self._codec
         try:
-            (stored, state), sent = self._round_trip(trial.state), codec.command.encode(command)
-            after, outcome = trial.step(command)
-            if codec.state.encode(trial.state) != stored:
+            stored, sent = codec.state.encode(state), codec.command.encode(command)
+            node, outcome = step()
+            if codec.state.encode(state) != stored:
                 raise broken("a_step_leaves_its_state_alone")
-            if codec.command.decode(sent) != command:
-                raise broken("values_survive_the_codec")
-            if step(machine, trial.state, command) != outcome:
-                raise broken("deciding_is_deterministic")
+            read, _ = codec.state.decode(stored), codec.command.decode(sent)
+            reply = self._reply(outcome)
+            self._check_repeatable(state, command, reply)
             if isinstance(outcome, Accepted):
-                events = codec.events.decode(codec.events.encode(outcome.events))
-                if events != outcome.events:
-                    raise broken("values_survive_the_codec")
-                self._round_trip(after.state)
-                if fold(machine, state, events) != after.state:
+                events = codec.events.decode(reply[0])
+                if codec.state.encode(fold(self._machine, read, events)) != reply[1]:
                     raise broken("replay_equals_live")
         except InvalidValue as error:
             raise broken("values_survive_the_codec", f"({error})") from error
-        return after, outcome
+        return node, outcome
 
-    def _round_trip(self, state: S) -> tuple[bytes, S]:
-        """The latest is kept, since most steps begin with the state that the last one gave."""
-        # Every run shares the initial state, and one that failed may have altered it.
-        if self._latest is None or self._latest[0] is not state or state is self._machine.initial:
-            stored = self._codec.state.encode(state)
-            if (read := self._codec.state.decode(stored)) != state:
-                raise broken("values_survive_the_codec")
-            self._latest = (state, stored, read)
-        return self._latest[1:]
+    def _check_repeatable(self, state: S, command: C, reply: tuple[bytes, ...]) -> None:
+        machine = self._machine
+        if cell := machine.cells[state.phase].get(type(command)):
+            again, used = self._elsewhere.call(lambda: transition(machine, cell, state, command))
+            if used:
+                raise broken("deciding_is_deterministic", f"This step uses {used}.")
+            if self._reply(again) != reply:
+                is_stable = self._reply(transition(machine, cell, state, command)) == reply
+                cause = "This step depends on the order of a set, or on a hash." * is_stable
+                raise broken("deciding_is_deterministic", cause)
+
+    def _reply(self, outcome: object) -> tuple[bytes, ...]:
+        if isinstance(outcome, Rejected):
+            return (outcome.code.encode(),)
+        assert isinstance(outcome, Accepted)
+        return self._codec.events.encode(outcome.events), self._codec.state.encode(outcome.state)

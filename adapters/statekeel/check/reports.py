@@ -3,46 +3,46 @@
 from attrs import Factory, define
 
 from statekeel.check.failures import Failure, brief
-from statekeel.core import Accepted, DefinitionError, Model, Rejected
+from statekeel.core import DefinitionError, Model
 from statekeel.core.machine import C, E, Machine, S
 
 
 @define
 class Report:
-    """`rows` has each phase and command that was decided, rather than refused by the table."""
+    """What a check reached, and what it didn't."""
 
+    failure: Failure | None = None
     steps: int = 0
     rows: set[tuple[str, str]] = Factory(set)
+    """Each phase and command that was decided, rather than refused by the table."""
+    missed_rows: list[tuple[str, str]] = Factory(list)
+    accepted: set[str] = Factory(set)
+    never_accepted: list[str] = Factory(list)
     rejections: set[str] = Factory(set)
     witnesses: set[str] = Factory(set)
-    failure: Failure | None = None
+    missed_witnesses: list[str] = Factory(list)
+    invariants: int = 0
+    goals: int = 0
+    untested: list[str] = Factory(list)
+    """The parts of invariants that no step put to the test."""
+    steps_outside: int = 0
+    """How many more steps were tried with commands that the model didn't offer there."""
+
+    # Only a search has the rest.
     states: int | None = None
+    bounds: dict[str, int] = Factory(dict)
     at_bound: int | None = None
     complete: bool | None = None
-    """For a search: whether it saw every state within the bounds."""
+    """Whether it saw every state within the bounds."""
+    unproved: dict[str, int] = Factory(dict)
+    """For each goal that a bound has cut off, the number of states at which it did."""
+    merged: int | None = None
+    """With a canonical form, how many states were compared with the one that stands for them."""
 
     @property
     def ok(self) -> bool:
-        """A check that decided no command, or was cut short, has proved nothing."""
-        return self.failure is None and self.complete is not False and bool(self.rows)
-
-    def note(
-        self, machine: Machine[S, C, E], before: S, command: C, outcome: Accepted[S, E] | Rejected
-    ) -> None:
-        if (kind := type(command)) in machine.cells[before.phase]:
-            self.rows.add((before.phase, kind.__name__))
-        if isinstance(outcome, Rejected):
-            self.rejections.add(outcome.code)
-        elif len(self.witnesses) < len(machine.witnesses):
-            for witness in machine.witnesses:
-                if witness.name not in self.witnesses and witness.happens(before, command, outcome):
-                    self.witnesses.add(witness.name)
-
-    def absorb(self, other: "Report") -> None:
-        self.steps += other.steps
-        self.rows |= other.rows
-        self.rejections |= other.rejections
-        self.witnesses |= other.witnesses
+        """A check that had no command accepted, or was cut short, has proved nothing."""
+        return self.failure is None and self.complete is not False and bool(self.accepted)
 
 
 def model_of(machine: Machine[S, C, E]) -> Model[S, C]:

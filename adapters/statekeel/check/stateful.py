@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 
 import attrs
 from hypothesis import HealthCheck, Phase, settings
@@ -11,50 +11,51 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from statekeel.check.failures import Failure
-from statekeel.check.reports import model_of
-from statekeel.check.shrinking import offered_in, shrink
 from statekeel.check.strategies import Refused, make, values_of
-from statekeel.check.subject import Bench, Subject
-from statekeel.check.traces import save
-from statekeel.core import DefinitionError, Rejected, step
-from statekeel.core.machine import C, E, Machine, S
+from statekeel.check.subjects.interface import C, N, Subject
+from statekeel.check.traces import write
+from statekeel.check.walk.shrinking import shrink
+from statekeel.core import Accepted, DefinitionError
 from statekeel.core.shapes import Custom, Record, Shape, walk
 from statekeel.store.codec.layout import describe
 
 
-def build(machine: Machine[S, C, E], url: str | None) -> type[RuleBasedStateMachine]:
-    commands = machine.shapes.commands
+def build(subject: Subject[N, C], url: str | None) -> type[RuleBasedStateMachine]:
     wide = {
         record.kind: {name: values_of(shape) for name, shape in record.fields.items()}
-        for record in commands
+        for record in subject.commands
     }
-    if machine.model is not None:
-        model_of(machine)
-    elif guarded := [shape for shape in walk(*commands) if _has_validators(shape)]:
+    if subject.has_model:
+        subject.require_model()
+    elif guarded := [shape for shape in walk(*subject.commands) if _has_validators(shape)]:
         raise DefinitionError(f"{describe(guarded[0])} may refuse arbitrary values: give a model")
     shrunk: dict[str, Failure] = {}
-    pure = None if url else Bench(machine)
 
     class Check(RuleBasedStateMachine):
         def __init__(self) -> None:
             super().__init__()
-            self._stack = ExitStack()
-            bench = pure or self._stack.enter_context(Bench(machine, url))
-            self.subject = self._stack.enter_context(Subject(bench))
+            self.node, self.sent, self.has_failed = subject.start(), list[C](), False
 
         def teardown(self) -> None:
-            self._stack.close()
+            if url and not self.has_failed:
+                with subject.mirror(url) as mirror:
+                    if failure := mirror.play(self.sent, disturb_every=20):
+                        raise _told(subject, self.sent, failure, shrunk, mirror.play)
 
         def offered(self) -> list[C]:
-            return offered_in(machine, self.subject.trial.state)
+            return subject.offers(self.node)
 
         def has_offer(self) -> bool:
             return bool(self.offered())
 
         def send(self, command: C | Refused) -> None:
             if not isinstance(command, Refused):
-                with _telling(self.subject, shrunk):
-                    self.subject.send(command)
+                self.sent.append(command)
+                try:
+                    self.node, _ = subject.lawful_step(self.node, command)
+                except Exception as error:
+                    self.has_failed, failure = True, subject.failure_of(error, self.sent)
+                    raise _told(subject, self.sent, failure, shrunk) from error
 
         @precondition(has_offer)
         @rule(data=st.data())
@@ -67,10 +68,10 @@ def build(machine: Machine[S, C, E], url: str | None) -> type[RuleBasedStateMach
             # Most of a good model is refused in any one state, and an example is short. Each kind
             # of command is as likely as another, however many of it the model offers.
             for pick in picks:
-                by_kind = defaultdict[type, list[C]](list)
+                by_kind = defaultdict[Hashable, list[C]](list)
                 for command in self.offered():
-                    if not _is_refused(machine, self.subject.trial.state, command):
-                        by_kind[type(command)].append(command)
+                    if not _is_refused(subject, self.node, command):
+                        by_kind[subject.kind(command)].append(command)
                 if by_kind:
                     which, kind = divmod(pick, len(by_kind))
                     commands = list(by_kind.values())[kind]
@@ -89,16 +90,10 @@ def build(machine: Machine[S, C, E], url: str | None) -> type[RuleBasedStateMach
 
         @rule(data=st.data())
         def entirely_wide(self, data: st.DataObject) -> None:
-            kind = data.draw(st.sampled_from([row.command for row in machine.table]))
+            kind = data.draw(st.sampled_from(list(wide)))
             self.send(make(kind, data.draw(st.fixed_dictionaries(wide[kind]))))
 
-        @precondition(lambda self: url is not None)
-        @rule(age=st.none() | st.integers(0, 9))
-        def reopen_or_repeat(self, age: int | None) -> None:
-            with _telling(self.subject, shrunk):
-                self.subject.reopen() if age is None else self.subject.repeat(age)
-
-    Check.__name__ = Check.__qualname__ = re.sub(r"\W", "_", machine.name)
+    Check.__name__ = Check.__qualname__ = re.sub(r"\W", "_", subject.name)
     # Hypothesis shrinks its draws, whose meaning changes with the state: that takes minutes, and
     # gets less far than shrinking the commands does.
     Check.TestCase.settings = settings(
@@ -110,18 +105,20 @@ def build(machine: Machine[S, C, E], url: str | None) -> type[RuleBasedStateMach
     return Check
 
 
-@contextmanager
-def _telling(subject: Subject[S, C, E], shrunk: dict[str, Failure]) -> Iterator[None]:
-    """Turn a failure into a short story and a trace. Hypothesis will meet it more than once."""
-    try:
-        yield
-    except Failure as failure:
-        if failure.name not in shrunk:
-            short = shrunk[failure.name] = shrink(subject.bench, subject.sent, failure)
-            with suppress(OSError):
-                if path := save(subject.bench.machine, short.commands, short.name):
-                    short.add_note(f"The trace is in {path}")
-        raise shrunk[failure.name].with_traceback(None) from failure.__cause__
+def _told(
+    subject: Subject[N, C],
+    commands: Sequence[C],
+    failure: Failure,
+    shrunk: dict[str, Failure],
+    play: Callable[[Sequence[C]], Failure | None] | None = None,
+) -> Failure:
+    """A failure as a short story, with its trace saved. Hypothesis will meet it more than once."""
+    if failure.name not in shrunk:
+        short = shrunk[failure.name] = shrink(subject, commands, failure, play)
+        with suppress(OSError):
+            if path := write(subject, short.commands, short.name):
+                short.add_note(f"The trace is in {path}")
+    return shrunk[failure.name].with_traceback(None)
 
 
 def _has_validators(shape: Shape) -> bool:
@@ -132,9 +129,9 @@ def _has_validators(shape: Shape) -> bool:
     return has_hook or any(field.validator for field in declared)
 
 
-def _is_refused(machine: Machine[S, C, E], state: S, command: C) -> bool:
+def _is_refused(subject: Subject[N, C], node: N, command: C) -> bool:
     try:
-        outcome = step(machine, state, command)
+        _, outcome = subject.step(node, command, False)
     except Exception:
         return False
-    return isinstance(outcome, Rejected) or not outcome.events
+    return not (isinstance(outcome, Accepted) and outcome.events)

@@ -8,12 +8,13 @@ from typing import Final, Literal, cast
 
 import msgspec
 
-from statekeel.check.goals import Progress
 from statekeel.check.laws import LAWS
-from statekeel.check.subject import Bench
-from statekeel.core import Trial
-from statekeel.core.machine import C, E, Machine, S
-from statekeel.store import Codec, InvalidValue
+from statekeel.check.search.exploring import explore
+from statekeel.check.search.liveness import failure_after
+from statekeel.check.subjects import Checkable, subject_of
+from statekeel.check.subjects.interface import C, N, Subject
+from statekeel.core.machine import E, Machine, S
+from statekeel.store import InvalidValue
 from statekeel.store.codec import Json
 from statekeel.store.inputs import (
     InputError,
@@ -28,7 +29,7 @@ from statekeel.store.inputs import (
 FOLDER: Final = ".statekeel/traces"
 MAX_MIB: Final = 16
 MAX_COMMANDS: Final = 20_000
-_GENERAL: Final = {*LAWS, "transition_table"}
+_GENERAL: Final = {*LAWS, "transition_table", "runs_are_repeatable"}
 
 
 class _Header(msgspec.Struct, forbid_unknown_fields=True):
@@ -38,20 +39,23 @@ class _Header(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def save(
-    machine: Machine[S, C, E],
-    commands: Iterable[object],
-    broke: str | None,
-    path: str | None = None,
+    machine: Checkable, commands: Iterable[object], broke: str | None, path: str | None = None
 ) -> str | None:
     """Write a trace, by default under `FOLDER`. None if JSON can't hold its commands."""
-    json = cast("Json[object]", Codec(machine).command)
+    return write(subject_of(machine), commands, broke, path)
+
+
+def write(
+    subject: Subject[N, C], commands: Iterable[object], broke: str | None, path: str | None = None
+) -> str | None:
+    json = cast("Json[object]", subject.json)
     try:
-        lines = [msgspec.json.encode(_Header(1, machine.name, broke))]
+        lines = [msgspec.json.encode(_Header(1, subject.name, broke))]
         lines += map(json.encode, commands)
     except InvalidValue:
         return None
     if path is None:
-        name = re.sub(r"[^\w.-]", "_", f"{machine.name}-{broke or 'port'}.jsonl")
+        name = re.sub(r"[^\w.-]", "_", f"{subject.name}-{broke or 'port'}.jsonl")
         path = os.path.join(FOLDER, name)
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     with open(path, "wb") as file:
@@ -59,16 +63,14 @@ def save(
     return path
 
 
-def replay(
-    machine: Machine[S, C, E], path: str | os.PathLike[str], *, store: str | None = None
-) -> int:
+def replay(machine: Checkable, path: str | os.PathLike[str], *, store: str | None = None) -> int:
     """Run a trace again, and return its length. Raises `Failure` if it still breaks a rule."""
     return Trace(os.fspath(path)).replay(machine, store)
 
 
 def read(machine: Machine[S, C, E], path: str) -> tuple[_Header, list[C]]:
     trace = Trace(path)
-    return trace.header, trace.commands(machine)
+    return trace.header, trace.commands(subject_of(machine))
 
 
 class Trace:
@@ -86,33 +88,37 @@ class Trace:
         if any(lines):
             raise InputError(f"{self._name}: more commands than the limit of {MAX_COMMANDS:,}")
 
-    def commands(self, machine: Machine[S, C, E]) -> list[C]:
-        if (its := self.header.machine) != machine.name:
-            raise InputError(f"{self._name}: this is a trace of {its}, not of {machine.name}")
-        json, commands = Codec(machine).command, []
+    def commands(self, subject: Subject[N, C]) -> list[C]:
+        if (its := self.header.machine) != subject.name:
+            raise InputError(f"{self._name}: this is a trace of {its}, not of {subject.name}")
+        json, commands = subject.json, []
         for number, line in self._lines:
             with located(self._name, number):
                 commands.append(json.decode(text := line.decode()))
                 refuse_repeated_keys(text)
         return commands
 
-    def replay(self, machine: Machine[S, C, E], store: str | None) -> int:
-        commands, broke = self.commands(machine), self.header.broke
-        known = {rule.name for rule in (*machine.invariants, *machine.goals)} | _GENERAL
-        if broke and broke not in known and not re.fullmatch(r"no_[A-Z]\w*", broke):
+    def replay(self, machine: Checkable, store: str | None) -> int:
+        subject = subject_of(machine)
+        commands, broke = self.commands(subject), self.header.broke
+        if (
+            broke
+            and broke not in subject.rules | _GENERAL
+            and not re.fullmatch(r"no_[A-Z]\w*", broke)
+        ):
             # Otherwise renaming or deleting a rule would quietly disarm its test.
             raise InputError(
-                f"{self._name}: {machine.name} has no rule {broke!r}; update the header"
+                f"{self._name}: {subject.name} has no rule {broke!r}; update the header"
             )
-        with Bench(machine, store) as bench:
-            failure = bench.play(commands)
-        goal = next((goal for goal in machine.goals if goal.name == broke), None)
-        if goal and not failure:
-            trial = Trial.of(machine)
-            for command in commands:
-                trial, _ = trial.step(command)
-            progress = Progress(machine, goal, [trial.state])
-            failure = progress.failure(lambda state: commands + progress.path_to(state))
+        failure = subject.play(commands)
+        if store is not None and not failure:
+            with subject.mirror(store) as mirror:
+                failure = mirror.play(commands)
+        for goal in subject.goals:
+            if goal.name == broke:
+                failure = failure or failure_after(subject, goal, commands)
+        if broke == "canonical_form_keeps_behaviour":  # It takes two traces to show.
+            failure = failure or explore(machine, model_only=True).failure
         if failure:
             raise failure
         return len(commands)

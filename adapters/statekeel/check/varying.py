@@ -104,7 +104,7 @@ class Varier:
         self._words = sorted(each for each in constants if type(each) is str and len(each) < 30)
         self._lengths = [limit for limit in self._limits if 0 < limit <= _MAX_TEXT]
         self._large = _HUGE if huge else _LARGE
-        self._parts_of = lru_cache(64)(self._collect)
+        self._parts_in = lru_cache(256)(self._collect)
         self._parts: dict[object, list[object]] = {}
 
     def edit(self, command: bytes, state: bytes) -> bytes:
@@ -113,6 +113,19 @@ class Varier:
         value = _decode(command)
         for _ in range(self._chance.choice((1, 1, 1, 2, 3))):
             self._edit_within(value, self._command)
+        return _encode(value)
+
+    def invent(self) -> bytes:
+        """A command of any class, made from nothing but its types."""
+        return _encode(self._fresh(self._command))
+
+    def defaulted(self, command: bytes) -> bytes:
+        """`command` with most fields at their defaults, such as the limits in real use."""
+        value = _decode(command)
+        for slot in list(self._slots(value)):
+            defaults = self._defaults(slot.record) if slot.record else {}
+            if slot.key in defaults and self._chance.random() < 0.7:
+                slot.put(defaults[str(slot.key)])
         return _encode(value)
 
     def fields(self, command: bytes) -> list[str]:
@@ -231,11 +244,14 @@ class Varier:
     def _some(self, values: Sequence[T], count: int = 8) -> list[T]:
         return self._chance.sample(values, min(len(values), count))
 
-    def _collect(self, state: bytes, command: bytes) -> dict[object, list[object]]:
+    def _parts_of(self, state: bytes, command: bytes) -> dict[object, list[object]]:
+        first, second = self._parts_in(state, True), self._parts_in(command, False)
+        return first | {family: first.get(family, []) + each for family, each in second.items()}
+
+    def _collect(self, json: bytes, is_state: bool) -> dict[object, list[object]]:
         parts = defaultdict[object, list[object]](list)
-        for json, root in ((state, self._state), (command, self._command)):
-            for slot in slots(_decode(json), root):
-                parts[_family(_member(slot.kind, slot.value))].append(slot.value)
+        for slot in slots(_decode(json), self._state if is_state else self._command):
+            parts[_family(_member(slot.kind, slot.value))].append(slot.value)
         return parts
 
     def _edit_within(self, value: object, kind: Shape) -> None:

@@ -18,7 +18,6 @@ from statekeel.core.properties import (
     StateInvariant,
     StepInvariant,
     Witness,
-    is_truthy,
 )
 from statekeel.core.shapes import Record, Shapes
 from statekeel.core.table import SAME, Reducer, Row
@@ -149,8 +148,7 @@ class Machine(Generic[S, C, E]):
             if not any(issubclass(command, kind) for command in commands):
                 raise DefinitionError(f"{name} names {kind.__name__}, which is not a command")
         for rule in self.invariants:
-            answer = rule.holds(self.initial) if isinstance(rule, StateInvariant) else True
-            if not is_truthy(rule.name, answer):
+            if isinstance(rule, StateInvariant) and not rule.holds(self.initial):
                 raise DefinitionError(f"the initial state breaks {rule.name}: {rule.statement}")
 
     def _check_past(self) -> None:

@@ -35,6 +35,8 @@ class Rules(Generic[S, C, E]):
         self._all = (*cheap, *rest)
         self._of_step = tuple(rule for rule in self._all if not isinstance(rule, StateInvariant))
         self.expectations = tuple(rule for rule in rules if isinstance(rule, Expectation))
+        self.sees_steps = bool(self._of_step or self.expectations)
+        """Whether any of them looks at more than a state."""
 
     def check_acceptance(
         self, memories: Memories, state: S, command: C, after: Accepted[S, E], is_new: bool = True

@@ -6,10 +6,10 @@ from itertools import islice
 from random import Random
 from typing import Final, Generic
 
-from statekeel.check.porting.fuzzing import adapted, offers
 from statekeel.check.porting.protocol import Case
 from statekeel.check.porting.vectors import Vectors
-from statekeel.check.varying import Varier
+from statekeel.check.subjects.machine import MachineSubject
+from statekeel.check.walk.adapting import adapted, offers_in
 from statekeel.core.machine import C, E, S
 from statekeel.store import InvalidValue
 
@@ -19,7 +19,8 @@ _ROADS: Final = 300
 class Reducer(Generic[S, C, E]):
     def __init__(self, vectors: Vectors[S, C, E]) -> None:
         self._reference, self._survey = vectors.reference, vectors.survey
-        self._varier = Varier(self._reference.machine, (), Random(0), huge=False)
+        self._subject = MachineSubject(self._reference.machine)
+        self._varier = self._subject.varier(Random(0))
 
     def candidates(self, failed: Case[S, C, E]) -> Iterator[Case[S, C, E]]:
         """The last case of each smaller trace, the boldest first."""
@@ -57,7 +58,7 @@ class Reducer(Generic[S, C, E]):
 
     def _plainer_commands(self, case: Case[S, C, E]) -> Iterator[bytes]:
         reference = self._reference
-        for offer in offers(reference.machine, reference.state_after(case.before)):
+        for offer in offers_in(self._subject, (reference.state_after(case.before), ())):
             if type(offer) is type(case.command):
                 with suppress(InvalidValue):
                     yield reference.codec.command.encode(offer)
@@ -71,7 +72,9 @@ class Reducer(Generic[S, C, E]):
             for case in rest:
                 old, new = reference.state_after(case.before), reference.state_after(last)
                 command = (
-                    adapted(reference.machine, case.command, old, new) if adapt else case.command
+                    adapted(self._subject, case.command, (old, ()), (new, ()))
+                    if adapt
+                    else case.command
                 )
                 last = reference.case(last, command)
         except Exception:  # The machine itself fails on it, so it shows nothing about the port.

@@ -17,6 +17,9 @@ from statekeel.cli.options import (
 _named_store = click.option(
     "--store", metavar="URL", help="Also send everything through this store."
 )
+_model_only = click.option(
+    "--model-only", is_flag=True, help="Try only the commands that the model offers."
+)
 
 
 @click.command()
@@ -25,6 +28,7 @@ _named_store = click.option(
 @seed_option
 @jobs_option("Use N cores.")
 @_named_store
+@_model_only
 @trace_option
 @json_option
 def fuzz(
@@ -33,10 +37,11 @@ def fuzz(
     seed: int,
     jobs: int,
     store: str | None,
+    model_only: bool,
     trace: str | None,
     as_json: bool,
 ) -> int:
-    """Walk a machine's model at random, and shrink any failure.
+    """Walk at random, within a machine's model and beyond it, and shrink any failure.
 
     \b
     Example:
@@ -50,7 +55,9 @@ def fuzz(
     check_trace_path(trace)
     if store is not None:
         open_database(store, create=True).close()
-    report = check.fuzz(definition, seconds=seconds, seed=seed, jobs=jobs, store=store)
+    report = check.fuzz(
+        definition, seconds=seconds, seed=seed, jobs=jobs, store=store, model_only=model_only
+    )
     return tell_report(definition, machine, report, trace, as_json, seed)
 
 
@@ -65,13 +72,21 @@ def fuzz(
     help="Give up after N states.",
 )
 @seconds_option(600.0, "Give up after this long.")
+@_model_only
 @trace_option
 @json_option
-def explore(machine: str, max_states: int, seconds: float, trace: str | None, as_json: bool) -> int:
+def explore(
+    machine: str,
+    max_states: int,
+    seconds: float,
+    model_only: bool,
+    trace: str | None,
+    as_json: bool,
+) -> int:
     """Search every state within bounds, for a shortest failure.
 
-    Exits 1 for a broken invariant, a dead end, an endless cycle, a witness that can't be reached,
-    or a search that a limit has cut short.
+    Exits 1 for a broken invariant, a dead end, an endless cycle, a command, witness or goal that is
+    never reached, or a search that a limit has cut short.
 
     \b
     Example:
@@ -80,10 +95,18 @@ def explore(machine: str, max_states: int, seconds: float, trace: str | None, as
     from statekeel import check
     from statekeel.cli.checks.view import check_trace_path, tell_report
     from statekeel.cli.lookup import find_machine
+    from statekeel.cli.progress import counting
 
     definition = find_machine(machine)
     check_trace_path(trace)
-    report = check.explore(definition, max_states=max_states, seconds=seconds)
+    with counting("states searched", as_json) as progress:
+        report = check.explore(
+            definition,
+            max_states=max_states,
+            seconds=seconds,
+            model_only=model_only,
+            progress=progress,
+        )
     return tell_report(definition, machine, report, trace, as_json)
 
 

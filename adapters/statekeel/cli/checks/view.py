@@ -2,15 +2,20 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Final
+
+from attrs import asdict
 
 from statekeel.check import Failure, Report
+from statekeel.check.subjects import Checkable
 from statekeel.check.traces import Trace, save
 from statekeel.cli.exits import FAILED
 from statekeel.cli.output import say, say_json, say_lines, warn
-from statekeel.core.machine import Machine, Phased
 from statekeel.drivers import InputError
+
+_OF_A_SEARCH: Final = ("states", "bounds", "at_bound", "complete", "unproved", "merged")
 
 
 def check_trace_path(path: str | None) -> None:
@@ -39,7 +44,7 @@ def tell_failure(failure: Failure, as_json: bool) -> int:
 
 
 def save_trace(
-    machine: Machine[Phased, object, object],
+    machine: Checkable,
     commands: Sequence[object],
     broke: str | None,
     path: str | None,
@@ -52,7 +57,7 @@ def save_trace(
 
 
 def tell_report(
-    machine: Machine[Phased, object, object],
+    machine: Checkable,
     spelled: str,
     report: Report,
     path: str | None,
@@ -63,50 +68,66 @@ def tell_report(
     if failure and not as_json:
         say_lines(str(failure))
     path = save_trace(machine, failure.commands, failure.name, path) if failure else None
-    rows = [(phase, kind.__name__) for phase, cells in machine.cells.items() for kind in cells]
-    missed_rows = [row for row in rows if row not in report.rows]
-    missed = [each.name for each in machine.witnesses if each.name not in report.witnesses]
-    bounds = {each.name: each.limit for each in machine.model.bounds} if machine.model else {}
     if as_json:
-        searched = {
-            "states": report.states,
-            "complete": report.complete,
-            "at_bound": report.at_bound,
-            "bounds": bounds,
-        }
-        say_json(
-            {
-                "ok": report.ok,
-                "steps": report.steps,
-                **(searched if seed is None else {"seed": seed}),
-                "rows": sorted(report.rows),
-                "missed_rows": missed_rows,
-                "rejections": sorted(report.rejections),
-                "witnesses": sorted(report.witnesses),
-                "missed_witnesses": missed,
-                "failure": failure_fields(failure),
-                "trace": path,
-            }
-        )
-        return 0 if report.ok else FAILED
-    if path:
-        say(f"again: statekeel replay {shlex.quote(spelled)} {shlex.quote(path)}")
-    _tell_share("rows", len(rows), [f"{command} in {phase}" for phase, command in missed_rows])
-    _tell_share("witnesses", len(machine.witnesses), missed)
-    say(f"rejections: {', '.join(sorted(report.rejections)) or 'none'}")
-    verdict = "FAILED" if failure else "ok" if report.ok else "NOT PROVED"
-    if seed is not None:
-        say(f"{verdict}: {report.steps:,} steps, seed {seed}")
+        say_json({**_fields(report, seed), "trace": path})
     else:
-        extent = "stopped there" if failure else "cut short"
-        if report.complete:
-            within = ", ".join(f"{name} < {limit}" for name, limit in bounds.items())
-            extent = f"complete for {within}" if bounds else "complete, with no bounds"
-            extent += f" ({report.at_bound:,} states lie at a bound)" if bounds else ""
-        say(f"{verdict}: {report.states:,} states, {report.steps:,} steps; the search was {extent}")
+        if path:
+            say(f"again: statekeel replay {shlex.quote(spelled)} {shlex.quote(path)}")
+        for line in _coverage(report):
+            say(line)
+        say(_verdict(report, seed))
     return 0 if report.ok else FAILED
 
 
-def _tell_share(what: str, total: int, missed: list[str]) -> None:
+def _fields(report: Report, seed: int | None) -> dict[str, object]:
+    fields = asdict(report, recurse=False)
+    for name in _OF_A_SEARCH if seed is not None else ():
+        del fields[name]
+    fields |= {name: sorted(value) for name, value in fields.items() if isinstance(value, set)}
+    fields |= {} if seed is None else {"seed": seed}
+    return {"ok": report.ok, **fields, "failure": failure_fields(report.failure)}
+
+
+def _coverage(report: Report) -> Iterator[str]:
+    """What was checked, and above all what wasn't."""
+    missed_rows = [f"{command} in {phase}" for phase, command in report.missed_rows]
+    yield _share("rows", len(report.rows), missed_rows)
+    yield _share("witnesses", len(report.witnesses), report.missed_witnesses)
+    yield f"rejections: {', '.join(sorted(report.rejections)) or 'none'}"
+    if report.failure:
+        return
+    goals = report.goals if report.states else 0
+    yield f"checked: {counted(report.invariants, 'invariant')} and {counted(goals, 'goal')}"
+    if report.never_accepted:
+        yield f"not checked: {', '.join(report.never_accepted)}, which were never accepted"
+    if not report.invariants:
+        yield "not checked: any rule of the machine's own, since it has no invariant"
+    if report.states and not report.goals:
+        yield "not checked: dead ends and endless cycles, since the machine has no goal"
+    yield from (f"not checked: {part}" for part in report.untested)
+    for goal, count in report.unproved.items():
+        yield f"not proved: {goal}, from {counted(count, 'state')} where a bound cut it off"
+    if report.merged is not None:
+        yield f"canonical form: {counted(report.merged, 'merged state')} behaved alike"
+
+
+def _verdict(report: Report, seed: int | None) -> str:
+    verdict = "FAILED" if report.failure else "ok" if report.ok else "NOT PROVED"
+    if seed is not None:
+        outside = f" ({report.steps_outside:,} outside the model)" if report.steps_outside else ""
+        return f"{verdict}: {report.steps:,} steps{outside}, seed {seed}"
+    extent = "stopped there" if report.failure else "cut short"
+    if report.complete:
+        within = ", ".join(f"{name} < {limit}" for name, limit in report.bounds.items())
+        extent = f"complete for {within}" if within else "complete, with no bounds"
+        extent += f" ({report.at_bound:,} states lie at a bound)" if within else ""
+    return f"{verdict}: {report.states:,} states, {report.steps:,} steps; the search was {extent}"
+
+
+def _share(what: str, reached: int, missed: list[str]) -> str:
     rest = f"; not reached: {', '.join(missed)}" if missed else ""
-    say(f"{what}: {total - len(missed)} of {total}{rest}")
+    return f"{what}: {reached} of {reached + len(missed)}{rest}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

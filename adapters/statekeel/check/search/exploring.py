@@ -1,0 +1,101 @@
+"""Breadth-first search of every state in a model's bounds."""
+
+import time
+from collections.abc import Callable
+from typing import Final, Generic, TypeAlias
+
+from statekeel.check.failures import Failure
+from statekeel.check.reports import Report
+from statekeel.check.search.graph import Graph
+from statekeel.check.search.liveness import Liveness
+from statekeel.check.search.merging import Audit
+from statekeel.check.search.straying import Strays
+from statekeel.check.source.probes import Probes
+from statekeel.check.source.purity import without_collecting
+from statekeel.check.subjects import Checkable, subject_of
+from statekeel.check.subjects.interface import C, N, Subject
+
+MAX_STATES: Final = 1_000_000
+MAX_SECONDS: Final = 600.0
+
+Progress: TypeAlias = Callable[[int, int], object]
+
+
+def explore(
+    machine: Checkable,
+    *,
+    max_states: int = MAX_STATES,
+    seconds: float = MAX_SECONDS,
+    model_only: bool = False,
+    progress: Progress | None = None,
+) -> Report:
+    """Check every invariant, goal and witness in every state. A failure is a shortest one.
+
+    A search that either limit cuts short is not `complete`, and so not `ok`. Unless `model_only`,
+    the model's commands are also tried in some states where it doesn't offer them. `progress` is
+    called now and then, with the numbers of states that have been searched and that have been
+    found. Raises `DefinitionError` if there is no model.
+    """
+    subject = subject_of(machine)
+    subject.require_model()
+    probes = Probes([*subject.behaviour().functions, *subject.invariant_functions()], subject.seen)
+    deadline, known = time.monotonic() + seconds, 0
+
+    def may_go_on(done: int, graph: Graph[object, object]) -> bool:
+        nonlocal known
+        if done % 256 == 0:
+            if known != (known := len(subject.seen)):
+                probes.retire()
+            if progress:
+                progress(done, len(graph))
+        return len(graph.nodes) <= max_states and time.monotonic() <= deadline
+
+    # A graph is millions of objects that all stay alive, so looking for garbage only wastes time.
+    with probes.on(), without_collecting():
+        return Search(subject).run(may_go_on, model_only=model_only)
+
+
+class Search(Generic[N, C]):
+    def __init__(self, subject: Subject[N, C]) -> None:
+        self._subject = subject
+
+    def run(self, may_go_on: Callable[[int, Graph[N, C]], bool], *, model_only: bool) -> Report:
+        """`may_go_on` is asked before each state, with the number of those that are done."""
+        subject, graph = self._subject, None
+        done = at_bound = 0
+        failure = None
+        try:
+            graph = Graph(subject)
+            while done < len(graph.nodes) and may_go_on(done, graph):
+                at_bound += not graph.expand(done)
+                done += 1
+        except Failure as caught:
+            failure = caught
+        # What follows takes more steps, but they are outside the model and mustn't count for it.
+        report = subject.report()
+        report.failure, report.complete = failure, False
+        report.states, report.steps = (len(graph), graph.steps) if graph else (0, 0)
+        if graph and done == len(graph):
+            report.complete, report.at_bound = True, at_bound
+            try:
+                self._check_whole(graph, report, model_only)
+            except Failure as caught:
+                report.failure = caught
+        return report
+
+    def _check_whole(self, graph: Graph[N, C], report: Report, model_only: bool) -> None:
+        subject, size, unreached = self._subject, len(graph), self._subject.unreached()
+        if subject.has_canonical_form:
+            report.merged = Audit(graph).run()
+        for goal in subject.goals:
+            liveness = Liveness(graph, goal, size)
+            if failure := liveness.failure() or liveness.vacuity() or liveness.runaway():
+                raise failure
+            if liveness.cut_off:
+                report.unproved[goal.name] = liveness.cut_off
+        if not model_only:
+            strays = Strays(graph, size)
+            strays.run()
+            report.steps_outside = strays.steps
+        if unreached:
+            raise unreached

@@ -1,0 +1,92 @@
+"""Whether the states that a canonical form merges really do behave alike.
+
+They do if the goals agree on them, and their commands make the same kinds of step to the same
+forms. There may be no end to such states, so all are compared only if they are few.
+"""
+
+from collections.abc import Hashable, Iterable
+from random import Random
+from typing import Final, Generic
+
+from statekeel.check.failures import brief
+from statekeel.check.laws import broken
+from statekeel.check.search.graph import Edge, Graph, Merged
+from statekeel.check.search.liveness import duties_of, standing
+from statekeel.check.subjects.interface import C, N, Step, commands_to, result_of
+
+_NEAREST: Final = 500
+_WALKS: Final = 4
+_WALK_LENGTH: Final = 250
+
+
+class Audit(Generic[N, C]):
+    def __init__(self, graph: Graph[N, C]) -> None:
+        self._graph, self._subject = graph, graph.subject
+        self._compared: set[Hashable] = set()
+
+    def run(self) -> int:
+        """The number of states that were compared. Raises `Failure` if one differs."""
+        queue = list(self._graph.merged)
+        # The nearest, and then one for each form: those catch a field that was wrongly left out.
+        for merged in queue:
+            if len(self._compared) >= _NEAREST:
+                break
+            if self._subject.key(merged.step.node) not in self._compared:
+                queue += self._compare(merged)
+        else:
+            return len(self._compared)
+        for merged in {each.number: each for each in self._graph.merged}.values():
+            self._compare(merged)
+        # Long walks catch a counter that was left out, but matters once it is large.
+        chance = Random(0)
+        for _ in range(_WALKS):
+            self._walk(chance.choice(self._graph.merged), chance)
+        return len(self._compared)
+
+    def _walk(self, here: Merged[N, C], chance: Random) -> None:
+        """It keeps to moves after which a merged state is near, as they are on such a counter."""
+        lively = {each.number for each in self._graph.merged}
+        for _ in range(_WALK_LENGTH):
+            onward = [each for each in self._compare(here) if each.number in self._graph.edges]
+            new = [e for e in onward if self._subject.key(e.step.node) not in self._compared]
+            best = [each for each in new if each.number in lively] or new or onward
+            here = chance.choice(best or self._graph.merged)
+
+    def _compare(self, merged: Merged[N, C]) -> list[Merged[N, C]]:
+        """The steps that lead on from a state, once it is found to behave like its form."""
+        graph, subject, (number, arrival) = self._graph, self._subject, merged
+        node, model = arrival.node, graph.nodes[number]
+        key, edges, onward = subject.key(node), list[Edge[C]](), list[Merged[N, C]]()
+        self._compared.add(key)
+        tried: list[C] = []
+        try:
+            for command in subject.offers(node) if number in graph.edges else ():
+                tried = [command]
+                after, outcome = subject.step(node, command)
+                if after is not node:
+                    target = graph.find(after)
+                    changed = subject.key(after) != key
+                    edges.append((command, -1 if target is None else target, outcome, changed))
+                    onward.append(Merged(edges[-1][1], Step(arrival, command, after, outcome)))
+            ours = self._behaviour(node, edges)
+            theirs = self._behaviour(model, graph.edges.get(number, ()))
+        except Exception as error:
+            raise graph.failure(error, arrival, tried) from error
+        for habit, name in (ours | theirs).items():
+            if (habit in ours) != (habit in theirs):
+                other = ", ".join(map(brief, graph.path_to(number)))
+                where = f"the one after {other}" if other else "the initial one"
+                cause = f"This state has the form of {where}, but they differ on {name}."
+                law = broken("canonical_form_keeps_behaviour", cause)
+                raise subject.failure_of(law, commands_to(arrival))
+        return onward
+
+    def _behaviour(self, node: N, edges: Iterable[Edge[C]]) -> dict[Hashable, str]:
+        """Each thing that a state does, with a name for it."""
+        subject, state = self._subject, self._subject.state(node)
+        habits: dict[Hashable, str] = {(g.name, standing(g, state)): g.name for g in subject.goals}
+        for command, target, outcome, changed in edges:
+            duties = (duties_of(goal, state, command, outcome, changed) for goal in subject.goals)
+            habit = (subject.kind(command), result_of(outcome), target, *duties)
+            habits.setdefault(habit, brief(command))
+        return habits

@@ -1,0 +1,76 @@
+"""The steps that a walk keeps, to go on from later."""
+
+from collections import deque
+from collections.abc import Hashable, Iterator
+from random import Random
+from typing import Final, Generic, NamedTuple
+
+from attrs import define
+
+from statekeel.check.subjects.interface import C, N, Step
+
+_MAX_DEPTH: Final = 100
+
+
+class Path(NamedTuple):
+    """What a step did: its kind of command, its kind of outcome, and the branches that it ran."""
+
+    kind: Hashable
+    result: Hashable
+    branches: frozenset[Hashable]
+
+
+@define(eq=False)
+class Stride(Step[N, C]):
+    """A step of a walk."""
+
+    depth: int
+    is_outside: bool
+    """Whether it, or a step before it, has a command that the model may not have offered."""
+    path: Path
+
+
+class Corpus(Generic[N, C]):
+    """A few steps for each path. Most random edits would test only the first guard, so each path
+    is drawn as often as another: a command can then move far from the model while staying valid.
+    """
+
+    def __init__(self, chance: Random, size: int) -> None:
+        self._chance, self._size = chance, size
+        self._steps: dict[Path, list[Stride[N, C]]] = {}
+        self._kinds: dict[Hashable, list[list[Stride[N, C]]]] = {}
+        self.fresh: deque[Stride[N, C]] = deque()
+        """The first step of each path, until the walk has gone on from it."""
+
+    def __bool__(self) -> bool:
+        return bool(self._steps)
+
+    def groups(self) -> Iterator[tuple[Path, list[Stride[N, C]]]]:
+        return iter(self._steps.items())
+
+    def add(self, step: Stride[N, C]) -> bool:
+        """Perhaps keep `step`. True if it is the first to take its path."""
+        kept = self._steps.get(step.path)
+        if kept is None:
+            kept = self._steps[step.path] = [step]
+            if step.path.result != "wrong_phase":
+                self._kinds.setdefault(step.path.kind, []).append(kept)
+                self.fresh.append(step)
+            return True
+        if self._chance.random() < (0.3 if step.is_outside else 0.03):
+            if len(kept) < self._size:
+                kept.append(step)
+            elif step.depth < _MAX_DEPTH:
+                # The first stays. A much deeper one doesn't come in, or traces would only grow.
+                index = self._chance.randrange(1, self._size)
+                if step.depth <= kept[index].depth + 2:
+                    kept[index] = step
+        return False
+
+    def draw(self, kind: Hashable = None) -> Stride[N, C]:
+        choice = self._chance.choice
+        kinds = list(self._kinds.values()) or [list(self._steps.values())]
+        return choice(choice(self._kinds.get(kind) or choice(kinds)))
+
+    def kinds(self) -> list[Hashable]:
+        return list(self._kinds)
