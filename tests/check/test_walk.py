@@ -30,7 +30,7 @@ class Ledger:
 Note, Open, Try = command("Note", id=str), command("Open", policy=Policy), command("Try")
 
 
-def found(actions, offers, rule, runs=3_000):
+def found(actions, offers, rule, runs=20_000):
     machine = of_actions("ledger", Ledger(), actions, Model(lambda s: offers), invariants=[rule])
     assert check.fuzz(machine, runs=50, model_only=True).ok
     return check.fuzz(machine, runs=runs, seconds=600).failure

@@ -428,5 +428,5 @@ def _plainer_values(slot: Slot) -> list[object]:
         case str() if len(value) > 12 or not value.isascii():
             return ["x", value[: len(value) // 2]]
         case int() if abs(value) > 1:
-            return [plain for plain in (0, 1, 100) if plain < abs(value)]
+            return [plain for plain in (0, 1, -1, 100) if abs(plain) < abs(value)]
     return []

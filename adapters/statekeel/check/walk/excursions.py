@@ -48,7 +48,7 @@ class Excursions(Generic[N, C]):
             self._cross: 8,
             self._wander: 20,
             self._revise: 16,
-            self._restart: 4,
+            self._restart: 8,
             self._rename: 4,
             self._loop: 4,
             self._invent: 2,
@@ -61,7 +61,7 @@ class Excursions(Generic[N, C]):
             step = corpus.fresh.popleft()
             if step.moved and step.path.kind not in self._met:
                 self._met.add(step.path.kind)
-                return chain(self._fan_out(step), self._fill(step))
+                return chain(self._fan_out(step), self._fill(step), self._restart(step))
             return self._fan_out(step)
         return self.around(corpus.draw())
 
