@@ -157,3 +157,33 @@ def test_nothing_of_a_port_outlives_conform(project, quirk, stop, code):
     process.communicate(timeout=60)
     assert process.returncode == code
     project.wait_until(lambda: not any(map(is_running, pids.read_text().split())))
+
+
+def test_spec_checks_a_saved_spec_and_replaces_it_only_if_that_passes(project):
+    project("spec", "machines:SOUND", "--out", "spec")
+    assert project("spec", "machines:SOUND", "--check", "spec").startswith("ok: ")
+    definition = project.folder / "spec/machine.json"
+    definition.write_text(
+        older := json.dumps(json.loads(definition.read_text()) | {"phases": ["old"]})
+    )
+    out = project("spec", "machines:SOUND", "--check", "spec", "--out", "spec", code=1)
+    assert "Add 'old': 'counting' to renamed_phases" in out
+    assert definition.read_text() == older
+    told = json.loads(project("spec", "machines:SOUND", "--check", "spec", "--json", code=1))
+    assert (told["ok"], told["incompatibilities"][0]["subject"]) == (False, "phase old")
+    assert "machine.json" in project.refuses("spec", "grade", "--check", "nowhere")
+    assert "--out" in project.refuses("spec", "grade")
+
+
+def test_conform_checks_a_log(project):
+    request = {"state": None, "command": {"type": "Reset"}}
+    good, bad = (
+        json.dumps(request | {"reply": {"rejected": code}}) for code in ("wrong_phase", "no")
+    )
+    project.write("good.jsonl", good)
+    assert project("conform", "grade", "--log", "good.jsonl") == "ok: 1 steps\n"
+    told = project("conform", "grade", "--log", "-", "--json", stdin=f"{good}\n{bad}", code=1)
+    (mismatch,) = json.loads(told)["mismatches"]
+    assert (mismatch["line"], mismatch["request"]) == (2, request)
+    assert mismatch["differences"] == [{"field": "rejected", "kernel": "wrong_phase", "port": "no"}]
+    assert "only --log" in project.refuses("conform", "grade", "--log", "good.jsonl", "--", "cat")

@@ -68,7 +68,7 @@ def definition(name):
 
 
 def _roots(schema):
-    return [_name(each) for each in schema.get("anyOf", [schema])]
+    return [_name(each) for each in schema.get("anyOf") or schema["allOf"]]
 
 
 def _name(reference):
@@ -93,7 +93,7 @@ def _type(schema, *, nested=False):
             return f"`{_name(schema)}`"
         case {"const": value}:
             return _code(value)
-        case {"items": item}:
+        case {"items": item} if "prefixItems" not in schema:
             return f"list of {_type(item, nested=True)}"
         case {"type": "array"}:
             return f"[{', '.join(map(_type, schema.get('prefixItems', ())))}]"

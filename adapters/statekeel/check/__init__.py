@@ -6,8 +6,10 @@ from statekeel.check.auditing import audit
 from statekeel.check.contract import StoreContract
 from statekeel.check.diagrams import diagram
 from statekeel.check.failures import Failure
+from statekeel.check.porting.compatibility import incompatibilities
 from statekeel.check.porting.conforming import conform
 from statekeel.check.porting.exporting import spec
+from statekeel.check.porting.logs import conform_log
 from statekeel.check.reports import Report
 from statekeel.check.search.exploring import explore
 from statekeel.check.subjects import Checkable, subject_of
@@ -24,9 +26,11 @@ __all__ = [
     "StoreContract",
     "audit",
     "conform",
+    "conform_log",
     "diagram",
     "explore",
     "fuzz",
+    "incompatibilities",
     "replay",
     "spec",
     "state_machine",

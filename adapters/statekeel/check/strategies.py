@@ -36,7 +36,10 @@ def values_of(shape: Shape) -> Strategy:
         case Choice(kind, values):
             return st.sampled_from(values).map(kind)
         case OneOf(several):
-            return st.one_of([values_of(member) for member in several])
+            any_member = st.one_of([values_of(member) for member in several])
+            if Scalar(NoneType) in several:  # So that the rest of the command is still tried.
+                return any_member.map(lambda value: None if isinstance(value, Refused) else value)
+            return any_member
         case Items(kind, item):
             return st.lists(values_of(item), max_size=_MAX_ITEMS).map(_accepted).map(kind)
         case Tuple(items):

@@ -9,7 +9,6 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import count
 from random import Random
-from types import NoneType
 from typing import Final, NamedTuple, TypeVar
 
 import msgspec
@@ -19,10 +18,8 @@ from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.shapes import (
     AnyJson,
     Choice,
-    Custom,
     Items,
     Map,
-    OneOf,
     Record,
     Scalar,
     Shape,
@@ -30,7 +27,7 @@ from statekeel.core.shapes import (
 )
 from statekeel.core.values import MAX_INT
 from statekeel.store import Codec
-from statekeel.store.codec.layout import forms, is_required, json_type, written_order
+from statekeel.store.codec.layout import JSON_SHAPES, forms, is_required, member_of, written_order
 
 T = TypeVar("T")
 
@@ -48,13 +45,6 @@ _MAX_TEXT: Final = 20_000
 _MAX_ITEMS: Final = 100
 
 _INT, _STR = Scalar(int), Scalar(str)
-_ANY_ARRAY, _ANY_OBJECT = Items(tuple, AnyJson()), Map(_STR, AnyJson())
-# What a `JsonValue` may be, by the class of its parsed JSON.
-_JSON: Final[dict[type, Shape]] = {
-    **{kind: Scalar(kind) for kind in (str, int, float, bool, NoneType)},
-    list: _ANY_ARRAY,
-    dict: _ANY_OBJECT,
-}
 
 _decode: Final = msgspec.json.Decoder().decode
 _encode: Final = msgspec.json.Encoder().encode
@@ -251,7 +241,7 @@ class Varier:
     def _collect(self, json: bytes, is_state: bool) -> dict[object, list[object]]:
         parts = defaultdict[object, list[object]](list)
         for slot in slots(_decode(json), self._state if is_state else self._command):
-            parts[_family(_member(slot.kind, slot.value))].append(slot.value)
+            parts[_family(member_of(slot.kind, slot.value))].append(slot.value)
         return parts
 
     def _edit_within(self, value: object, kind: Shape) -> None:
@@ -260,7 +250,7 @@ class Varier:
             slot.put(self._other(slot.value, slot.kind))
 
     def _other(self, value: object, kind: Shape) -> object:
-        chance, own = self._chance, _member(kind, value)
+        chance, own = self._chance, member_of(kind, value)
         if own is kind or chance.random() < 0.7:
             if own == _INT and isinstance(value, int):
                 return self._integer(value)
@@ -341,7 +331,7 @@ class Varier:
 
 def slots(value: object, kind: Shape, path: str = "") -> Iterator[Slot]:
     """Every place within `value`."""
-    match (kind := _member(kind, value)), value:
+    match (kind := member_of(kind, value)), value:
         case Record(_, shapes) as record, dict():
             inner = [
                 Slot(value, k, f"{path}.{k}", shapes[k], v, record)
@@ -366,23 +356,7 @@ def slots(value: object, kind: Shape, path: str = "") -> Iterator[Slot]:
 
 def _members(kind: Shape) -> list[Shape]:
     found = [*forms(kind)]
-    return [*_JSON.values()] if isinstance(found[0], AnyJson) else found
-
-
-def _member(kind: Shape, value: object) -> Shape:
-    """The member of a union that `value` is of."""
-    if not isinstance(kind, OneOf | Custom | AnyJson):
-        return kind
-    parsed, candidates = _JSON[type(value)], [*forms(kind)]
-    if isinstance(candidates[0], AnyJson):
-        return parsed
-    for member in candidates:
-        if isinstance(member, Record) and isinstance(value, dict):
-            if "type" in member.fields or value.get("type") in (None, member.kind.__name__):
-                return member
-        elif json_type(member) == json_type(parsed):
-            return member
-    return kind
+    return [*JSON_SHAPES.values()] if isinstance(found[0], AnyJson) else found
 
 
 def _family(kind: Shape) -> object:
@@ -421,7 +395,7 @@ def _plainer_values(slot: Slot) -> list[object]:
     match value := slot.value:
         case list():
             return [value[:index] + value[index + 1 :] for index in range(len(value))]
-        case dict() if not isinstance(_member(slot.kind, value), Record):
+        case dict() if not isinstance(member_of(slot.kind, value), Record):
             return [_without(value, key) for key in value]
         case float() if value not in (0, 1):
             return [0.0, 1.0]

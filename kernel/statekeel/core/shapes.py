@@ -147,11 +147,11 @@ class Shapes(NamedTuple):
 
     @property
     def command(self) -> Shape:
-        return _union([*self.commands])
+        return _one_of(self.commands)
 
     @property
     def event(self) -> Shape:
-        return _union([*self.events])
+        return _one_of(self.events)
 
     @property
     def phases(self) -> tuple[str | int, ...]:
@@ -293,7 +293,11 @@ def _union(given: list[Shape]) -> Shape:
             distinct.append(shape)
     if AnyJson() in distinct:  # It has None already, so `JsonValue | None` means the same.
         distinct = [shape for shape in distinct if shape != Scalar(NoneType)]
-    return OneOf(tuple(distinct)) if len(distinct) > 1 else distinct[0]
+    return _one_of(tuple(distinct))
+
+
+def _one_of(distinct: tuple[Shape, ...]) -> Shape:
+    return OneOf(distinct) if len(distinct) > 1 else distinct[0]
 
 
 def _map(key: Shape, value: Shape, where: str) -> Map:

@@ -4,38 +4,36 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice, takewhile, zip_longest
+from itertools import islice, takewhile
 from textwrap import indent
 from typing import Final, Generic, Literal
 
 import msgspec
 from attrs import evolve, frozen
 
-from statekeel.check.failures import Failure, brief, story
+from statekeel.check.failures import Failure
+from statekeel.check.porting.comparing import (
+    Difference,
+    compare_replies,
+    json_differences,
+    shortened,
+    shown,
+)
 from statekeel.check.porting.fuzzing import Breeder
 from statekeel.check.porting.process import Broken, Port, excerpt
 from statekeel.check.porting.protocol import Case
 from statekeel.check.porting.reducing import Reducer
 from statekeel.check.porting.vectors import Vectors
+from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.shapes import Shapes
+from statekeel.store import Codec
 
 Kind = Literal["difference", "crash", "hang", "rubbish"]
 
 _BATCH: Final = 32
 _SHRINK_SECONDS: Final = 10.0
 _SHOWN: Final = 8
-_ABSENT: Final = object()
-
-_sorted_json: Final = msgspec.json.Encoder(order="sorted").encode
-
-
-@frozen
-class Difference:
-    """What each side has at one place in a reply, as JSON; none if it has nothing there."""
-
-    field: str
-    kernel: str | None
-    port: str | None
 
 
 @frozen
@@ -53,7 +51,11 @@ class Mismatch:
     def __str__(self) -> str:
         lines = [f"{self.kind}: {self.cause}", *self.steps]
         for each in self.differences[:_SHOWN]:
-            lines += [each.field, f"  kernel: {_cut(each.kernel)}", f"  port:   {_cut(each.port)}"]
+            lines += [
+                each.field,
+                f"  kernel: {shortened(each.kernel)}",
+                f"  port:   {shortened(each.port)}",
+            ]
         if len(self.differences) > _SHOWN:
             lines.append(f"and {len(self.differences) - _SHOWN} more fields")
         if self.stderr.strip():
@@ -159,14 +161,14 @@ class _Judge(Generic[S, C, E]):
         differences: tuple[Difference, ...] = ()
         kind: Kind = "difference"
         try:
-            differences = _compare(case.reply, port.receive())
+            differences = _compare(self._machine.shapes, case.reply, port.receive())
             if not differences:
                 return None
             cause = f"the port's reply to step {case.depth} isn't the kernel's"
         except Broken as broken:
             kind, cause = broken.kind, broken.cause
         commands = [each.command for each in case.trace()]
-        steps = (*story(self._machine, commands[:-1]), f"{case.depth:>3}. {brief(case.command)}")
+        steps = tuple(_story(Codec(self._machine).state.encode(self._machine.initial), case))
         request = case.request.decode().rstrip("\n")
         return Mismatch(kind, cause, port.stderr, tuple(commands), steps, request, differences)
 
@@ -192,41 +194,24 @@ def _shrunk(
     return mismatch
 
 
-def _compare(expected: bytes, line: bytes) -> tuple[Difference, ...]:
-    if line == expected:
-        return ()
+def _compare(shapes: Shapes, expected: bytes, line: bytes) -> tuple[Difference, ...]:
     try:
-        reply = msgspec.json.decode(line, type=dict[str, object])
-        if "rejected" in reply:
-            reply.pop("message", None)
-        return tuple(_differences(msgspec.json.decode(expected), reply, ""))
+        return compare_replies(shapes, expected, line)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise Broken("rubbish", f"the port printed {excerpt(line)!r}: {error}") from None
 
 
-def _differences(ours: object, theirs: object, path: str) -> Iterator[Difference]:
-    # By their JSON, since to Python 1, 1.0 and true are equal.
-    kernel, port = (None if each is _ABSENT else _sorted_json(each) for each in (ours, theirs))
-    if kernel == port:
-        return
-    if isinstance(ours, dict) and isinstance(theirs, dict) and _tag(ours) == _tag(theirs):
-        for key in ours | theirs:
-            inner = f"{path}.{key}" if path else key
-            yield from _differences(ours.get(key, _ABSENT), theirs.get(key, _ABSENT), inner)
-    elif isinstance(ours, list) and isinstance(theirs, list):
-        for index, pair in enumerate(zip_longest(ours, theirs, fillvalue=_ABSENT)):
-            yield from _differences(pair[0], pair[1], f"{path}[{index}]")
-    else:
-        yield Difference(path or "reply", _text(ours), _text(theirs))
-
-
-def _tag(record: dict[str, object]) -> object:
-    return record.get("type")
-
-
-def _text(value: object) -> str | None:
-    return None if value is _ABSENT else msgspec.json.encode(value).decode()
-
-
-def _cut(json: str | None) -> str:
-    return "(nothing)" if json is None else json[:200] + "..." * (len(json) > 200)
+def _story(initial: bytes, last: Case[S, C, E]) -> Iterator[str]:
+    """Each command and what it changed, in JSON, since a port's author may not read Python."""
+    state = msgspec.json.decode(initial)
+    for case in last.trace():
+        yield f"{case.depth:>3}. {shortened(case.command_json.decode())}"
+        if case is last:
+            return
+        before, state = state, msgspec.json.decode(case.reply).get("state", state)
+        changes = [
+            f"{at}: {shown(a)} -> {shown(b)}" for at, a, b in json_differences(before, state)
+        ]
+        if isinstance(case.outcome, Rejected):
+            changes = [f"rejected: {case.outcome.code}"]
+        yield from (f"       {line}" for line in changes or ["no change"])

@@ -8,6 +8,7 @@ import msgspec
 from attrs import frozen
 
 from statekeel.check.porting.schemas import KINDS, schemas
+from statekeel.check.porting.typescript import typescript
 from statekeel.check.porting.vectors import Vectors
 from statekeel.core import SAME, Rejected
 from statekeel.core.machine import C, E, Machine, S
@@ -18,6 +19,7 @@ VERSION: Final = 1
 FILES: Final = (
     "machine.json",
     *(f"{name}.schema.json" for name in KINDS),
+    "types.ts",
     "vectors.jsonl",
 )
 
@@ -32,21 +34,23 @@ class Spec:
 
 
 def spec(machine: Machine[S, C, E], *, traces: Iterable[str | os.PathLike[str]] = ()) -> Spec:
-    """A machine's definition, schemas and vectors. Each of `traces` becomes a vector too."""
+    """A machine's definition, schemas, types and vectors. Each of `traces` becomes a vector too."""
     vectors = Vectors(machine, traces)
     documents = (_definition(machine, vectors), *schemas(machine).values())
-    contents = (*map(_pretty, documents), b"".join(vectors.lines()))
+    contents = (*map(_pretty, documents), typescript(machine).encode(), b"".join(vectors.lines()))
     files = dict(zip(FILES, contents, strict=True))
     return Spec(files, len(vectors.cases), len([*vectors]), vectors.missed)
 
 
 def _definition(machine: Machine[S, C, E], vectors: Vectors[S, C, E]) -> dict[str, object]:
     codes = {case.outcome.code for case in vectors if isinstance(case.outcome, Rejected)}
+    past = {"upcasters": sorted(machine.upcasters), "renamed_phases": dict(machine.renamed_phases)}
     return {
         "spec": VERSION,
         "machine": machine.name,
         "revision": machine.revision,
         "phases": machine.phases,
+        **{name: value for name, value in past.items() if value},
         "initial": vectors.reference.codec.state.embed(machine.initial),
         "table": [
             {

@@ -1,6 +1,6 @@
 """JSON Schemas for a machine's values, made from the very shapes that the codec works from."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Final, Generic
 
 from statekeel.core.machine import C, E, Machine, S
@@ -19,13 +19,14 @@ from statekeel.core.shapes import (
 )
 from statekeel.core.values import MAX_INT
 from statekeel.store import Codec
-from statekeel.store.codec.layout import is_required, json_type, written_order
+from statekeel.store.codec.layout import JSON_SHAPES, is_required, json_type, written_order
 from statekeel.store.codec.reading import INTEGER_KEY
 from statekeel.store.codec.texts import TEXTS
 
 Schema = dict[str, object]
 
 KINDS: Final = ("state", "command", "event")
+_ANY_JSON: Final = [shape for kind, shape in JSON_SHAPES.items() if kind is not int]
 
 
 def schemas(machine: Machine[S, C, E]) -> dict[str, Schema]:
@@ -37,11 +38,13 @@ def schemas(machine: Machine[S, C, E]) -> dict[str, Schema]:
     }
 
 
-def names_of(records: list[Record], taken: Collection[str] = ()) -> dict[type, str]:
+def names_of(
+    records: list[Record], taken: Collection[str] = (), spell: Callable[[str], str] = str
+) -> dict[type, str]:
     """A different name for each record, though two modules may each have a class of one name."""
     names: dict[type, str] = {}
     for record in records:
-        name = record.kind.__name__
+        name = spell(record.kind.__name__)
         while name in taken or name in names.values():
             name += "_"
         names[record.kind] = name
@@ -56,10 +59,12 @@ class _Document(Generic[S, C, E]):
         self._names = names_of(self._records)
 
     def schema(self, title: str) -> Schema:
+        root = self._of(self._root)
         return {
             "$schema": "https://json-schema.org/draft/2020-12/schema",
             "title": title,
-            **self._of(self._root),
+            # Some generators of code fail on a `$ref` at the root.
+            **(root if isinstance(self._root, OneOf) else {"allOf": [root]}),
             "$defs": {self._names[record.kind]: self._define(record) for record in self._records},
         }
 
@@ -73,8 +78,8 @@ class _Document(Generic[S, C, E]):
                 unique = {"uniqueItems": True} if kind is frozenset else {}
                 return {"type": "array", "items": self._of(item), **unique}
             case Tuple(items):
-                prefix = {"prefixItems": [self._of(item) for item in items]} if items else {}
-                return {"type": "array", **prefix, "minItems": len(items), "maxItems": len(items)}
+                size = {"minItems": len(items), "maxItems": len(items)}
+                return {"type": "array", **(self._places(items) if items else {}), **size}
             case Map(key, item):
                 names = {} if key == Scalar(str) else {"propertyNames": self._key(key)}
                 return {"type": "object", **names, "additionalProperties": self._of(item)}
@@ -92,8 +97,14 @@ class _Document(Generic[S, C, E]):
                     "examples": [text.example],
                 }
             case AnyJson():
-                return {}
+                return {"anyOf": [{"type": json_type(each)} for each in _ANY_JSON]}
         return {"type": json_type(shape)}
+
+    def _places(self, items: tuple[Shape, ...]) -> Schema:
+        # `items` adds nothing for a validator. It is for tools that don't know `prefixItems`.
+        distinct = [each for index, each in enumerate(items) if each not in items[:index]]
+        either = self._of(OneOf(tuple(distinct)) if distinct[1:] else items[0])
+        return {"prefixItems": [self._of(item) for item in items], "items": either}
 
     def _key(self, shape: Shape) -> Schema:
         if isinstance(shape, Choice):

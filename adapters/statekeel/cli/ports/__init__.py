@@ -18,25 +18,39 @@ def _timeout(text: str) -> float:
 
 @click.command()
 @click.argument("machine")
-@click.option("--out", metavar="DIR", required=True, help="The folder, which is made if need be.")
+@click.option("--out", metavar="DIR", help="The folder to write, which is made if need be.")
+@click.option("--check", "saved", metavar="DIR", help="Compare with the spec that is saved here.")
 @_vectors
 @json_option
-def spec(machine: str, out: str, traces: tuple[str, ...], as_json: bool) -> int:
-    """Write a machine's table, invariants, schemas and test vectors.
+def spec(
+    machine: str, out: str | None, saved: str | None, traces: tuple[str, ...], as_json: bool
+) -> int:
+    """Write a machine's table, invariants, schemas, types and test vectors.
 
     Exits 1 if the vectors miss a row or a witness, which means that the model does.
+
+    With --check, it exits 1 if the machine can't read what the saved one wrote, or would read it
+    differently. With both options, it writes only if that check passes.
 
     \b
     Example:
       statekeel spec grade --out spec/grade
+      statekeel spec grade --check spec/grade
     """
     from statekeel import check
     from statekeel.cli.checks.view import tell_failure
     from statekeel.cli.lookup import find_machine
-    from statekeel.cli.ports.view import check_folder, write_spec
+    from statekeel.cli.ports.view import check_folder, tell_incompatibilities, write_spec
 
+    if out is None and (saved is None or traces):
+        raise click.UsageError("give --out DIR to write a spec, or only --check DIR to test one")
     definition = find_machine(machine)
-    check_folder(out, definition.name)
+    if out is not None:
+        check_folder(out, definition.name)
+    found = [] if saved is None else check.incompatibilities(definition, saved)
+    if found or out is None:
+        tell_incompatibilities(found, machine, as_json)
+        return FAILED if found else 0
     try:
         written = check.spec(definition, traces=traces)
     except check.Failure as failure:
@@ -70,7 +84,8 @@ def serve(machine: str) -> None:
 
 @click.command()
 @click.argument("machine")
-@click.argument("command", metavar="-- COMMAND...", nargs=-1, required=True)
+@click.argument("command", metavar="[-- COMMAND...]", nargs=-1)
+@click.option("--log", metavar="FILE", help="Check a port's recorded replies, and run nothing.")
 @seconds_option(10.0, "How long to fuzz, after the vectors.")
 @seed_option
 @click.option(
@@ -87,6 +102,7 @@ def serve(machine: str) -> None:
 def conform(
     machine: str,
     command: tuple[str, ...],
+    log: str | None,
     seconds: float,
     seed: int,
     timeout: float,
@@ -98,6 +114,8 @@ def conform(
 
     COMMAND must answer as `statekeel serve` does. Exits 0 only if it conforms.
 
+    In place of a COMMAND, --log takes JSON Lines with a state, a command and a reply each.
+
     \b
     Example:
       statekeel conform grade -- node examples/grade-js/serve.mjs
@@ -105,9 +123,14 @@ def conform(
     from statekeel import check
     from statekeel.cli.checks.view import check_trace_path, save_trace, tell_failure
     from statekeel.cli.lookup import find_machine
-    from statekeel.cli.ports.view import tell_conformance
+    from statekeel.cli.ports.view import tell_conformance, tell_log
 
+    if bool(command) == (log is not None) or (log is not None and (traces or trace)):
+        raise click.UsageError("give a COMMAND after --, or else only --log FILE")
     definition = find_machine(machine)
+    if log is not None:
+        tell_log(checked := check.conform_log(definition, log), as_json)
+        return 0 if checked.ok else FAILED
     check_trace_path(trace)
     try:
         result = check.conform(

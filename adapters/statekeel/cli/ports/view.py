@@ -9,8 +9,10 @@ from typing import Final
 import msgspec
 from attrs import asdict
 
+from statekeel.check.porting.compatibility import Incompatibility
 from statekeel.check.porting.conforming import Conformance, Mismatch
 from statekeel.check.porting.exporting import FILES, Spec
+from statekeel.check.porting.logs import LogConformance
 from statekeel.cli.checks.view import failure_fields
 from statekeel.cli.output import say, say_json, say_lines, warn
 from statekeel.store.inputs import InputError, read_text
@@ -47,6 +49,30 @@ def write_spec(spec: Spec, folder: str, as_json: bool) -> None:
     else:
         _warn_of(spec.missed)
         say(f"{folder}: {spec.steps:,} steps in {spec.vectors} vectors")
+
+
+def tell_incompatibilities(found: Sequence[Incompatibility], machine: str, as_json: bool) -> None:
+    if as_json:
+        return say_json({"ok": not found, "incompatibilities": [*map(asdict, found)]})
+    for each in found:
+        say(f"{each.subject}: {each.problem}")
+        say(f"  {each.fix}")
+    reads = "all that the saved spec's machine wrote"
+    return say(
+        f"FAILED: {machine} doesn't read {reads}" if found else f"ok: {machine} reads {reads}"
+    )
+
+
+def tell_log(result: LogConformance, as_json: bool) -> None:
+    if as_json:
+        counts = {"steps": result.steps, "wrong": result.wrong}
+        mismatches = [{"line": line, **_fields(each)} for line, each in result.mismatches.items()]
+        return say_json({"ok": result.ok, **counts, "mismatches": mismatches})
+    for mismatch in result.mismatches.values():
+        say_lines(str(mismatch))
+    if result.ok:
+        return say(f"ok: {result.steps:,} steps")
+    return say(f"FAILED: {result.wrong:,} of {result.steps:,} steps differ")
 
 
 def tell_conformance(

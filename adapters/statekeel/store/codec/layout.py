@@ -14,6 +14,7 @@ from statekeel.core.shapes import (
     Choice,
     Custom,
     Items,
+    Map,
     OneOf,
     Record,
     Scalar,
@@ -31,6 +32,12 @@ _JSON_TYPES: Final[dict[type, str]] = {
     bool: "boolean",
     NoneType: "null",
 }
+JSON_SHAPES: Final[dict[type, Shape]] = {
+    **{kind: Scalar(kind) for kind in (str, int, float, bool, NoneType)},
+    list: Items(tuple, AnyJson()),
+    dict: Map(Scalar(str), AnyJson()),
+}
+"""What a `JsonValue` may be, by the class of its parsed JSON."""
 
 
 class Unfit(Exception):
@@ -56,6 +63,22 @@ def forms(shape: Shape) -> Iterator[Shape]:
             yield from forms(member.form)
         else:
             yield member
+
+
+def member_of(shape: Shape, json: object) -> Shape:
+    """Which of a shape's `forms` some parsed JSON is of, or else the shape itself."""
+    if not isinstance(shape, OneOf | Custom | AnyJson):
+        return shape
+    parsed = JSON_SHAPES[type(json)]
+    for form in forms(shape):
+        if isinstance(form, AnyJson):
+            return parsed
+        if isinstance(form, Record) and isinstance(json, dict):
+            if "type" in form.fields or json.get("type") in (None, form.kind.__name__):
+                return form
+        elif json_type(form) == json_type(parsed):
+            return form
+    return shape
 
 
 def is_plain(shape: Shape) -> bool:
