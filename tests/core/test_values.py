@@ -17,6 +17,7 @@ import pytest
 from typing_extensions import TypeAliasType
 
 from statekeel.core import DefinitionError, FrozenMap, JsonValue, StoredAs, freeze, thaw
+from statekeel.core.frozen import unsorted
 from statekeel.core.shapes import Shapes, parts, records_in, shapes_of
 from statekeel.core.values import ABSENT, differences, fields, identical
 from tests.every_type import FULL, MACHINE, Address, Drop, Line, Put, Sample, Shelf
@@ -37,6 +38,7 @@ def dataclass(*declared, **options):
 
 def test_a_map_iterates_in_the_order_of_its_keys_however_it_was_built():
     assert [*FrozenMap({"b": 1}) | {"a": 2}] == ["a", "b"]
+    assert unsorted(FrozenMap({"b": 1}) | {"a": 2}) == {"a": 2, "b": 1}
     assert [*FrozenMap([(10, 0), (9, 0)])] == [9, 10]
     assert [*FrozenMap(dict.fromkeys(Colour))] == [Colour.BLUE, Colour.RED]
     assert repr(FrozenMap({"b": 1, "a": 2})) == "FrozenMap({'a': 2, 'b': 1})"

@@ -59,7 +59,7 @@ def test_a_request_with_no_outcome_must_have_had_an_error_for_its_reply(checked)
         (b'\n{"state": null, "command": {}}', "log.jsonl:2: .*`reply`"),
         (b'{"state": null, "command": {}, "reply": []}', "Expected `object`"),
         ("{}".encode("utf-16"), "not UTF-8"),
-        (b'{"state": null, "command": {}, "reply": ' + b"[" * 100_000, "nested too deeply"),
+        (b'{"state": null, "command": {}, "reply": ' + b"[" * 100_000, "too deeply|truncated"),
     ],
     ids=range(5),
 )

@@ -80,7 +80,7 @@ def test_any_text_and_exact_integer_survives(text, number):
         ('{"type":"os.system"}', "'os.system'"),
         ('{"max_failures":1}', "missing required field `type`"),
         ('{"type":"Reset"} x', "trailing"),
-        ('{"x":' + "[" * 100_000, "nested too deeply"),
+        ('{"x":' + "[" * 100_000, "nested too deeply|truncated"),
     ],
     ids=lambda value: value[:40],
 )

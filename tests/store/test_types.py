@@ -275,6 +275,20 @@ def test_checking_a_change_finds_a_bad_part_even_if_it_equals_the_old_one(kind, 
         json_for(kind, "state").check(new, old)
 
 
+def test_checking_finds_a_bad_item_however_the_others_have_moved():
+    chance, codec = Random(0), json_for(tuple[int, ...], "state")
+    for _ in range(500):
+        old = tuple(chance.choices(range(chance.choice((2, 99))), k=chance.randrange(40)))
+        new = [*old] if chance.random() < 0.8 else sorted(old)
+        for _ in range(chance.randrange(3)):
+            at = chance.randint(0, len(new))
+            new[at : at + chance.randrange(12)] = [7] * chance.randrange(12)
+        codec.check(tuple(new), old)
+        new.insert(chance.randint(0, len(new)), True)
+        with pytest.raises(InvalidValue, match="not bool"):
+            codec.check(tuple(new), old)
+
+
 def test_checking_a_change_does_not_look_at_what_stayed_or_only_moved():
     seen = []
     counted = Annotated[Fraction, StoredAs(str, lambda n: seen.append(n) or str(n), Fraction)]

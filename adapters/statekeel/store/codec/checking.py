@@ -6,7 +6,6 @@ This module only finds the new objects. The writer judges them.
 
 from collections.abc import Callable, Collection
 from functools import partial
-from itertools import compress, count
 from operator import is_not, not_
 from typing import Final
 
@@ -90,9 +89,26 @@ def _check_json(
 def _check_changed(check: Check, new: Collection[object], old: Collection[object]) -> None:
     """Each pass over the whole collection stays in C, as the copy that the reducer made did."""
     now, was = tuple(new), tuple(old)
-    changed = [*compress(count(), map(is_not, now, was)), *range(len(was), len(now))]
-    if len(changed) > _FEW:  # Perhaps they have only moved, as when the first is dropped.
-        known = set(map(id, was))
-        changed = [*compress(count(), map(not_, map(known.__contains__, map(id, now))))]
-    for index in changed:
+    is_new = _new_places(now, was)
+    if is_new.count(1) > _FEW:  # Perhaps they have only moved, as when the first is dropped.
+        was = _aligned(now, was, is_new.index(1))
+        is_new = _new_places(now, was)
+    if is_new.count(1) > _FEW:  # Or they have been sorted, say. This finds that too, more slowly.
+        is_new = bytes(map(not_, map(set(map(id, was)).__contains__, map(id, now))))
+    index = -1
+    while (index := is_new.find(1, index + 1)) >= 0:
         check(now[index], was[index] if index < len(was) else _NOTHING)
+
+
+def _new_places(now: tuple[object, ...], was: tuple[object, ...]) -> bytes:
+    return bytes(map(is_not, now, was)).ljust(len(now), b"\1")
+
+
+def _aligned(now: tuple[object, ...], was: tuple[object, ...], at: int) -> tuple[object, ...]:
+    """The earlier items, shifted to make up for a few removed or inserted at one place."""
+    for shift in range(1, min(_FEW, len(was) - at)):
+        if now[at] is was[at + shift]:
+            return was[:at] + was[at + shift :]
+        if now[at + shift] is was[at]:
+            return was[:at] + (_NOTHING,) * shift + was[at:]
+    return was
