@@ -268,7 +268,7 @@ def test_a_stem_is_r_and_16_digits_of_a_digest():
         ("a b c d", 1, "b c d e", "b c d e"),
     ],
 )
-def test_a_twin_is_numbered_unless_the_messages_line_up_with_the_archive(
+def test_a_repeat_is_numbered_unless_the_messages_line_up_with_the_archive(
     held, evicted, given, expected
 ):
     """A letter is a stem, and a capital one is that of a message with an identity.

@@ -311,7 +311,7 @@ def test_damaged_text_is_reported_and_never_delivered(db, task, damage):
 
 def test_a_note_says_when_its_live_source_was_lost(db, task, monkeypatch):
     task.archive([user("Use 17."), user("Why?")])
-    live = [user("Use 17."), user("Because.")]  # A twin, and a message that has none.
+    live = [user("Use 17."), user("Because.")]  # A repeat, and a message that has none.
     task.note("plan", "17", task.ids(live), live=live)
     monkeypatch.setattr("statekeel.store.interface.MAX_VALUE_BYTES", 2000)
     assert "is limited to" in str(task.archive([*live, user("x" * 3000)]).error)

@@ -106,7 +106,7 @@ def test_an_opt_out_hides_everything_and_deletes_nothing(task):
     assert task.read(id).text == "Use 17."
 
 
-def test_every_call_has_an_async_twin():
+def test_every_call_has_an_async_form():
     async def main():
         async with aio.connect("memory:") as db:
             task = Continuity(db.blocking).task("t")

@@ -49,7 +49,7 @@ def test_a_map_is_a_value_that_nothing_changes():
     frozen = FrozenMap(source)
     source.clear()
     assert (frozen | {"a": 3}, frozen.without("a", "z")) == ({"a": 3, "b": 2}, {"b": 2})
-    assert (frozen, len(frozen)) == ({"a": 1, "b": 2}, 2)
+    assert (frozen, len(frozen), "a" in frozen, 1 in frozen) == ({"a": 1, "b": 2}, 2, True, False)
     assert len({frozen, FrozenMap({"b": 2, "a": 1}), copy.deepcopy(frozen)}) == 1
     assert pickle.loads(pickle.dumps(frozen)) == frozen
     with pytest.raises(TypeError):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta, timezone
 from decimal import Decimal
+from enum import Flag
 from fractions import Fraction
 from pathlib import Path
 from random import Random
@@ -26,6 +27,7 @@ from statekeel.core.values import identical
 from statekeel.store import Codec, InvalidValue, to_json
 from statekeel.store.codec import json_for
 from statekeel.store.codec.texts import TEXTS
+from tests.docs.specs import FOLDER
 from tests.every_type import (
     FULL,
     MACHINE,
@@ -40,12 +42,18 @@ from tests.every_type import (
     StoredAddress,
     Tier,
 )
+from tests.porting.oracle import vectors_in
 
 BERLIN = ZoneInfo("Europe/Berlin")
 NOON = datetime(2025, 1, 1, 12, tzinfo=UTC)
 TWICE = datetime(2024, 10, 27, 2, 30, tzinfo=BERLIN)
 SAMPLE = json_for(Sample, "sample")
 SAMPLES = values_of(SAMPLE.shape).filter(lambda value: not isinstance(value, Refused))
+
+
+class Access(Flag):
+    READ = 1
+    WRITE = 2
 
 
 def nested(levels):
@@ -78,6 +86,7 @@ def nested(levels):
         (frozenset[int | str | None], frozenset({None, "b", 10, "a", 9}), '[9,10,"a","b",null]'),
         (FrozenMap[int, bool], FrozenMap({10: True, -1: False}), '{"-1":false,"10":true}'),
         (FrozenMap[Tier, Side], FrozenMap({Tier.PAID: Side.DEBIT}), '{"1":"debit"}'),
+        (FrozenMap[Access, int], FrozenMap({Access.READ | Access.WRITE: 1}), '{"3":1}'),
         (FrozenMap[date, int], FrozenMap({date(2025, 1, 1): 1}), '{"2025-01-01":1}'),
         (JsonValue, freeze({"b": [1, 1.0, True], "a": None}), '{"a":null,"b":[1,1.0,true]}'),
         (JsonValue, nested(100), "[" * 100 + "0" + "]" * 100),
@@ -86,7 +95,7 @@ def nested(levels):
         (StoredAddress, Address(city="Oslo"), '{"city":"Oslo","since":null}'),
         (Literal["a"] | Literal["b"] | tuple[()], "b", '"b"'),
     ],
-    ids=range(30),
+    ids=range(31),
 )
 def test_each_type_has_one_form_and_reads_back_as_itself(kind, value, text):
     codec = json_for(kind, "value")
@@ -299,6 +308,14 @@ def test_checking_a_change_does_not_look_at_what_stayed_or_only_moved():
     old = (many, FrozenMap(enumerate(many)), frozenset(many))
     codec.check(((*many[1:], new), old[1].without(0) | {7: new}, old[2] | {new}), old)
     assert seen == [new] * 3
+
+
+def test_every_view_of_a_rectification_has_json():
+    files = {path.name: path.read_bytes() for path in (FOLDER / "rectification").iterdir()}
+    states = {json.dumps(state) for state, _ in vectors_in(files)}
+    views = (rectification.view(Codec(rectification.MACHINE).state.decode(each)) for each in states)
+    kinds = {json.loads(json.dumps(to_json(view)))["kind"] for view in views}
+    assert kinds >= {"question", "collect_waiting", "card", "unopened"}
 
 
 def test_any_value_has_json_without_a_machine():

@@ -65,15 +65,15 @@ async def run_async(job: Job) -> None:
 
 
 def on_a_thread(method: Callable[P, T]) -> Callable[P, Coroutine[object, object, T]]:
-    """The async twin of a call that only talks to the store. Cancelling doesn't stop it."""
+    """The async form of a call that only talks to the store. Cancelling doesn't stop it."""
 
     @wraps(method)
-    async def twin(*args: P.args, **keywords: P.kwargs) -> T:
+    async def call_async(*args: P.args, **keywords: P.kwargs) -> T:
         import asyncio  # It takes as long to import as the rest of a sync host.
 
         return await asyncio.to_thread(method, *args, **keywords)
 
-    return twin
+    return call_async
 
 
 class _Runtime:

@@ -25,7 +25,7 @@ def digest(*parts: str) -> str:
 
 
 def stem(role: str, identity: str, text: str) -> str:
-    """A record's id, but for the number that tells twins apart."""
+    """A record's id, but for the number that tells repeats apart."""
     return f"r{digest(role, identity, text)[:16]}"
 
 
@@ -52,29 +52,29 @@ def is_convincing(messages: Sequence[Stem]) -> bool:
 def record_ids(archive: Archive, messages: Sequence[Stem]) -> list[str]:
     """The ids of consecutive messages.
 
-    Chat formats give most messages no identity, so a second "Done." is a *twin* of the first, and
+    Chat formats give most messages no identity, so a second "Done." is a *repeat* of the first, and
     is numbered: `r…`, `r….2`. It is the first again only where the messages line up with the
-    archive. In doubt it is a twin, since keeping a message twice does less harm than losing one.
+    archive. In doubt it is a repeat, since keeping a message twice does less harm than losing one.
     """
     if all(identified for _, identified in messages):
         return [each for each, _ in messages]
     held = _messages_of(archive.ids)
     offset = _alignment(archive, [each[:STEM_CHARS] for each in held], messages)
-    twins = Counter[str]()
+    copies = Counter[str]()
     for each in held:
         first, _, number = each.partition(".")
-        twins[first] = max(twins[first], int(number or 1), 1)
+        copies[first] = max(copies[first], int(number or 1), 1)
     ids, given = [], Counter(each for each, _ in messages)
     for position, (each, identified) in enumerate(messages, offset):
         if identified:
             ids.append(each)
-        elif position < 0:  # It was evicted, and mustn't be taken for a twin that wasn't.
+        elif position < 0:  # It was evicted, and mustn't be taken for a repeat that wasn't.
             ids.append(each if given[each] == 1 else f"{each}.0")
         elif position < len(held):
             ids.append(held[position])
         else:
-            twins[each] += 1
-            ids.append(each if twins[each] == 1 else f"{each}.{twins[each]}")
+            copies[each] += 1
+            ids.append(each if copies[each] == 1 else f"{each}.{copies[each]}")
     return ids
 
 

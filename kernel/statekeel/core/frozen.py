@@ -37,6 +37,12 @@ class FrozenMap(Mapping[K, V_co]):
     def __len__(self) -> int:
         return len(self._entries)
 
+    def __contains__(self, key: object) -> bool:
+        return key in self._entries
+
+    def __eq__(self, other: object) -> bool:
+        return self._entries == (other._entries if isinstance(other, FrozenMap) else other)
+
     def __hash__(self) -> int:
         return hash(frozenset(self._entries.items()))
 

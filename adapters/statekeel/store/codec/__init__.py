@@ -65,7 +65,7 @@ class Json(Generic[T]):
             parsed = parse(data)
         except RecursionError:
             raise InvalidValue(f"invalid {self._noun}: nested too deeply") from None
-        except (msgspec.MsgspecError, ValueError) as error:
+        except (msgspec.MsgspecError, ValueError, TypeError) as error:
             raise InvalidValue(f"invalid {self._noun}: {error}") from None
         try:
             return convert(parsed)

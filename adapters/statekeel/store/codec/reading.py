@@ -7,6 +7,7 @@ same fields. Compiled functions then make the users' own values from those.
 
 import re
 from collections.abc import Callable, Mapping, Set
+from contextlib import suppress
 from decimal import Decimal
 from functools import partial, reduce
 from operator import or_
@@ -60,10 +61,8 @@ class Reader:
     def parsed_as(self, shape: Shape) -> object:
         """The annotation that msgspec is given for a shape."""
         match shape:
-            case Scalar(kind):
-                return _EXACT_INT if kind is int else str if kind in TEXTS else kind
-            case Choice(kind, values):
-                return Literal.__getitem__(values) if is_plain(shape) else kind
+            case Scalar() | Choice():
+                return _leaf_annotation(shape)
             case Items(_, item):
                 return GenericAlias(tuple, (self.parsed_as(item), ...))
             case Tuple(items):
@@ -151,6 +150,12 @@ class Reader:
         return self._records.setdefault(kind, (struct, read))
 
 
+def _leaf_annotation(shape: Scalar | Choice) -> object:
+    if isinstance(shape, Choice):
+        return Literal.__getitem__(shape.values) if is_plain(shape) else shape.kind
+    return _EXACT_INT if shape.kind is int else str if shape.kind in TEXTS else shape.kind
+
+
 def _is_parsed_whole(shape: Shape) -> bool:
     """Whether what msgspec gives is the value itself."""
     if isinstance(shape, OneOf | Tuple) or (isinstance(shape, Items) and shape.kind is tuple):
@@ -179,17 +184,16 @@ def _read_map(key: Shape, where: str, item: Read, parsed: Mapping[str, object]) 
 
 
 def _read_key(shape: Shape, where: str, text: str) -> object:
-    match shape:
-        case Scalar(kind) if kind is str:
-            return text
-        case Scalar(kind) if kind in TEXTS:
-            return _read_text(kind, f"a key of {where}", text)
-        case Scalar() if re.fullmatch(INTEGER_KEY, text) and abs(int(text)) <= MAX_INT:
-            return int(text)
-        case Choice(kind, values):
-            for value in values:
-                if str(value) == text:
-                    return kind(value)
+    assert isinstance(shape, Scalar | Choice)
+    if shape.kind in TEXTS:
+        return _read_text(shape.kind, f"a key of {where}", text)
+    is_integer = json_type(shape) == "number"
+    if not is_integer or (re.fullmatch(INTEGER_KEY, text) and abs(int(text)) <= MAX_INT):
+        key = int(text) if is_integer else text
+        if isinstance(shape, Scalar):
+            return key
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(key, _leaf_annotation(shape))
     raise Unfit(f"a key of {where} must be {describe(shape)}")
 
 
