@@ -156,6 +156,15 @@ def test_what_served_still_older_data_must_stay(tmp_path):
     assert "Never lower" in check.incompatibilities(till(), tmp_path)[0].fix
 
 
+def test_a_state_s_fields_may_change_their_types(tmp_path):
+    def state(kind, default):
+        return {"last": {"type": kind, "default": default}}
+
+    save(till(state=state(Card | Cash, Cash())), tmp_path)
+    for change in (state(int, 0), state(Card | Pay, Pay()), {}):
+        assert check.incompatibilities(till(state=change), tmp_path) == []
+
+
 def test_any_json_may_not_become_something_narrower(tmp_path):
     save(till(extra={"type": JsonValue, "default": None}), tmp_path)
     assert check.incompatibilities(till(extra={"type": str | None, "default": None}), tmp_path)

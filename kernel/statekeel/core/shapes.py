@@ -6,7 +6,6 @@ the schemas and the fuzzers all work from shapes, so they agree on what a value 
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import InitVar
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from enum import Enum
@@ -325,7 +324,7 @@ def _hints(kind: type) -> dict[str, object]:
         hints = get_type_hints(kind, include_extras=True)
     except NameError as error:
         raise DefinitionError(f"an annotation of {name} can't be resolved: {error}") from None
-    if any(isinstance(hint, InitVar) for hint in hints.values()):
+    if any(type(hint).__name__ == "InitVar" for hint in hints.values()):
         raise DefinitionError(f"{name} has an InitVar, whose value would not be stored")
     compares_by_identity = not any("__eq__" in vars(base) for base in kind.__mro__[:-1])
     for field in fields(kind):

@@ -3,7 +3,6 @@
 A frozen class of either kind is called a *record*.
 """
 
-import dataclasses
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from decimal import Decimal
@@ -39,7 +38,7 @@ class Field(NamedTuple):
 
 def is_record(kind: type) -> bool:
     """Whether attrs or dataclasses made this class."""
-    return attrs.has(kind) or dataclasses.is_dataclass(kind)
+    return attrs.has(kind) or hasattr(kind, "__dataclass_fields__")
 
 
 def fields(kind: type) -> tuple[Field, ...]:
@@ -51,9 +50,7 @@ def fields(kind: type) -> tuple[Field, ...]:
 def _fields(kind: type) -> tuple[Field, ...]:
     if attrs.has(kind):
         return tuple(map(_attrs_field, attrs.fields(kind)))
-    if dataclasses.is_dataclass(kind):
-        return tuple(map(_dataclass_field, dataclasses.fields(kind)))
-    return ()
+    return tuple(_dataclass_fields(kind)) if is_record(kind) else ()
 
 
 def _attrs_field(field: "attrs.Attribute[object]") -> Field:
@@ -64,11 +61,14 @@ def _attrs_field(field: "attrs.Attribute[object]") -> Field:
     return Field(field.name, field.alias or field.name, default, factory, takes_self, *flags)
 
 
-def _dataclass_field(field: "dataclasses.Field[object]") -> Field:
-    default = NO_DEFAULT if field.default is dataclasses.MISSING else field.default
-    factory = None if field.default_factory is dataclasses.MISSING else field.default_factory
-    flags = field.init, field.kw_only is True, field.compare
-    return Field(field.name, field.name, default, factory, False, *flags)
+def _dataclass_fields(kind: type) -> Iterator[Field]:
+    import dataclasses  # It is slow to import, and by now the class's author has done so.
+
+    for field in dataclasses.fields(kind):
+        default = NO_DEFAULT if field.default is dataclasses.MISSING else field.default
+        factory = None if field.default_factory is dataclasses.MISSING else field.default_factory
+        flags = field.init, field.kw_only is True, field.compare
+        yield Field(field.name, field.name, default, factory, False, *flags)
 
 
 def identical(first: object, second: object) -> bool:

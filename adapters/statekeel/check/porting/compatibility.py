@@ -91,11 +91,8 @@ class _Comparison(Generic[S, C, E]):
 
     def of_classes(self, kind: str) -> Iterator[Incompatibility]:
         steps, sampler = self._saved.steps, Sampler(self._saved.schemas[kind])
-        real = (
-            [s.command for s in steps]
-            if kind == "command"
-            else [e for s in steps for e in s.reply.events]
-        )
+        events = [event for step in steps for event in step.reply.events]
+        real = events if kind == "event" else [step.command for step in steps]
         for name, schema in sampler.classes().items():
             examples = [each for each in real if each.get("type") == name]
             problems = (self._try(kind, Sample("", each), is_real=True) for each in examples)
@@ -111,9 +108,6 @@ class _Comparison(Generic[S, C, E]):
         machine, states = self._machine, dict[str, S]()
         fix = "If stored streams should now read so, save the spec again. If not, add a new event."
         for step in (each for each in self._saved.steps if each.reply.events):
-            subject = "event " + ", ".join(
-                dict.fromkeys(str(e.get("type")) for e in step.reply.events)
-            )
             try:
                 events = self._codec.events.decode(self._upcast(step.reply.events))
                 state = fold(machine, states.get(step.vector, machine.initial), events)
@@ -121,6 +115,8 @@ class _Comparison(Generic[S, C, E]):
             except Exception as error:
                 change = f"fails with {type(error).__name__}: {cause_of(error)}"
             if change:
+                names = dict.fromkeys(str(event.get("type")) for event in step.reply.events)
+                subject = f"event {', '.join(names)}"
                 yield Incompatibility(subject, f"replaying vector {step.vector} {change}", fix)
                 return
             if step.advance:
@@ -165,12 +161,7 @@ class _Comparison(Generic[S, C, E]):
         saved = saved | {"phase": self._machine.renamed_phases.get(phase, phase)}
         today = msgspec.json.decode(self._codec.state.encode(state))
         for path, was, now in json_differences(saved, today):
-            # States aren't history, so their fields may come and go, and change their type.
-            is_new_field = (was is ABSENT or now is ABSENT) and not path.endswith("]")
-            is_new_type = type(was) is not type(now) and not any(
-                each is None or each is ABSENT for each in (was, now)
-            )
-            if self._state_is_as_saved or not (is_new_field or is_new_type):
+            if self._state_is_as_saved or not _is_restructured(path, was, now):
                 return f"gave {path} {shown(was)}, and now gives {shown(now)}"
         return None
 
@@ -186,6 +177,15 @@ class _Comparison(Generic[S, C, E]):
         else:
             fix = f"Make upcasters[{today - 1}] convert {name}."
         return Incompatibility(f"{kind} {name}", problem, fix)
+
+
+def _is_restructured(path: str, was: object, now: object) -> bool:
+    """States aren't history, so their fields may come and go, and change their type."""
+    if was is ABSENT or now is ABSENT:
+        return not path.endswith("]")
+    if was is None or now is None:
+        return False
+    return type(was) is not type(now) or isinstance(was, dict)
 
 
 def _rewritten(json: Json[T], data: bytes) -> bytes:

@@ -150,16 +150,7 @@ class Writer:
 
     def _union(self, union: OneOf, where: str, value: str) -> str:
         tests = [self._test(member, value) for member in union.members if is_plain(member)]
-        others = [
-            (
-                member,
-                self._record(member)
-                if isinstance(member, Record)
-                else self.function(member, where),
-            )
-            for member in union.members
-            if not is_plain(member)
-        ]
+        others = [(each, self._member(each, where)) for each in union.members if not is_plain(each)]
         by_class = {class_of(member): write for member, write in others}
 
         def otherwise(value: object) -> object:
@@ -171,6 +162,10 @@ class Writer:
         bind = self.names.bind
         chosen = f"{bind(by_class)}.get(type({value}), {bind(otherwise)})({value})"
         return f"({value} if {' or '.join(tests)} else {chosen})" if tests else chosen
+
+    def _member(self, member: Shape, where: str) -> Write:
+        # The union has chosen by class already, so a record needn't test that again.
+        return self._record(member) if isinstance(member, Record) else self.function(member, where)
 
     def _test(self, plain: Shape, value: str) -> str:
         assert isinstance(plain, Scalar | Choice)
