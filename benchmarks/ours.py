@@ -125,7 +125,8 @@ def long_stream(trial: Trial) -> None:
 
 def replay(trial: Trial) -> None:
     with connect(trial.fixture.url("sqlite")) as db:
-        assert db._store.snapshots(NOTEBOOK.name, ["long"])["long"].version > trial.documents
+        saved = db._executor.loader(NOTEBOOK).snapshots(["long"])
+        assert saved["long"].version > trial.documents
         notebooks = db.repository(NOTEBOOK)
         with trial.timing(1):
             notebook = notebooks.get("long", version=trial.documents)

@@ -8,6 +8,7 @@ from statekeel.check.traces import save
 from statekeel.core import Bound, DefinitionError, Model, Rejected, row
 from statekeel.host import connect
 from statekeel.memory import MemoryStore
+from statekeel.store import Page
 from statekeel.store.inputs import InputError
 from tests.check import machines
 from tests.check.machines import CYCLE, DEAD_END, DEEP, LAWLESS, SOUND, Add, Clear, counter
@@ -115,11 +116,17 @@ def test_checking_through_a_store_leaves_it_as_it_was(url):
         assert list(db.repository(grade.MACHINE).streams()) == [("mine", "ready")]
 
 
+def first_commits(store, wanted):
+    """A `find` that gives the wrong commit for an id that is spent."""
+    streams = [store._index.stream(machine, stream) for machine, stream, _ in wanted]
+    return [s.by_id.get(key[2]) and s.records[0] for s, key in zip(streams, wanted, strict=True)]
+
+
 @pytest.mark.parametrize(
     ("method", "fault", "law"),
     [
-        ("find", lambda *arguments: None, "repeats_change_nothing"),
-        ("read", lambda *arguments: (0, 0, []), "store_agrees"),
+        ("find", first_commits, "repeats_change_nothing"),
+        ("read", lambda *arguments: Page(0, 0, 0, None if arguments[3] else 0, []), "store_agrees"),
     ],
 )
 def test_a_faulty_store_is_caught(monkeypatch, method, fault, law):

@@ -76,6 +76,8 @@ CALLS = {
     "list": (NOTEBOOK,),
     "store verify": (),
     "store copy": ("memory:",),
+    "store backup": ("sqlite:///backup.db",),
+    "store migrate": (),
     "store erase": (NOTEBOOK, ODD),
     "fuzz": ("tally", "--seconds", "0.05"),
     "explore": ("tally", "--max-states", "5"),

@@ -44,6 +44,7 @@ def call(quick, furnished):
 
     def call(name, *options, words=None, **more):
         shutil.copytree(furnished[0], quick.folder, dirs_exist_ok=True)
+        (quick.folder / "backup.db").unlink(missing_ok=True)
         words = [furnished[1] if word == "RECORD" else word for word in words or CALLS[name]]
         more = {"code": int(name in FAILING), "stdin": STDIN.get(name, ""), **more}
         return quick(*name.split(), *options, *words, **more)

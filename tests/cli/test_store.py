@@ -119,7 +119,7 @@ def test_verify_names_the_damage_and_goes_on(project, new_url, damage, complaint
 def test_verify_reports_a_file_store_that_does_not_open(project, new_url):
     fill(url := new_url("file"))
     with open(os.path.join(local_path(url), "log.jsonl"), "r+b") as log:
-        log.seek(200)
+        log.seek(len(log.readline()) + 9)
         log.write(b"?")
     assert "log.jsonl:2: " in project("store", "verify", "--store", url, code=1)
 
@@ -142,7 +142,7 @@ def test_a_url_in_the_wrong_place_does_not_give_its_password_away(project, words
 
 
 def test_attachments_too_large_for_one_batch_are_spread_over_several(monkeypatch):
-    monkeypatch.setattr(copying, "_ATTACHMENT_BYTES", 2_000)
+    monkeypatch.setattr(copying, "_BATCH_BYTES", 2_000)
     source, target = MemoryStore(), MemoryStore()
     for line in map(str, range(9)):
         notebooks = connect(source).repository(NOTEBOOK)

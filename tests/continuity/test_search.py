@@ -361,9 +361,9 @@ def test_one_task_s_damage_does_not_fail_another_s_search(db):
     tasks = Continuity(db)
     broken, sound = tasks.task("broken"), tasks.task("sound")
     broken.enable(), sound.enable(), broken.search("zebra")
-    life, version, _ = db._store.read("continuity", "broken", 0, 1)
-    rubbish = Record(version + 1, None, 0, 1, "open", b"{}", b"[{}]")
-    db._store.append([Append("continuity", "broken", life, [rubbish])])
+    _, version, stamp, *_ = db._store.read("continuity", "broken", 0, 1)
+    rubbish = Record(version + 1, None, 0, 1, "open", b"{}", b"[{}]", 1)
+    db._store.append([Append("continuity", "broken", version, stamp, [rubbish])])
     with pytest.raises(Damaged):
         broken.search("zebra")
     assert sound.search("zebra").status == "available"

@@ -55,8 +55,7 @@ def test_commits_are_synced_again_after_a_snapshot(tmp_path):
         db.repository(grade.MACHINE).execute("a", grade.SetCap(5))
         for _ in range(3):
             db.repository(grade.MACHINE).save_snapshot("a")
-            with store._file as connection:
-                assert connection.pragma("synchronous") == 2  # FULL
+            assert store._file.run(lambda c: c.pragma("synchronous")) == 2  # FULL
 
 
 def test_an_id_is_spent_in_its_own_stream(url):

@@ -7,6 +7,7 @@ from approval import MACHINE, Approve, Approved, Draft, Drafted, Reply, Send
 from statekeel import core, grade
 from statekeel.core import Violation, on, row
 from statekeel.host import Commit, Committed, connect
+from statekeel.host.fingerprint import fingerprint
 from statekeel.store import Busy, Damaged, InvalidValue, WrongStore, waiting
 from statekeel.store.errors import Conflict
 from tests.samples import THREE, A, wait_until
@@ -59,11 +60,13 @@ def test_a_retry_may_carry_a_fresh_clock(db):
     assert documents.execute("a", grade.Claim(1, "run", 0, 10, at_ms=2), command_id="id").repeated
 
 
-def test_rejections_and_no_ops_spend_no_id(replies):
+def test_a_retryable_rejection_or_no_op_spends_no_id(replies):
+    options = {"command_id": "id", "retryable": True}
     replies.execute("r", Draft("hello"))
-    assert replies.execute("r", Send(), command_id="id").code == "wrong_phase"
-    assert replies.execute("r", Draft("hello"), command_id="id").version == 1
-    assert replies.execute("r", Approve("legal"), command_id="id").version == 2
+    assert replies.execute("r", Send(), **options).code == "wrong_phase"
+    assert replies.execute("r", Draft("hello"), **options).version == 1
+    assert replies.execute("r", Approve("legal"), **options).version == 2
+    assert replies.execute("r", Approve("legal"), **options).repeated
 
 
 def test_a_stale_cache_never_shows(replies, rival):
@@ -153,7 +156,7 @@ def test_a_snapshot_from_other_code_is_not_used(db, replies):
         replies.execute("r", Draft(f"text {number}"))
     shouting = on(Drafted, lambda reply, event: Reply("in_review", event.text.upper()))
     changed = evolve(MACHINE, reducers=[shouting, *MACHINE.reducers[1:]])
-    assert db._store.snapshots("approval", ["r"])["r"].version == 128
+    assert db._store.snapshots("approval", ["r"], fingerprint(MACHINE))["r"].version == 128
     assert db.repository(changed).get("r").text == "TEXT 127"
 
 

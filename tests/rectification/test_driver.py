@@ -131,7 +131,7 @@ def test_a_sweep_runs_jobs_side_by_side(db):
 def test_a_damaged_case_is_reported_after_the_others_are_swept():
     store = MemoryStore()
     store.append(
-        [Append("rectification", "a", 0, [Record(1, None, 0, 1, "scoring", b"{}", b"[1]")], {})]
+        [Append("rectification", "a", 0, 0, [Record(1, None, 0, 1, "scoring", b"{}", b"[1]", 1)])]
     )
     cases = opened(Rectifying(connect(store), Engine()), "b")
     with pytest.raises(Damaged, match="stream 'a'"):

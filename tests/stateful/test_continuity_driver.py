@@ -282,7 +282,7 @@ class World(RuleBasedStateMachine):
 
     @invariant()
     def the_store_has_just_the_text_that_is_held(self):
-        commits = b"".join(e.record.command + e.record.events for e in self.store.follow(0, 9999))
+        commits = b"".join(e.record.command + e.record.events for e in self.store.follow("", 9999))
         assert not [word for word in self.said if word.encode() in commits]
         for name, truth in self.truths.items():
             keys = self.store.attachment_keys("continuity", name)

@@ -47,10 +47,9 @@ class Flaky:
         assert SECRET not in repr(batch)
         if self.fault == "busy":
             raise Busy("locked")
-        lives = self.store.append(batch)
+        self.store.append(batch)
         if self.fault == "in doubt":
             raise UnknownOutcome("the line went dead")
-        return lives
 
 
 class Reference:

@@ -10,8 +10,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 
 from statekeel.check.notebook import NOTEBOOK, Notebook, Shut, Write
 from statekeel.core import Rejected, fold, step
-from statekeel.host import Commit, Committed, connect, loader
-from statekeel.host import batch as batches
+from statekeel.host import Commit, Committed, connect, drafts, loader
 from statekeel.host.urls import open_store
 from statekeel.host.verifying import verify
 from statekeel.memory import MemoryStore
@@ -35,7 +34,8 @@ class Abort(Exception):
 
 
 class Reference:
-    def __init__(self, commits=(), attachments=()):
+    def __init__(self, commits=(), attachments=(), answered=()):
+        self.answered = defaultdict(dict, {key: {**held} for key, held in dict(answered).items()})
         self.commits = defaultdict(list, {key: [*held] for key, held in dict(commits).items()})
         self.attachments = defaultdict(
             dict, {key: {**held} for key, held in dict(attachments).items()}
@@ -52,7 +52,14 @@ class Reference:
                 if first.command != command:
                     return Rejected("command_id_reused", "that id was spent on a different command")
                 return Committed(state, first.events, first.version, repeated=True)
+        if command_id in self.answered[key]:
+            first, outcome, version = self.answered[key][command_id]
+            if first != command:
+                return Rejected("command_id_reused", "that id was spent on a different command")
+            return outcome if isinstance(outcome, Rejected) else Committed(state, (), version, True)
         outcome = step(NOTEBOOK, state, command)
+        if command_id and not getattr(outcome, "events", ()):
+            self.answered[key][command_id] = (command, outcome, len(commits))
         if isinstance(outcome, Rejected):
             return outcome
         if outcome.events:
@@ -108,7 +115,9 @@ class Stores(RuleBasedStateMachine):
                     raise Abort
             return outcomes
 
-        rehearsal = Reference(self.reference.commits, self.reference.attachments)
+        rehearsal = Reference(
+            self.reference.commits, self.reference.attachments, self.reference.answered
+        )
         if strict and any(isinstance(rehearsal.execute(*each), Rejected) for each in batch):
             self.seen["aborted"] += 1
             for db in self.sides[side]:
@@ -122,6 +131,7 @@ class Stores(RuleBasedStateMachine):
     def erase(self, side, key):
         existed = bool(self.reference.commits.pop(key, None))
         self.reference.attachments.pop(key, None)
+        self.reference.answered.pop(key, None)
         self.unfollowed.pop(key, None)
         self.seen["erased"] += existed
         assert {each.erase(key[1]) for each in self.repositories(side, key)} == {existed}
@@ -173,7 +183,7 @@ class Stores(RuleBasedStateMachine):
 
 
 def test_no_store_differs_from_the_reference(new_url, monkeypatch):
-    for module in (loader, batches):  # So that short histories meet snapshots.
+    for module in (loader, drafts):  # So that short histories meet snapshots.
         monkeypatch.setattr(module, "SNAPSHOT_EVERY", 2)
     seen = Counter()
     run_state_machine_as_test(

@@ -4,7 +4,7 @@ import pytest
 
 from statekeel.check import StoreContract
 from statekeel.memory import MemoryStore
-from statekeel.store import NO_LIFE, Append, InvalidValue, Record
+from statekeel.store import NO_STAMP, Append, InvalidValue, Record
 from statekeel.store.interface import MAX_VALUE_BYTES
 
 
@@ -37,7 +37,8 @@ class TestPostgres(Contract):
 
 class Unbatched(MemoryStore):
     def append(self, batch):
-        return [MemoryStore.append(self, [each])[0] for each in batch]
+        for each in batch:
+            super().append([each])
 
 
 class Unerasing(MemoryStore):
@@ -46,11 +47,16 @@ class Unerasing(MemoryStore):
 
 
 class Forgetful(MemoryStore):
-    def find(self, machine, stream, command_id):
-        return None if command_id == "c" else super().find(machine, stream, command_id)
+    def find(self, wanted):
+        return [None if key[2] == "c" else MemoryStore.find(self, [key])[0] for key in wanted]
 
 
-@pytest.mark.parametrize("faulty", [Unbatched, Unerasing, Forgetful])
+class Unserializable(MemoryStore):
+    def append(self, batch):
+        super().append([each for each in batch if each.writes])
+
+
+@pytest.mark.parametrize("faulty", [Unbatched, Unerasing, Forgetful, Unserializable])
 def test_the_contract_fails_a_faulty_store(faulty):
     class Faulty(StoreContract):
         held = None
@@ -64,13 +70,13 @@ def test_the_contract_fails_a_faulty_store(faulty):
 
 
 def record(version, command_id=None):
-    return Record(version, command_id, 0, 1, "open", b"{}", b"[]")
+    return Record(version, command_id, 0, 1, "open", b"{}", b"[]", 1)
 
 
 @pytest.mark.parametrize(
     "arguments",
     [
-        ("s", []),
+        ("s", [record(1, "twice"), record(2, "twice")]),
         ("s", [record(0)]),
         ("s", [record(1), record(3)]),
         ("s", [record(1, "")]),
@@ -81,4 +87,4 @@ def record(version, command_id=None):
 )
 def test_what_some_store_could_not_hold_never_reaches_any(arguments):
     with pytest.raises(InvalidValue):
-        Append("m", arguments[0], NO_LIFE, *arguments[1:])
+        Append("m", arguments[0], 0, NO_STAMP, *arguments[1:])

@@ -121,7 +121,7 @@ def test_a_log_that_an_editor_has_saved_reads_the_same(folder, log):
     [
         ("notes.txt", "Mine.", "not a statekeel store"),
         ("log.jsonl", '{"level": "info"}\n', "not a statekeel store"),
-        ("log.jsonl", '{"statekeel": 2}\n', "format 2"),
+        ("log.jsonl", '{"statekeel": 3}\n', "format 3"),
     ],
 )
 def test_a_folder_that_is_not_ours_is_refused_untouched(folder, name, content, complaint):

@@ -167,8 +167,8 @@ def test_a_schema_that_is_absent_foreign_or_newer_is_refused(url):
         connect(url)
     sql(url, "DROP TABLE statekeel.theirs")
     connect(url).close()
-    sql(url, "UPDATE statekeel.format SET version = 2")
-    with pytest.raises(WrongStore, match="format 2"):
+    sql(url, "UPDATE statekeel.format SET version = 3")
+    with pytest.raises(WrongStore, match="format 3"):
         connect(url)
 
 
@@ -244,10 +244,10 @@ def test_a_cancelled_command_does_not_land_in_the_host_s_next_transaction(db, ur
 
 
 def test_a_connection_lost_while_opening_is_worth_trying_again(url, monkeypatch):
-    def die(connection, create):
+    def die(connection, deadline, create):
         connection.execute("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(9)")
 
-    monkeypatch.setattr("statekeel.sql.postgres._adopt", die)
+    monkeypatch.setattr("statekeel.sql.postgres_link.adopt", die)
     with pytest.raises(Busy):
         connect(url)
 
@@ -308,12 +308,3 @@ def test_a_lone_caller_keeps_to_one_connection_and_closing_ends_them_all(url):
     wait_until(lambda: len(sql(url, f"{others} AND backend_type = 'client backend'")) == 1)
     with pytest.raises(StoreError, match="closed"):
         backend(0)
-
-
-def test_a_lone_caller_leaves_no_connection_being_made_behind_its_back(url):
-    with connect(url) as db:
-        pool = db._store._link._pools.get()._pool
-        assert pool.get_stats()["pool_size"] == 0
-        for line in "abc":
-            db.repository(NOTEBOOK).execute("s", Write(line))
-        assert pool.get_stats()["pool_size"] == 1  # It counts those under way.

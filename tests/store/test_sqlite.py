@@ -10,8 +10,7 @@ from statekeel import grade
 from statekeel.check.notebook import NOTEBOOK, Write
 from statekeel.host import connect
 from statekeel.sql.sqlite import SqliteStore
-from statekeel.store import Busy, Damaged, WrongStore, waiting
-from statekeel.store.interface import NO_LIFE, Append, Record, Snapshot
+from statekeel.store import Append, Busy, Damaged, Record, Snapshot, WrongStore, waiting
 
 
 @pytest.fixture
@@ -25,16 +24,17 @@ def sql(path, statement):
 
 
 def fill(path):
-    records = [Record(n, f"id{n}", n, 1, "open", b"secret", b"secret") for n in (1, 2, 3)]
+    records = [Record(n, f"id{n}", n, 1, "open", b"secret", b"secret", 7) for n in (1, 2, 3)]
     with closing(SqliteStore(str(path))) as store:
-        (life,) = store.append([Append("m", "s", NO_LIFE, records, {"key": b"secret" * 9999})])
-        store.append([Append("m", "other", NO_LIFE, [Record(1, None, 0, 1, "open", b"", b"")])])
-        store.save_snapshot("m", "s", Snapshot(life, 3, "code", b"secret"))
+        store.append([Append("m", "s", 0, 0, records, {"key": b"secret" * 9999})])
+        store.append([Append("m", "other", 0, 0, [Record(1, None, 0, 1, "open", b"", b"", 8)])])
+        store.save_snapshot("m", "s", Snapshot(7, 3, 7, "code", b"secret"))
 
 
 def test_a_new_store_is_private_and_fully_synchronous(tmp_path):
-    with closing(SqliteStore(str(tmp_path / "a/b/state.db"))) as store, store._file as connection:
-        assert (connection.pragma("synchronous"), connection.pragma("journal_mode")) == (2, "wal")
+    with closing(SqliteStore(str(tmp_path / "a/b/state.db"))) as store:
+        settings = store._file.run(lambda c: (c.pragma("synchronous"), c.pragma("journal_mode")))
+        assert settings == (2, "wal")
         modes = {each.name: each.stat().st_mode & 0o777 for each in tmp_path.rglob("*")}
     assert set(modes.values()) == {0o600, 0o700}
     assert len(modes) == 5
@@ -46,12 +46,12 @@ def test_a_file_that_is_not_ours_is_refused_untouched(path, kind):
         path.write_text("These are my notes.\n" * 99)
     elif kind == "newer":
         fill(path)
-        sql(path, "PRAGMA user_version = 2")
+        sql(path, "PRAGMA user_version = 3")
     else:
         sql(path, "CREATE TABLE streams (x)")
     before = path.read_bytes()
     with pytest.raises(
-        WrongStore, match="format 2" if kind == "newer" else "not a statekeel store"
+        WrongStore, match="format 3" if kind == "newer" else "not a statekeel store"
     ):
         SqliteStore(str(path))
     assert (path.read_bytes(), os.listdir(path.parent)) == (before, [path.name])
@@ -71,8 +71,8 @@ def test_a_one_byte_file_is_not_taken_for_an_empty_store(path):
         ("UPDATE commits SET at_ms = 9 WHERE version = 2", "commit 2 fails its checksum"),
         ("DELETE FROM commits WHERE version = 2", "not all there"),
         ("DELETE FROM commits WHERE version = 3", "not all there"),
-        ("DELETE FROM commits WHERE life = 1", "not all there"),
-        ("UPDATE streams SET version = 2 WHERE life = 1", "not all there"),
+        ("DELETE FROM commits WHERE stream = 1", "not all there"),
+        ("UPDATE streams SET version = 2 WHERE id = 1", "not all there"),
     ],
 )
 def test_damage_is_loud_and_local(path, damage, complaint):
@@ -89,7 +89,7 @@ def test_a_damaged_attachment_is_an_error_and_a_damaged_snapshot_is_dropped(path
     fill(path)
     sql(path, "UPDATE attachments SET content = x'00'; UPDATE snapshots SET state = x'00'")
     with closing(SqliteStore(str(path))) as store:
-        assert store.snapshots("m", ["s"]) == {}
+        assert store.snapshots("m", ["s"], "code") == {}
         with pytest.raises(Damaged, match="attachment 'key'"):
             store.attachment("m", "s", "key")
 

@@ -32,7 +32,7 @@ def counts_text(counts: Mapping[str, int]) -> str:
 
 def redacted(line: str) -> str:
     """A store's URL that is typed in the wrong place comes back in an error, password and all."""
-    return re.sub(r"(postgres(?:ql)?:/++)\S+", r"\1...", line)
+    return re.sub(r"(postgres(?:ql)?(?:\+\w+)?:/++)\S+", r"\1...", line)
 
 
 def warn(line: str) -> None:

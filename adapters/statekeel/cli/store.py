@@ -1,14 +1,20 @@
 """Looking after data."""
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 import click
 
 from statekeel.cli.exits import FAILED
 from statekeel.cli.options import json_option, store_option
 
+if TYPE_CHECKING:
+    from statekeel.host.copying import Copied
+
 
 @click.group("store")
 def store_group() -> None:
-    """Verify, copy and erase stored data.
+    """Verify, back up, copy, migrate and erase stored data.
 
     \b
     Example:
@@ -25,8 +31,8 @@ def store_group() -> None:
 def verify(machines: tuple[str, ...], store: str | None, as_json: bool) -> int:
     """Read every commit and attachment, and exit 1 if any is damaged.
 
-    The streams of built-in machines, and of each --machine, are replayed as well, and each
-    task's archive is compared with its ledger.
+    The streams of built-in machines, and of each --machine, are replayed as well. Their
+    states must keep the invariants and match their snapshots, and each task's archive its ledger.
 
     \b
     Example:
@@ -56,8 +62,9 @@ def verify(machines: tuple[str, ...], store: str | None, as_json: bool) -> int:
 def copy(urls: tuple[str, ...], store: str | None, as_json: bool) -> int:
     """Copy every stream, with its command ids and attachments.
 
-    SOURCE defaults to the store. Running it again adds only what is new. A stream whose history
-    differs in TARGET is left alone and reported, and the exit code is then 1.
+    SOURCE defaults to the store, and is copied as it is at one moment. Running it again adds only
+    what is new. A stream whose history differs in TARGET is left alone and reported, and the exit
+    code is then 1.
 
     \b
     Example:
@@ -68,16 +75,53 @@ def copy(urls: tuple[str, ...], store: str | None, as_json: bool) -> int:
 
     if len(urls) + (store is not None) > 2:
         raise click.UsageError("give one source and one target")
-    tally = _Tally(as_json, "streams", "copied_commits")
     with (
         open_raw_store(urls[0] if len(urls) == 2 else store) as source,
         open_raw_store(urls[-1], create=True) as target,
     ):
-        for each in copy(source, target):
-            tally.add(
-                each.machine, each.stream, each.problem, each.stream is not None, each.commits
-            )
-    return tally.conclude()
+        return _tell_copied(copy(source, target), as_json)
+
+
+@store_group.command()
+@click.argument("target")
+@store_option
+@json_option
+def backup(target: str, store: str | None, as_json: bool) -> int:
+    """Copy the store to a new one, whole or not at all.
+
+    Hosts can go on writing meanwhile. TARGET, a sqlite: or file: URL, does not appear if
+    any stream is damaged: the exit code is then 1, and `store copy` can save the rest.
+
+    \b
+    Example:
+      statekeel store backup sqlite:///backups/monday.db
+    """
+    from statekeel.cli.lookup import open_raw_store
+    from statekeel.host.backup import back_up
+
+    with open_raw_store(store) as source:
+        return _tell_copied(back_up(source, target), as_json)
+
+
+@store_group.command()
+@store_option
+@json_option
+def migrate(store: str | None, as_json: bool) -> int:
+    """Bring a store of an older format up to date.
+
+    Any command or host does this when it opens the store, if it has the right to. Run this as the
+    store's owner when the hosts don't.
+
+    \b
+    Example:
+      statekeel store migrate --store postgresql://owner@db.example/app
+    """
+    from statekeel.cli.lookup import open_raw_store
+    from statekeel.cli.output import tell
+
+    with open_raw_store(store):
+        tell(as_json, {"ok": True}, "the store's format is up to date")
+    return 0
 
 
 @store_group.command()
@@ -110,6 +154,13 @@ def erase(machine: str, streams: tuple[str, ...], store: str | None, as_json: bo
             told = f"{stream}: {'erased' if erased else f'no such {name} stream'}"
             tell(as_json, {"machine": name, "stream": stream, "erased": erased}, told, flush=True)
     return code
+
+
+def _tell_copied(results: "Iterable[Copied]", as_json: bool) -> int:
+    tally = _Tally(as_json, "streams", "copied_commits")
+    for each in results:
+        tally.add(each.machine, each.stream, each.problem, each.stream is not None, each.commits)
+    return tally.conclude()
 
 
 class _Tally:

@@ -1,25 +1,29 @@
 """The files beside the log. Attachments can be deleted and snapshots rebuilt, so neither is in it.
 
-They are named by numbers alone, so users' text never becomes a path. The caller holds the lock.
+They are named by numbers alone, so users' text never becomes a path. A stream's snapshots share one
+file, named for the position of its first commit. The caller holds the lock.
 """
 
-import re
+import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
 
 from msgspec import Raw
 
-from statekeel.file.lines import SNAPSHOT_FILE, Blob, SnapshotFile, parse, seal, unseal
+from statekeel.file.lines import SNAPSHOT_LINE, Blob, SnapshotLine, parse, seal, unseal
 from statekeel.store.disk import keep_owner, open_private, sync, sync_folder
-from statekeel.store.index import Index
-from statekeel.store.interface import NO_LIFE, Snapshot
+from statekeel.store.errors import Damaged
+from statekeel.store.index import Index, Stream
+from statekeel.store.interface import SNAPSHOTS_KEPT
+from statekeel.store.interrupts import Ignoring
+from statekeel.store.records import Snapshot
 
 
 class Extras:
     def __init__(self, folder: str) -> None:
+        self._folder = folder
         self._attachments, self._snapshots = Path(folder, "attachments"), Path(folder, "snapshots")
 
     def put(self, position: int, number: int, content: bytes) -> Blob:
@@ -40,52 +44,81 @@ class Extras:
         content = _read(self._attachments / blob.name)
         return content if content is not None and crc32(content) == blob.checksum else None
 
+    def lost(self, machine: str, stream: str, key: str, blob: Blob) -> Damaged:
+        place = f"{self._folder}: {machine} stream {stream!r}"
+        return Damaged(f"{place}: attachment {key!r} ({blob.name}) is lost or altered")
+
     def discard(self, blobs: Iterable[Blob]) -> None:
         for blob in blobs:
-            with suppress(OSError):  # The commit stands, and a later sweep will get it.
+            with Ignoring(OSError):  # The commit stands, and a later sweep will get it.
                 (self._attachments / blob.name).unlink()
 
-    def snapshot(self, life: int) -> Snapshot | None:
-        text = (_read(self._snapshots / str(life)) or b"").strip()
-        saved = None if unseal(text, life) is None else parse(text, SNAPSHOT_FILE)
-        if saved is None:
-            return None
-        return Snapshot(life, saved.version, saved.fingerprint, bytes(saved.state))
+    def snapshot(self, held: Stream[Blob], fingerprint: str) -> Snapshot | None:
+        for saved in self._snapshots_at(held.positions[0]) if held.records else ():
+            if saved.fingerprint == fingerprint:
+                state = bytes(saved.state)
+                return Snapshot(held.life, saved.version, saved.stamp, fingerprint, state)
+        return None
 
-    def save_snapshot(self, snapshot: Snapshot) -> None:
-        life, version, fingerprint, state = snapshot
-        with _create(self._snapshots / str(life)) as file:
-            file.write(seal(SnapshotFile(version, fingerprint, Raw(state)), life)[0])
+    def save_snapshot(self, held: Stream[Blob], snapshot: Snapshot) -> None:
+        _, version, stamp, fingerprint, state = snapshot
+        first = held.positions[0]
+        others = [each for each in self._snapshots_at(first) if each.fingerprint != fingerprint]
+        kept = [SnapshotLine(version, fingerprint, Raw(state), stamp), *others][:SNAPSHOTS_KEPT]
+        with _create(self._snapshots / str(first)) as file:
+            file.writelines([seal(each, first)[0] for each in kept])
+
+    def check_log_is_whole(self, index: Index[Blob]) -> None:
+        """A log that has lost its end looks sound by itself, but a later snapshot gives it away."""
+        for name in filter(str.isdecimal, _numbered(self._snapshots)):
+            first = int(name)
+            slot = index.log[first] if first < len(index.log) else None
+            if (slot is None and first < len(index.log)) or isinstance(slot, int):
+                continue  # Its stream was erased, and a crash came before the sweep.
+            commits = len(index.stream(slot[0], slot[1]).records) if slot else 0
+            if any(saved.version > commits for saved in self._snapshots_at(first)):
+                raise Damaged(
+                    f"{self._folder}: log.jsonl has lost its end, since snapshots/{name} is of a "
+                    "later commit. Restore a backup, or if this log is the one that you want, "
+                    "delete the folder snapshots"
+                )
 
     def sweep(self, index: Index[Blob]) -> None:
-        """Delete what a crash or an erasure has left.
+        """Delete what a crash or an erasure has left."""
+        streams = index.streams.values()
+        _keep_only(self._attachments, (b.name for s in streams for b in s.attachments.values()))
+        _keep_only(self._snapshots, (str(s.positions[0]) for s in streams if s.records))
 
-        A file's name starts with the position of a commit, so only streams that have files are
-        looked at.
-        """
-        for folder in (self._attachments, self._snapshots):
-            paths = list(folder.glob("[0-9]*"))
-            starts = (re.findall("[0-9]+", path.name)[0] for path in paths)
-            owners = {held.life: held for held in (index.stream_at(int(each)) for each in starts)}
-            if folder == self._snapshots:
-                wanted = {str(life) for life in owners if life != NO_LIFE}
-            else:
-                wanted = {
-                    blob.name for held in owners.values() for blob in held.attachments.values()
-                }
-            doomed = [path for path in paths if path.name not in wanted]
-            for path in doomed:
-                path.unlink()
-            if doomed:
-                sync_folder(str(folder))
+    def _snapshots_at(self, first: int) -> list[SnapshotLine]:
+        lines = map(bytes.strip, (_read(self._snapshots / str(first)) or b"").splitlines())
+        found = [parse(line, SNAPSHOT_LINE) for line in lines if unseal(line, first) is not None]
+        return [each for each in found if each]
+
+
+def _keep_only(folder: Path, wanted: Iterable[str]) -> None:
+    present = _numbered(folder)
+    if doomed := present and present.difference(wanted):
+        for name in doomed:
+            (folder / name).unlink()
+        sync_folder(str(folder))
+
+
+def _numbered(folder: Path) -> set[str]:
+    try:
+        return {name for name in os.listdir(folder) if name[0].isdecimal()}
+    except FileNotFoundError:
+        return set()
 
 
 def _read(path: Path) -> bytes | None:
-    return path.read_bytes() if path.exists() else None
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
 
 
 def _create(path: Path) -> BinaryIO:
-    if not path.parent.exists():
+    if not os.access(path.parent, os.F_OK):
         path.parent.mkdir(0o700)
         keep_owner(str(path.parent))
     return open(path, "wb", opener=open_private)

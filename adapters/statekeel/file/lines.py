@@ -2,7 +2,7 @@
 
 Each line is a JSON object that ends with `"crc"`: the CRC-32 of the bytes before that field,
 continued from the line above, so that a line that is lost or moved is noticed too. The first line
-is a `Header`, and each other is a `Line`.
+is a `Header`, and each other is a `Line`. Format 1 had only `Commit` lines, with no stamps.
 """
 
 import re
@@ -12,9 +12,13 @@ from zlib import crc32
 
 import msgspec
 
+from statekeel.store.records import NO_STAMP, Wake
+
 T = TypeVar("T")
 
-FORMAT: Final = 1
+FORMAT: Final = 2
+NOTHING: Final = msgspec.Raw(b"")
+"""An optional field of JSON that is left out."""
 _Position = Annotated[int, msgspec.Meta(ge=1, le=2**31)]  # The index has a slot for each.
 _SEAL: Final = b',"crc":"%08x"}'
 _SEAL_SIZE: Final = len(_SEAL % 0)
@@ -26,6 +30,8 @@ class Header(msgspec.Struct, frozen=True):
     identity: str = ""
     next_position: _Position = 1
     """Erasing may remove the last commits, and their positions must stay spent."""
+    migrated: int = 0
+    """The last position that format 1 gave out."""
 
 
 class Blob(msgspec.Struct, frozen=True, array_like=True):
@@ -41,12 +47,13 @@ class Blob(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Line(msgspec.Struct, omit_defaults=True):
-    """One commit."""
-
     position: _Position
     batch: tuple[int, int, int]
-    """The commits that count only together: their first and last positions, and a bound on their
+    """The lines that count only together: their first and last positions, and a bound on their
     bytes, which tells a torn write from damage that reaches into later ones."""
+
+
+class Commit(Line):
     machine: str
     stream: str
     version: int
@@ -56,18 +63,42 @@ class Line(msgspec.Struct, omit_defaults=True):
     phase: str
     command: msgspec.Raw
     events: msgspec.Raw
+    stamp: int = NO_STAMP
+    definition: int = 0
+    work: msgspec.Raw = NOTHING
+    metadata: msgspec.Raw = NOTHING
     attachments: dict[str, Blob | None] = {}
+    wake: Wake | None = None
 
 
-class SnapshotFile(msgspec.Struct):
+class Amendment(Line):
+    """A change to a stream that isn't a commit."""
+
+    machine: str
+    stream: str = msgspec.field(name="amends")
+    receipts: dict[str, msgspec.Raw] = {}
+    attachments: dict[str, Blob | None] = {}
+    wake: Wake | None = None
+
+
+class Erased(Line):
+    """What is left of an erased commit, so that a follower can go on from its position."""
+
+    stamp: int = msgspec.field(name="erased")
+
+
+class SnapshotLine(msgspec.Struct):
     version: int
     fingerprint: str
     state: msgspec.Raw
+    stamp: int = NO_STAMP
 
 
 HEADER: Final = msgspec.json.Decoder(Header)
-LINE: Final = msgspec.json.Decoder(Line)
-SNAPSHOT_FILE: Final = msgspec.json.Decoder(SnapshotFile)
+SNAPSHOT_LINE: Final = msgspec.json.Decoder(SnapshotLine)
+_COMMIT: Final = msgspec.json.Decoder(Commit)
+_AMENDMENT: Final = msgspec.json.Decoder(Amendment)
+_ERASED: Final = msgspec.json.Decoder(Erased)
 _encode: Final = msgspec.json.Encoder().encode
 
 
@@ -99,6 +130,10 @@ def unseal(line: bytes, previous: int) -> int | None:
     """The checksum of `line`, which has no line ending, if it is intact."""
     checksum = crc32(line[:-_SEAL_SIZE], previous)
     return checksum if line.endswith(_SEAL % checksum) else None
+
+
+def parse_line(text: bytes) -> Line | None:
+    return parse(text, _COMMIT) or parse(text, _AMENDMENT) or parse(text, _ERASED)
 
 
 def parse(line: bytes, decoder: msgspec.json.Decoder[T]) -> T | None:

@@ -1,227 +1,197 @@
 """The file store: `log.jsonl` is the truth, and each process keeps an index of it in memory."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from itertools import groupby
-from operator import attrgetter
-from pathlib import Path
-from sys import intern
-from typing import Final
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import IO, Final, TypeVar
 
 from msgspec import Raw
 
-from statekeel.file.extras import Extras
-from statekeel.file.lines import Blob, Line
-from statekeel.file.lock import FolderLock
-from statekeel.file.log import Log, write_log
-from statekeel.store.disk import create_private, sync_folder
-from statekeel.store.errors import (
-    Busy,
-    Conflict,
-    Damaged,
-    InvalidValue,
-    NoStore,
-    StoreError,
-    UnknownOutcome,
-    WrongStore,
-)
-from statekeel.store.forking import fork_safe_lock
-from statekeel.store.index import Index, IndexedReads
-from statekeel.store.interface import NO_LIFE, Append, Record, Snapshot, new_identity
+from statekeel.file.folder import Folder
+from statekeel.file.lines import NOTHING, Amendment, Blob, Commit, Line
+from statekeel.store.errors import Damaged, UnknownOutcome
+from statekeel.store.index import Index
+from statekeel.store.indexed import IndexedReader, within_a_page
+from statekeel.store.interface import Append, Reader, check_wake
+from statekeel.store.interrupts import Ignoring, is_interrupt
+from statekeel.store.records import NO_WAKE, Head, Snapshot
+from statekeel.store.waiting import BRIEF_SECONDS, now_ms
 
-_OWNER: Final = attrgetter("machine", "stream")
+T = TypeVar("T")
+
+_UNMEASURED: Final = (0, 0, 0)
 
 
-class FileStore(IndexedReads[Blob]):
+class FileStore(IndexedReader[Blob]):
     """See `Store`. Any number of local processes may share one."""
 
     def __init__(self, path: str, *, create: bool = True) -> None:
-        self._folder = os.path.abspath(path)
-        self._path = os.path.join(self._folder, "log.jsonl")
-        self._extras, self._swept = Extras(self._folder), False
-        self._index, self._closed, self.created = Index[Blob](), False, False
-        self._log: Log | None = None
-        self._folder_lock = FolderLock(self._folder)
-        # Processes that share a handle share its lock, so none is carried through a fork.
-        self._lock = fork_safe_lock(self._folder_lock.close)
-        try:
-            if create:
-                create_private(self._folder, folder=True)
-            with self._folder_lock:
-                self._adopt(create)
-                self.identity = self._catch_up().identity
-        except BaseException as error:
-            self.close()
-            if isinstance(error, NotADirectoryError):
-                raise WrongStore(f"{self._folder} is not a statekeel store's folder") from None
-            if isinstance(error, OSError):
-                raise NoStore(f"no store at {self._folder}: {error.strerror}") from None
-            raise
+        self._folder = Folder(os.path.abspath(path), create=create)
+        self._extras, self.created = self._folder.extras, self._folder.created
 
-    def append(self, batch: Sequence[Append]) -> list[int]:
-        with self._current(locked=True) as index:
+    def append(self, batch: Sequence[Append]) -> None:
+        def append(index: Index[Blob]) -> None:
             index.admit(batch)
-            if not self._swept:  # Not on opening: a reader should delete nothing.
-                self._sweep()
-            if not batch:
-                return []
-            lines = self._lines(batch)
-            obsolete = [
-                blob
-                for append in batch
-                for key in append.attachments
-                if (blob := index.stream(append.machine, append.stream).attachments.get(key))
+            self._folder.sweep_once()
+            lines, parts, obsolete = list[Line](), [], list[Blob]()
+            for each in batch:
+                if each.writes:
+                    position = len(index.log) + len(lines)
+                    blobs = self._put(position, each.attachments) if each.attachments else {}
+                    lines += _lines(position, each, blobs)
+                    parts.append((each, position, blobs))
+            if any(blob for _, _, blobs in parts for blob in blobs.values()):
+                self._extras.settle()
+            if lines:
+                self._folder.write(lines)
+            for each, position, blobs in parts:
+                key, wake = (each.machine, each.stream), each.wake if each.records else None
+                if blobs:
+                    obsolete += filter(None, map(index.stream(*key).attachments.get, blobs))
+                index.add(key, position, each.records, blobs, each.receipts, wake)
+            if lines:
+                index.skip_to(lines[-1].position + 1)
+            self._extras.discard(obsolete)
+
+        self._folder.run(append, lock=True)
+
+    def reschedule(self, machine: str, heads: Sequence[Head]) -> list[bool]:
+        def reschedule(index: Index[Blob]) -> list[bool]:
+            done = [index.stream(machine, h.stream).is_at(h.version, h.stamp) for h in heads]
+            current = [head for head, is_current in zip(heads, done, strict=True) if is_current]
+            lines = [
+                Amendment(position, _UNMEASURED, machine, head.stream, wake=head.wake)
+                for position, head in enumerate(current, len(index.log))
             ]
-            assert self._log is not None
-            self._log.append(lines)
-            lives, end = [], 0
-            for append in batch:
-                end += len(append.records)
-                blobs = lines[end - 1].attachments
-                lives.append(index.add(append.machine, append.stream, append.records, blobs))
-            if obsolete:
-                self._extras.discard(obsolete)
-            return lives
+            if lines:
+                self._folder.write(lines)
+            for line in lines:
+                index.add((machine, line.stream), line.position, (), {}, (), line.wake)
+                index.skip_to(line.position + 1)
+            return done
+
+        for head in heads:
+            check_wake(head.wake)
+        return self._folder.run(reschedule, lock=True)
 
     def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
-        with self._current(locked=True) as index:
+        def read(index: Index[Blob]) -> tuple[Blob | None, bytes | None]:
             blob = index.stream(machine, stream).attachments.get(key)
-            content = None if blob is None else self._extras.get(blob)
+            return blob, None if blob is None else self._extras.get(blob)
+
+        blob, content = self._folder.run(read, lock=True)
         if blob is not None and content is None:
-            place = f"{self._folder}: {machine} stream {stream!r}"
-            raise Damaged(f"{place}: attachment {key!r} ({blob.name}) is lost or altered")
+            raise self._extras.lost(machine, stream, key, blob)
         return content
 
-    def snapshots(self, machine: str, streams: Sequence[str]) -> dict[str, Snapshot]:
-        with self._current(locked=True) as index:
-            found = ((s, self._extras.snapshot(index.stream(machine, s).life)) for s in streams)
-            return {stream: saved for stream, saved in found if saved}
+    def snapshots(
+        self, machine: str, streams: Sequence[str], fingerprint: str
+    ) -> dict[str, Snapshot]:
+        def read(index: Index[Blob]) -> dict[str, Snapshot]:
+            found = (
+                (stream, self._extras.snapshot(index.stream(machine, stream), fingerprint))
+                for stream in streams
+            )
+            return within_a_page((stream, saved) for stream, saved in found if saved)
+
+        return self._folder.run(read)  # One that is being written fails its checksum.
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
-        # Not worth an error here, which would have the whole log read again.
-        with self._current(locked=True) as index, suppress(OSError):
-            if index.stream(machine, stream).life == snapshot.life:
-                self._extras.save_snapshot(snapshot)
+        def save(index: Index[Blob]) -> None:
+            held = index.stream(machine, stream)
+            # One from a history that a restore has undone would pass for proof of damage.
+            commit = held.records[snapshot.version - 1 : snapshot.version]
+            if held.life == snapshot.life and commit:
+                with Ignoring(OSError):  # An error would have the whole log read again.
+                    self._extras.save_snapshot(held, snapshot)
+
+        self._folder.run(save, lock=True, seconds=BRIEF_SECONDS)
 
     def erase(self, machine: str, stream: str) -> bool:
-        with self._current(locked=True) as index:
-            existed = index.stream(machine, stream).life != NO_LIFE
+        def erase(index: Index[Blob]) -> bool:
+            existed = bool(index.stream(machine, stream).records)
             try:
-                if existed:
-                    kept = self._lines_without(machine, stream)
-                    write_log(self._path, self.identity, index.next_position, kept)
-                    self._catch_up()
-                self._sweep()  # In any case, so that a retry can finish the job.
+                self._folder.erase((machine, stream))
             except OSError as error:
-                raise UnknownOutcome(f"{self._folder}: erase it again: {error.strerror}") from error
+                if is_interrupt(error):
+                    raise
+                cause = f"erase it again: {error.strerror}"
+                raise UnknownOutcome(f"{self._folder.path}: {cause}") from error
             return existed
 
+        return self._folder.run(erase, lock=True)
+
     def check(self) -> list[str]:
-        with self._lock:
-            self._forget()
+        self._folder.forget()
         try:
-            with self._current():
-                return []
+            return self._folder.run(lambda index: [])
         except Damaged as damage:
             return [str(damage)]
 
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            self._forget()
-            self._folder_lock.close()
-
     @contextmanager
-    def _current(self, *, locked: bool = False) -> Iterator[Index[Blob]]:
-        with self._lock:
-            if self._closed:
-                raise StoreError(f"{self._folder}: the store is closed")
-            try:
-                if self._log and not locked and self._log.is_current():
-                    yield self._index
-                else:
-                    with self._folder_lock:
-                        self._catch_up()
-                        yield self._index
-            except (Conflict, Busy, InvalidValue):
-                raise
-            except BaseException as error:
-                self._forget()  # The index may be ahead of the log, or behind it.
-                if isinstance(error, OSError):
-                    raise StoreError(f"{self._folder}: {error.strerror or error}") from error
-                raise
+    def frozen(self) -> Iterator[Reader]:
+        from tempfile import TemporaryFile  # It is slow to import.
 
-    def _adopt(self, create: bool) -> None:
-        if os.path.exists(self._path):
-            return
-        if set(os.listdir(self._folder)) - {"log.jsonl.new", "lost+found"}:
-            raise WrongStore(f"{self._folder} is not a statekeel store, and is not empty")
-        if not create:
-            raise NoStore(f"no store at {self._folder}: the folder is empty")
-        write_log(self._path, new_identity(), 1)
-        self.created = True
+        with TemporaryFile() as spool:
+            yield self._folder.run(lambda index: _Frozen(self, index, spool), lock=True)
 
-    def _forget(self) -> None:
-        if self._log:
-            self._log.close()
-        self._log, self._index = None, Index()
+    def now_ms(self) -> int:
+        return now_ms()
 
-    def _catch_up(self) -> Log:
-        if self._log and self._log.is_current():
-            return self._log
-        if self._log is None or self._log.is_replaced():
-            self._forget()
-            self._log = Log(self._path)
-            sync_folder(self._folder)  # Whoever put it there may have died before doing this.
-        for batch in self._log.read():
-            self._apply(batch)
-        self._index.skip_to(self._log.next_position)
-        return self._log
+    def close(self) -> None:
+        self._folder.close()
 
-    def _apply(self, lines: Sequence[Line]) -> None:
-        """Index one batch, whose positions have no gap."""
-        self._index.skip_to(lines[0].position)
-        for (machine, stream), run in groupby(lines, _OWNER):
-            records, attachments = [], {}
-            for version, line in enumerate(
-                run, len(self._index.stream(machine, stream).records) + 1
-            ):
-                if line.version != version:  # Loading it would never end.
-                    raise Damaged(
-                        f"{self._path}: {machine} stream {stream!r} has no commit {version}"
-                    )
-                about = (line.version, line.id, line.at_ms, line.revision, intern(line.phase))
-                records.append(Record(*about, bytes(line.command), bytes(line.events)))
-                attachments.update(line.attachments)
-            self._index.add(intern(machine), stream, records, attachments)
+    def _with_index(self, work: Callable[[Index[Blob]], T]) -> T:
+        return self._folder.run(work)
 
-    def _lines(self, batch: Sequence[Append]) -> list[Line]:
-        """The lines for `batch`. The attachments that they refer to go to disk first."""
-        lines: list[Line] = []
-        first, has_blobs = self._index.next_position, False
-        for append in batch:
-            for version, id_, at_ms, revision, phase, command, events in append.records:
-                place = (first + len(lines), (0, 0, 0), append.machine, append.stream)
-                about = (*place, version, id_, at_ms, revision, phase)
-                lines.append(Line(*about, Raw(command), Raw(events)))
-            for number, (key, content) in enumerate(append.attachments.items()):
-                blob = None
-                if content is not None:
-                    blob, has_blobs = self._extras.put(lines[-1].position, number, content), True
-                lines[-1].attachments[key] = blob
-        if has_blobs:
-            self._extras.settle()
-        return lines
+    def _put(self, position: int, changes: Mapping[str, bytes | None]) -> dict[str, Blob | None]:
+        """Attachments go to disk before the line that refers to them."""
+        return {
+            key: None if content is None else self._extras.put(position, number, content)
+            for number, (key, content) in enumerate(changes.items())
+        }
 
-    def _lines_without(self, machine: str, stream: str) -> Iterator[Line]:
-        with closing(Log(self._path)) as log:
-            for batch in log.read():
-                yield from (
-                    each for each in batch if (each.machine, each.stream) != (machine, stream)
-                )
 
-    def _sweep(self) -> None:
-        self._extras.sweep(self._index)
-        Path(f"{self._path}.new").unlink(missing_ok=True)
-        self._swept = True
+class _Frozen(IndexedReader[Blob]):
+    """A copy of the index. Writers delete attachments, so those are copied to a nameless file."""
+
+    def __init__(self, store: FileStore, index: Index[Blob], spool: IO[bytes]) -> None:
+        self._store, self._index, self._spool = store, index.copy(), spool
+        self._spans: dict[Blob, tuple[int, int]] = {}
+        for held in index.streams.values():
+            for blob in held.attachments.values():
+                if (content := store._extras.get(blob)) is not None:
+                    self._spans[blob] = (len(content), spool.tell())
+                    spool.write(content)
+        spool.flush()
+
+    def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
+        blob = self._index.stream(machine, stream).attachments.get(key)
+        if blob is not None and blob not in self._spans:
+            raise self._store._extras.lost(machine, stream, key, blob)
+        return None if blob is None else os.pread(self._spool.fileno(), *self._spans[blob])
+
+    def snapshots(
+        self, machine: str, streams: Sequence[str], fingerprint: str
+    ) -> dict[str, Snapshot]:
+        return self._store.snapshots(machine, streams, fingerprint)  # Each names its own commit.
+
+    def _with_index(self, work: Callable[[Index[Blob]], T]) -> T:
+        return work(self._index)
+
+
+def _lines(first: int, append: Append, blobs: dict[str, Blob | None]) -> list[Line]:
+    """The lines for `append`, from position `first`. The last one carries its attachments."""
+    lines, owner = list[Commit | Amendment](), (_UNMEASURED, append.machine, append.stream)
+    for position, record in enumerate(append.records, first):
+        version, id_, at_ms, revision, phase, command, events, stamp, definition, *rest = record
+        work, metadata = [Raw(each) if each else NOTHING for each in rest]
+        about = (*owner, version, id_, at_ms, revision, phase, Raw(command), Raw(events))
+        lines.append(Commit(position, *about, stamp, definition, work, metadata))
+    if lines and append.wake != NO_WAKE:
+        lines[-1].wake = append.wake
+    if append.receipts or not lines:
+        receipts = {id_: Raw(outcome) for id_, outcome in append.receipts}
+        lines.append(Amendment(first + len(lines), *owner, receipts))
+    lines[-1].attachments = blobs
+    return [*lines]

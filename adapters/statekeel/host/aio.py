@@ -1,21 +1,22 @@
-"""The host for asyncio. Each call runs its synchronous twin on a thread, and has no logic here.
+"""The host for asyncio. Each call runs the synchronous one on a thread, and has no logic here.
 
 Cancelling a caller doesn't stop its command: repeat it under the same id to learn the outcome.
 """
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from contextvars import ContextVar, copy_context
-from itertools import islice
 from typing import Final, Generic, TypeVar
 
 from statekeel import host
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host import Batch, Commit, Committed, Followed, Measurement
-from statekeel.host.database import CACHE_SIZE, now_ms
+from statekeel.host.database import CACHE_SIZE
+from statekeel.host.urls import POOL_SIZE
 from statekeel.store.errors import StoreError
 from statekeel.store.forking import PerProcess
 from statekeel.store.interface import Store
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 _THREADS: Final = 64  # As many callers as can share one commit.
 _CHUNK: Final = 256
+_CHUNK_SECONDS: Final = 0.01  # Large commits are slow to read, so this also bounds a chunk's bytes.
 _abandoned: Final = ContextVar[asyncio.Event]("abandoned")
 
 
@@ -39,18 +41,26 @@ class _Threads:
 
     async def iterate(self, items: Iterator[T]) -> AsyncIterator[T]:
         chunk: list[T] = []
-        while True:
+
+        def fill() -> bool:
+            deadline = time.monotonic() + _CHUNK_SECONDS
+            for item in items:
+                chunk.append(item)
+                if len(chunk) == _CHUNK or time.monotonic() > deadline:
+                    return True
+            return False
+
+        has_more = True
+        while has_more:
             error = None
             try:
-                await self.call(lambda: chunk.extend(islice(items, _CHUNK)))
+                has_more = await self.call(fill)
             except Exception as raised:
                 error = raised  # Held until the items before it are out, as in the sync host.
             for item in chunk:
                 yield item
             if error:
                 raise error
-            if len(chunk) < _CHUNK:
-                return
             chunk.clear()
 
     async def finish(self) -> None:
@@ -95,10 +105,11 @@ class Repository(Generic[S, C, E]):
         *,
         command_id: str | None = None,
         attachments: Mapping[str, bytes | None] | None = None,
+        retryable: bool = False,
     ) -> Committed[S, E] | Rejected:
         return await self._call(
             lambda: self._blocking.execute(
-                stream, command, command_id=command_id, attachments=attachments
+                stream, command, command_id=command_id, attachments=attachments, retryable=retryable
             )
         )
 
@@ -166,14 +177,20 @@ async def connect(
     *,
     create: bool = True,
     cache_size: int = CACHE_SIZE,
-    clock: Callable[[], int] = now_ms,
+    clock: Callable[[], int] | None = None,
     observe: Callable[[Measurement], object] | None = None,
+    pool_size: int = POOL_SIZE,
 ) -> AsyncIterator[Database]:
     """`async with connect(url) as db`. Leaving waits for the commands under way."""
     threads = _Threads(_THREADS)
     blocking = await threads.call(
         lambda: host.connect(
-            store, create=create, cache_size=cache_size, clock=clock, observe=observe
+            store,
+            create=create,
+            cache_size=cache_size,
+            clock=clock,
+            observe=observe,
+            pool_size=pool_size,
         )
     )
     try:

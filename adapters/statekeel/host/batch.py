@@ -1,80 +1,94 @@
 """Deciding commands, to be committed together."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Final, Generic, Protocol, cast
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from types import AsyncGeneratorType, CoroutineType, GeneratorType
+from typing import Generic, Protocol, TypeVar, cast
 
-import attrs
-from attrs import Factory, define
-
-from statekeel.core import Accepted, Rejected, step
-from statekeel.core.machine import C, E, Machine, S
-from statekeel.host.loader import SNAPSHOT_EVERY, Loader, View
+from statekeel.core import Rejected, step
+from statekeel.core.machine import C, E, Machine, Phased, S
+from statekeel.host.drafts import Draft, Savepoint
+from statekeel.host.loader import AnyLoader, Loader
+from statekeel.host.passes import AnyDraft, Pass
 from statekeel.host.results import Committed
-from statekeel.store.errors import InvalidValue, StoreError
-from statekeel.store.interface import Append, Record, check_name
+from statekeel.store.errors import Busy, InvalidValue, StoreError
+from statekeel.store.interface import check_name
+from statekeel.store.interrupts import is_interrupt
+from statekeel.store.records import Key
 
-_ID_REUSED: Final = Rejected("command_id_reused", "that id was spent on a different command")
-
-
-class Loaders(Protocol):
-    def __call__(self, machine: Machine[S, C, E]) -> Loader[S, C, E]: ...
+T = TypeVar("T")
 
 
-class _Pending(Protocol):
-    def append(self) -> Append | None: ...
+class Setting(Protocol):
+    """What a batch needs of the database that it runs on."""
 
-    def settle(self, life: int) -> None: ...
+    clock: Callable[[], int]
+
+    def loader(self, machine: Machine[S, C, E]) -> Loader[S, C, E]: ...
 
 
-@define
-class _Draft(Generic[S, C, E]):
-    """One stream's part of a batch."""
+class Call(Generic[T]):
+    """One call of a batch's function, in a pass that it may share with other functions."""
 
-    loader: Loader[S, C, E]
-    stream: str
-    base: View[S]
-    state: S
-    loaded: bool
-    records: list[Record] = Factory(list)
-    by_id: dict[str, Record] = Factory(dict)
-    attachments: dict[str, bytes | None] = Factory(dict)
+    result: T
+    error: Exception | None = None
 
-    @property
-    def version(self) -> int:
-        return self.base.version + len(self.records)
+    def __init__(self, setting: Setting, current: Pass) -> None:
+        self.setting, self.current = setting, current
+        self.outcomes: list[tuple[str, str, str]] = []
+        """The machine, class and outcome of each command, for metrics."""
+        self._used: dict[Key, tuple[AnyDraft, Savepoint[Phased]]] = {}
+        self._has_returned = False
 
-    def refresh(self) -> None:
-        # Once it has a commit, the append will check its base.
-        if not self.loaded and not self.records:
-            self.base, self.loaded = self.loader.load(self.stream), True
-            self.state = self.base.state
+    def run(self, work: Callable[["Batch"], T]) -> None:
+        """If `work` raises, keep the error and undo what it executed."""
+        try:
+            self.result = work(Batch(self))
+            if isinstance(self.result, (CoroutineType, AsyncGeneratorType, GeneratorType)):
+                self._refuse_unstarted(self.result)
+        except Exception as error:
+            # Any other error may come of a stale read, and so waits until the reads are confirmed.
+            if isinstance(error, Busy) or is_interrupt(error):
+                raise
+            self.error = error
+            for draft, savepoint in self._used.values():
+                draft.roll_back(savepoint)
+        finally:
+            self._has_returned = True
 
-    def append(self) -> Append | None:
-        if not self.records:
-            return None
-        name = self.loader.machine.name
-        return Append(name, self.stream, self.base.life, self.records, self.attachments)
+    def draft(self, machine: Machine[S, C, E], stream: str, *, fresh: bool) -> Draft[S, C, E]:
+        self.check_open()
+        if (used := self._used.get((machine.name, stream))) is None:
+            draft = self.current.draft(self.loader(machine), stream, fresh=fresh)
+            used = self._used[machine.name, stream] = (draft, draft.savepoint())
+        return cast("Draft[S, C, E]", used[0])
 
-    def settle(self, life: int) -> None:
-        version = self.version
-        due = version // SNAPSHOT_EVERY > self.base.version // SNAPSHOT_EVERY
-        self.loader.remember(self.stream, View(life, version, self.state), snapshot=due)
+    def loader(self, machine: Machine[S, C, E]) -> AnyLoader:
+        return cast("AnyLoader", self.setting.loader(machine))
+
+    def check_open(self) -> None:
+        if self._has_returned:
+            raise StoreError("a batch can't be used after its function has returned")
+
+    def _refuse_unstarted(self, result: object) -> None:
+        """Calling an async function or a generator function runs none of its body."""
+        if isinstance(result, Coroutine):
+            result.close()  # Or Python would warn that it was never awaited.
+        elif self._used:
+            return  # A plain function that has done its work may well return a generator.
+        raise TypeError(
+            "a batch's function must be a plain function, and not async or a generator: "
+            "await what it needs beforehand"
+        )
 
 
 class Batch:
     """Commands on any streams of any machines. Each sees those before it, and all land or none.
 
-    Unless it is `careful`, a batch bets that the cache is current and that ids are new, since a
-    successful append proves both. What appends nothing (a rejection, a no-op, a fault) proves
-    nothing, and is decided again on what the store says.
+    They land only if no stream that the batch has read or written has changed meanwhile.
     """
 
-    def __init__(self, loaders: Loaders, clock: Callable[[], int], *, careful: bool) -> None:
-        self._loaders, self._clock, self._careful = loaders, clock, careful
-        self._drafts: dict[tuple[str, str], _Pending] = {}
-        self._new_in_a_row = 0
-        self._has_bets = self._closed = False
-        self._told: list[tuple[str, str, str]] = []
+    def __init__(self, call: Call[T]) -> None:
+        self._call = call
 
     def execute(
         self,
@@ -84,113 +98,65 @@ class Batch:
         *,
         command_id: str | None = None,
         attachments: Mapping[str, bytes | None] | None = None,
+        retryable: bool = False,
     ) -> Committed[S, E] | Rejected:
         """As `Repository.execute`. A rejection doesn't stop the batch: raise, if it should."""
         label = "error"
         try:
-            outcome = self._execute(self._draft(machine, stream), command, command_id)
+            draft = self._call.draft(machine, stream, fresh=False)
+            outcome = self._execute(draft, command, command_id, retryable)
             if isinstance(outcome, Rejected):
                 label = outcome.code
             elif outcome.repeated or not outcome.events:
                 label = "repeated" if outcome.repeated else "no_op"
             else:
-                for key, content in attachments.items() if attachments else ():
-                    self.attach(machine, stream, key, content)
+                if attachments:
+                    draft.attachments.update(attachments)
                 label = "committed"
             return outcome
         finally:
-            self._told.append((machine.name, type(command).__name__, label))
+            self._call.outcomes.append((machine.name, type(command).__name__, label))
 
     def get(self, machine: Machine[S, C, E], stream: str) -> S:
-        """The state, with this batch's commands so far. Reading a stream doesn't lock it."""
-        draft = self._draft(machine, stream)
-        draft.refresh()
-        return draft.state
+        """The stream's state, with this batch's commands so far."""
+        return self._call.draft(machine, stream, fresh=True).state
+
+    def prefetch(self, machine: Machine[S, C, E], streams: Iterable[str]) -> None:
+        """Load many streams in a few queries, where using each in turn would take one or more."""
+        self._call.check_open()
+        loader = self._call.loader(machine)
+        self._call.current.prefetch((loader, stream) for stream in streams)
 
     def attach(
         self, machine: Machine[S, C, E], stream: str, key: str, content: bytes | None
     ) -> None:
         """Put an attachment, or with None delete it, along with this batch's commit to `stream`."""
-        draft = self._draft(machine, stream)
+        draft = self._call.draft(machine, stream, fresh=False)
         if not draft.records:
             raise InvalidValue("an attachment changes only together with a commit to its stream")
         draft.attachments[key] = content
 
-    def _commit(self, append: Callable[[Sequence[Append]], list[int]]) -> None:
-        self._closed = True
-        pending = [(draft, each) for draft in self._drafts.values() if (each := draft.append())]
-        if pending:
-            for (draft, _), life in zip(
-                pending, append([each for _, each in pending]), strict=True
-            ):
-                draft.settle(life)
-
-    def _draft(self, machine: Machine[S, C, E], stream: str) -> _Draft[S, C, E]:
-        if self._closed:
-            raise StoreError("a batch can't be used after its function has returned")
-        if known := self._drafts.get((machine.name, stream)):
-            return cast("_Draft[S, C, E]", known)
-        loader = self._loaders(machine)
-        base = None if self._careful else loader.cache.get(stream)
-        # An import meets one new stream after another, and would read nothing each time.
-        if base is None and not self._careful and self._new_in_a_row >= 2:
-            base = loader.blank
-        loaded = base is None
-        if base is None:
-            base = loader.load(stream)
-            self._new_in_a_row = 0 if base.version else self._new_in_a_row + 1
-        draft = self._drafts[machine.name, stream] = _Draft(
-            loader, stream, base, base.state, loaded
-        )
-        return draft
-
     def _execute(
-        self, draft: _Draft[S, C, E], command: C, id_: str | None
+        self, draft: Draft[S, C, E], command: C, id_: str | None, retryable: bool
     ) -> Committed[S, E] | Rejected:
-        loader, machine, outcome = draft.loader, draft.loader.machine, None
-        encoded = loader.codec.command.encode(command)
+        current, encoded = self._call.current, draft.loader.codec.command.encode(command)
         if id_ is not None:
             check_name(id_, "a command id")
-            if id_ in draft.by_id:
-                return _repeat(draft, command, draft.by_id[id_])
-        if not self._careful:
-            try:  # noqa: SIM105 (`suppress` is three more calls for every command)
-                outcome = step(machine, draft.state, command)
-            except Exception:
-                pass
-        if isinstance(outcome, Accepted) and outcome.events:
-            self._has_bets = True
-        else:
-            draft.refresh()
-            if id_ is not None and draft.base.version:
-                first = loader.store.find(machine.name, draft.stream, id_)
-                if first and first.version <= draft.base.version:
-                    return _repeat(draft, command, first)
-            outcome = step(machine, draft.state, command)
-            if isinstance(outcome, Rejected):
-                return outcome
-        state, version = outcome.state, draft.version
-        if outcome.events:
-            events, version = loader.codec.events.encode(outcome.events), version + 1
-            phase = str.__str__(state.phase)  # The text itself, if it is an enum.
-            fields = (version, id_, self._clock(), machine.revision, phase, encoded, events)
-            record = tuple.__new__(Record, fields)  # `Record(...)` takes twice as long.
-            draft.state = state
-            draft.records.append(record)
-            if id_ is not None:
-                draft.by_id[id_] = record
-        return Committed(state, outcome.events, version)
-
-
-def _repeat(draft: _Draft[S, C, E], command: C, first: Record) -> Committed[S, E] | Rejected:
-    original = draft.loader.commit(draft.stream, first)
-    if _timeless(original.command) != _timeless(command):
-        return _ID_REUSED
-    return Committed(draft.state, original.events, first.version, repeated=True)
-
-
-def _timeless(command: object) -> list[object]:
-    """What makes two commands the same. An honest retry carries a fresh clock."""
-    kind = type(command)
-    assert attrs.has(kind)
-    return [kind, *(getattr(command, f.name) for f in attrs.fields(kind) if f.name != "at_ms")]
+            if first := draft.by_id.get(id_) or current.before_deciding(draft, id_):
+                return draft.repeat(first, command, encoded)
+        try:
+            outcome = step(draft.loader.machine, draft.state, command)
+            if not isinstance(outcome, Rejected) and outcome.events:
+                at_ms = self._call.setting.clock()
+                return draft.add_commit(id_, encoded, outcome, at_ms, current.stamp)
+        except Exception as error:
+            if id_ and not is_interrupt(error) and (first := current.unless_committing(draft, id_)):
+                return draft.repeat(first, command, encoded)
+            raise
+        rejected = outcome if isinstance(outcome, Rejected) else None
+        if id_ is not None:
+            if first := current.unless_committing(draft, id_):
+                return draft.repeat(first, command, encoded)
+            if not retryable:
+                draft.add_receipt(id_, command, encoded, rejected)
+        return rejected or Committed(draft.state, (), draft.version)

@@ -1,7 +1,6 @@
 """An open store."""
 
 import os
-import time
 from collections.abc import Callable, Iterator
 from typing import Final, Self, TypeVar
 
@@ -10,8 +9,8 @@ from statekeel.host.batch import Batch
 from statekeel.host.executor import Executor
 from statekeel.host.repository import Repository
 from statekeel.host.results import Followed, Measurement
-from statekeel.host.urls import open_store
-from statekeel.store.errors import InvalidValue, WrongStore
+from statekeel.host.urls import POOL_SIZE, open_store
+from statekeel.store.errors import WrongStore
 from statekeel.store.interface import PAGE, Store
 
 T = TypeVar("T")
@@ -19,15 +18,12 @@ T = TypeVar("T")
 CACHE_SIZE: Final = 10_000
 
 
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
-
-
 class Database:
     """A store and a clock, which threads may share. Use `connect` to get one."""
 
     def __init__(self, executor: Executor) -> None:
         self._executor, self._store, self.now_ms = executor, executor.store, executor.clock
+        self._before_close: list[Callable[[], object]] = []
 
     @property
     def created(self) -> bool:
@@ -40,30 +36,41 @@ class Database:
     def atomically(self, work: Callable[[Batch], T]) -> T:
         """Commit everything that `work` executes on its batch, or if it raises, nothing.
 
-        `work` is called again after a conflict, and only its last call counts. So it must have no
-        other effect.
+        Batches are serializable: if any stream that `work` used has changed meanwhile, it is called
+        again, and only its last call counts. So it must have no other effect. Raises `TypeError` if
+        it is async.
         """
         return self._executor.run(work)
 
     def follow(self, after: str = "") -> Iterator[Followed]:
-        """Every commit past a saved position, each stream's in order, until there is no more."""
-        identity, _, digits = (after or f"{self._store.identity}:0").partition(":")
-        if identity != self._store.identity or not (digits.isascii() and digits.isdigit()):
-            raise InvalidValue("that is not a position in this store")
-        position = int(digits)
-        while entries := self._store.follow(position, PAGE):
-            for position, machine, stream, record in entries:
-                yield Followed(f"{identity}:{position}", machine, stream, record)
+        """Every commit past a saved position, each stream's in order, until there is no more.
+
+        Raises `HistoryChanged` if a restore or a failover has undone any commit up to the position.
+        """
+        while entries := self._store.follow(after, PAGE):
+            after = entries[-1].position
+            for entry in entries:
+                yield Followed(*entry)
 
     def within(self, connection: object) -> "Database":
         """This PostgreSQL store, as seen in the open transaction of a `psycopg.Connection`.
 
         Commands then land when that commits, with the host's own changes. Nothing is cached.
+        They raise `WrongStore` if the connection is to another database.
         """
         return self._within(connection, None)
 
+    def before_close(self, callback: Callable[[], object]) -> None:
+        """Have `close` call this once, while the store can still be used."""
+        self._before_close.append(callback)
+
     def close(self) -> None:
-        self._store.close()
+        """Let go of the store's files and connections."""
+        try:
+            while self._before_close:
+                self._before_close.pop()()
+        finally:
+            self._store.close()
 
     def __enter__(self) -> Self:
         return self
@@ -82,15 +89,22 @@ def connect(
     *,
     create: bool = True,
     cache_size: int = CACHE_SIZE,
-    clock: Callable[[], int] = now_ms,
+    clock: Callable[[], int] | None = None,
     observe: Callable[[Measurement], object] | None = None,
+    pool_size: int = POOL_SIZE,
 ) -> Database:
     """Open a store by its URL, or take one of your own.
 
     Each machine caches up to `cache_size` streams. `clock` gives UTC milliseconds, for commits and
-    drivers. `observe` is told of each command.
+    drivers; by default it is the store's, which on PostgreSQL is the server's. `observe` is told of
+    each command. A process keeps up to `pool_size` connections to PostgreSQL.
+
+    Raises `WrongStore` if the URL can't be used, and `Busy` if the store can't be reached for now.
     """
     if isinstance(store, os.PathLike):
         raise WrongStore("a store is named by a URL, such as sqlite:///state.db, and not a path")
-    opened = open_store(store, create=create) if isinstance(store, str) else store
-    return Database(Executor(opened, clock, cache_size, observe))
+    if type(pool_size) is not int or pool_size < 1:
+        raise ValueError(f"pool_size is a whole number of at least 1, not {pool_size!r}")
+    if isinstance(store, str):
+        store = open_store(store, create=create, pool_size=pool_size)
+    return Database(Executor(store, clock or store.now_ms, cache_size, observe))

@@ -1,21 +1,27 @@
-"""Running a batch until it commits."""
+"""Running batches until they commit."""
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Final, TypeVar, cast
 
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.host.batch import Batch
+from statekeel.host.batch import Batch, Call
+from statekeel.host.group_commit import GroupCommit
 from statekeel.host.loader import Loader
+from statekeel.host.passes import OptimisticPass, Pass, VerifiedPass
 from statekeel.host.results import Measurement
-from statekeel.host.sharing import SharedCommits
 from statekeel.store import waiting
-from statekeel.store.errors import Busy, Conflict
+from statekeel.store.errors import Busy, Conflict, InvalidValue, StoreError
 from statekeel.store.forking import PerProcess
 from statekeel.store.interface import Store
+from statekeel.store.interrupts import is_interrupt
+from statekeel.store.records import new_stamp
 
 T = TypeVar("T")
+
+_SHARED_TRIES: Final = 2
+"""After this many conflicts a batch goes on alone, so that it holds up no other."""
 
 _logger: Final = logging.getLogger("statekeel")
 
@@ -30,58 +36,103 @@ class Executor:
         cache_size: int,
         observe: Callable[[Measurement], object] | None,
         parent: "Executor | None" = None,
+        stamps: Callable[[], int] = new_stamp,
     ) -> None:
-        self.store, self.clock = store, clock
+        self.store, self.clock, self._stamps = store, clock, stamps
         self._cache_size, self._observe, self._parent = cache_size, observe, parent
         self._loaders: dict[object, object] = {}
-        self._shared = PerProcess(lambda: SharedCommits(store))
+        self._group = PerProcess(lambda: GroupCommit(store))
 
     def within(self, store: Store) -> "Executor":
-        return Executor(store, self.clock, 0, self._observe, self)
+        return Executor(store, self.clock, 0, self._observe, self, self._stamps)
 
     def loader(self, machine: Machine[S, C, E]) -> Loader[S, C, E]:
         if machine not in self._loaders:
             if self._parent:
                 self._loaders[machine] = self._parent.loader(machine).within(self.store)
             else:
-                self._loaders[machine] = Loader(machine, self.store, self._cache_size)
+                self._loaders[machine] = Loader(machine, self.store, self._cache_size, self.store)
         return cast("Loader[S, C, E]", self._loaders[machine])
 
     def run(self, work: Callable[[Batch], T]) -> T:
-        began, conflicts, careful, done = time.perf_counter(), 0, False, False
-        patience = waiting.Patience()
-        try:
-            while True:
-                batch = Batch(self.loader, self.clock, careful=careful)
-                careful = True
-                try:
-                    result = work(batch)
-                except Exception:
-                    if batch._has_bets:
-                        continue  # It may have been misled by a bet that would have failed.
-                    raise
-                try:
-                    # One that keeps losing, perhaps to a long transaction, mustn't hold up others.
-                    batch._commit(self._shared.get().append if conflicts < 2 else self.store.append)
-                except Conflict:
-                    conflicts += 1
-                    if conflicts > 1 and not patience(conflicts - 2):
-                        seconds = waiting.BUSY_SECONDS
-                        raise Busy(f"other writers kept winning for {seconds:g} seconds") from None
-                else:
-                    done = True
-                    return result
-        finally:
-            if self._observe or _logger.isEnabledFor(logging.DEBUG):
-                seconds = time.perf_counter() - began
-                for machine, command, outcome in batch._told:
-                    outcome = outcome if done else "error"
-                    self._report(Measurement(machine, command, outcome, conflicts, seconds))
+        """Commit what `work` executes, and return its result or raise its error."""
+        (call,) = self._run([work], None)
+        if call.error is not None:
+            raise call.error
+        return call.result
 
-    def _report(self, measurement: Measurement) -> None:
-        _logger.debug("%s", measurement)
-        try:
-            if self._observe:
-                self._observe(measurement)
-        except Exception:  # The commit stands, and its caller must be told so.
-            _logger.exception("the observe hook failed")
+    def run_each(self, works: Sequence[Callable[[Batch], T]]) -> list[T | Exception]:
+        """As `run` for each in turn, but in one transaction if it can be. Errors are returned.
+
+        Each sees those before it. One that raises commits nothing, and the others still land. So do
+        they if one is past a limit or keeps conflicting, since the transaction is then split.
+        """
+        return [c.result if c.error is None else c.error for c in self._run(works, None)]
+
+    def _run(
+        self, works: Sequence[Callable[[Batch], T]], backoff: waiting.Backoff | None
+    ) -> list[Call[T]]:
+        began, conflicts = time.perf_counter(), 0
+        current: Pass = OptimisticPass(self.store, self._stamps())
+        while True:
+            calls: list[Call[T]] = [Call(self, current) for _ in works]
+            try:
+                self._try(current, calls, works, shared=conflicts < _SHARED_TRIES)
+                break
+            except Conflict:
+                conflicts, backoff = conflicts + 1, backoff or waiting.Backoff()
+                if conflicts >= _SHARED_TRIES and len(works) > 1:
+                    return self._split(works, backoff)
+                if conflicts > 1 and not backoff.sleep():
+                    seconds = waiting.BUSY_SECONDS
+                    _fail(calls, Busy(f"other writers kept winning for {seconds:g} seconds"))
+                    break
+                current = VerifiedPass(self.store, self._stamps(), current)
+            except StoreError as error:
+                if isinstance(error, InvalidValue) and len(works) > 1:
+                    return self._split(works, backoff)
+                _fail(calls, error)
+                break
+        if self._observe or _logger.isEnabledFor(logging.DEBUG):
+            self._report(calls, conflicts, time.perf_counter() - began)
+        return calls
+
+    def _try(
+        self,
+        current: Pass,
+        calls: Sequence[Call[T]],
+        works: Sequence[Callable[[Batch], T]],
+        *,
+        shared: bool,
+    ) -> None:
+        current.begin()
+        for call, work in zip(calls, works, strict=True):
+            call.run(work)
+        if any(call.error is not None for call in calls):
+            current.confirm_ids()
+        current.commit(self._group.get().append if shared else self.store.append)
+
+    def _split(
+        self, works: Sequence[Callable[[Batch], T]], backoff: waiting.Backoff | None
+    ) -> list[Call[T]]:
+        middle = len(works) // 2
+        return self._run(works[:middle], backoff) + self._run(works[middle:], backoff)
+
+    def _report(self, calls: Sequence[Call[T]], conflicts: int, seconds: float) -> None:
+        for call in calls:
+            for machine, command, outcome in call.outcomes:
+                outcome = outcome if call.error is None else "error"
+                measurement = Measurement(machine, command, outcome, conflicts, seconds)
+                _logger.debug("%s", measurement)
+                try:
+                    if self._observe:
+                        self._observe(measurement)
+                except Exception as error:  # The commit stands, and its caller must be told so.
+                    if is_interrupt(error):
+                        raise
+                    _logger.exception("the observe hook failed")
+
+
+def _fail(calls: Sequence[Call[T]], error: StoreError) -> None:
+    for call in calls:
+        call.error = error

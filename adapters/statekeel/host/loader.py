@@ -5,31 +5,26 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from typing import Final, Generic, TypeVar
+from typing import Final, Generic, TypeAlias, TypeVar
 
-import msgspec
 from attrs import define
 
 from statekeel.core import fold
-from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.machine import C, E, Machine, Phased, S
 from statekeel.host.fingerprint import fingerprint
 from statekeel.host.results import Commit
 from statekeel.store.codec import Codec, Json
+from statekeel.store.codec.upcasting import upcast
 from statekeel.store.errors import Damaged, InvalidValue, StoreError, WrongStore
-from statekeel.store.interface import (
-    MAX_VALUE_BYTES,
-    NO_LIFE,
-    PAGE,
-    Head,
-    Record,
-    Snapshot,
-    Store,
-    check_name,
-)
+from statekeel.store.interface import MAX_VALUE_BYTES, PAGE, Reader, Store, check_name
+from statekeel.store.interrupts import is_interrupt
+from statekeel.store.records import NO_STAMP, NO_WAKE, Head, Page, Record, Snapshot, Wake
 
 T = TypeVar("T")
 
 SNAPSHOT_EVERY: Final = 64
+_FIRST_PAGE: Final = SNAPSHOT_EVERY // 2
+"""A stream that is further behind than this is worth looking for a snapshot of."""
 
 _logger: Final = logging.getLogger("statekeel")
 
@@ -40,62 +35,99 @@ class View(Generic[S]):
 
     life: int
     version: int
+    stamp: int
     state: S
+
+    def is_at(self, head: Head | Page | Record) -> bool:
+        return self.version == head.version and self.stamp == head.stamp
 
 
 class Loader(Generic[S, C, E]):
-    def __init__(self, machine: Machine[S, C, E], store: Store, cache_size: int) -> None:
-        self.machine, self.store, self._cache_size = machine, store, cache_size
+    """It reads from `store`, and saves snapshots to `saver` if there is one."""
+
+    def __init__(
+        self, machine: Machine[S, C, E], store: Reader, cache_size: int, saver: Store | None = None
+    ) -> None:
+        self.machine, self.store, self._cache_size, self._saver = machine, store, cache_size, saver
         self.codec = Codec(machine)
-        self.blank = View(NO_LIFE, 0, machine.initial)
+        self.blank = View(NO_STAMP, 0, NO_STAMP, machine.initial)
         # It needs no lock: each operation is atomic, and whichever view wins a race is checked.
         self.cache: OrderedDict[str, View[S]] = OrderedDict()
-        self.saves_snapshots = True
 
-    def within(self, store: Store) -> "Loader[S, C, E]":
+    def within(self, store: Reader) -> "Loader[S, C, E]":
         """A loader for a transaction that may be rolled back, and so must leave nothing behind."""
         loader = copy(self)
         loader.store, loader.cache, loader._cache_size = store, OrderedDict(), 0
-        loader.saves_snapshots = False
+        loader._saver = None
         return loader
 
-    def load(self, stream: str, until: int | None = None, start: View[S] | None = None) -> View[S]:
+    def wake(self, state: S) -> Wake:
+        """When a worker should next look at a stream that a batch leaves in this state."""
+        return NO_WAKE
+
+    def load(self, stream: str, until: int | None = None) -> View[S]:
         """The stream as it is now, or as it was at version `until`."""
         check_name(stream, "a stream's name")
-        view, replayed = start or self.cache.get(stream, self.blank), 0
+        view = self.cache.get(stream, self.blank)
         if until is not None and until < view.version:
             view = self.blank
-        name, limit = self.machine.name, SNAPSHOT_EVERY // 2
-        while True:
-            life, version, records = self.store.read(name, stream, view.version, limit)
-            if view.version and (life != view.life or version < view.version):
-                view = self.blank  # Erased, and perhaps begun again.
-                continue
-            target = version if until is None else min(until, version)
-            first_page, limit = limit < PAGE, PAGE
-            if first_page and target - view.version > len(records):
-                saved = self._view(self.store.snapshots(name, [stream]).get(stream), life)
-                if saved and view.version < saved.version <= target:
-                    view = saved
-                    continue
-            if records := records[: target - view.version]:
-                view = View(life, records[-1].version, self._fold(stream, view.state, records))
-                replayed += len(records)
-            if view.version == target:
-                break
-        if until is None:
-            self.remember(stream, view, snapshot=replayed > SNAPSHOT_EVERY)
-        return view
+        page = self.store.read(self.machine.name, stream, view.version, _FIRST_PAGE)
+        target = page.version if until is None else min(until, page.version)
+        if not reaches(view, page, target):
+            start = self.best_start(view, page, target, self.snapshots([stream]).get(stream))
+            if start is not view:
+                view, page = start, self.store.read(self.machine.name, stream, start.version, PAGE)
+        return self.catch_up(stream, view, page, until, keep=until is None)
 
     def at(self, heads: Sequence[Head]) -> Iterator[tuple[str, View[S]]]:
         """Each stream at its head or later. A head shows, with no read, if a view is current."""
-        uncached = [head.stream for head in heads if head.stream not in self.cache]
-        saved = self.store.snapshots(self.machine.name, uncached) if uncached else {}
-        for stream, life, version, _ in heads:
-            view = self.cache.get(stream) or self._view(saved.get(stream), life)
-            if view is None or view.life != life or view.version != version:
-                view = self.load(stream, start=view)
-            yield stream, view
+        known = {head.stream: view for head in heads if (view := self.cache.get(head.stream))}
+        if uncached := [head.stream for head in heads if head.stream not in known]:
+            known |= self.snapshots(uncached)
+        for head in heads:
+            view = known.pop(head.stream, self.blank)
+            if not view.is_at(head):
+                if head.version - view.version > SNAPSHOT_EVERY:
+                    view = self.load(head.stream)
+                else:
+                    page = self.store.read(self.machine.name, head.stream, view.version, PAGE)
+                    view = self.catch_up(head.stream, view, page, None, keep=True)
+            yield head.stream, view
+
+    def snapshots(self, streams: Sequence[str]) -> dict[str, View[S]]:
+        """Those that this code saved. Each may be of a history that the stream no longer has."""
+        views = {}
+        saved = self.store.snapshots(self.machine.name, streams, fingerprint(self.machine))
+        for stream, (life, version, stamp, _, state) in saved.items():
+            with suppress(InvalidValue):
+                views[stream] = View(life, version, stamp, self.codec.state.decode(state))
+        return views
+
+    def best_start(self, view: View[S], page: Page, target: int, saved: View[S] | None) -> View[S]:
+        """What to replay from to reach `target`. `page` was read after `view`."""
+        start = view if page.continues == view.stamp else self.blank
+        return saved if saved and start.version < saved.version <= target else start
+
+    def catch_up(
+        self, stream: str, view: View[S], page: Page, until: int | None, *, keep: bool
+    ) -> View[S]:
+        """Replay from `view`, starting with the `page` after it. With `keep`, cache the result."""
+        replayed = 0
+        while True:
+            if page.continues == view.stamp:
+                target = page.version if until is None else min(until, page.version)
+                if records := page.records[: target - view.version]:
+                    state, last = self._fold(stream, view.state, records), records[-1]
+                    view = View(page.life, last.version, last.stamp, state)
+                    replayed += len(records)
+                if view.version == target:
+                    break
+            else:
+                view = self.blank  # It was erased, or a restore has undone what we had read.
+            page = self.store.read(self.machine.name, stream, view.version, PAGE)
+        if keep:
+            self.remember(stream, view, snapshot=replayed > SNAPSHOT_EVERY)
+        return view
 
     def remember(self, stream: str, view: View[S], *, snapshot: bool) -> None:
         self.cache.pop(stream, None)
@@ -104,8 +136,8 @@ class Loader(Generic[S, C, E]):
         if len(self.cache) > self._cache_size:
             with suppress(KeyError):
                 self.cache.popitem(last=False)
-        if snapshot and view.version and self.saves_snapshots:
-            self._save_snapshot(stream, view)
+        if snapshot and view.version and self._saver:
+            self._save_snapshot(self._saver, stream, view)
 
     def commit(self, stream: str, record: Record) -> Commit[C, E]:
         command = self._decode(self.codec.command, record.command, stream, record)
@@ -118,20 +150,13 @@ class Loader(Generic[S, C, E]):
             events += self._decode(json, record.events, stream, record)
         return fold(self.machine, state, events)
 
-    def _view(self, saved: Snapshot | None, life: int) -> View[S] | None:
-        if not (saved and saved.life == life and saved.fingerprint == fingerprint(self.machine)):
-            return None
-        try:
-            return View(life, saved.version, self.codec.state.decode(saved.state))
-        except InvalidValue:
-            return None
-
-    def _save_snapshot(self, stream: str, view: View[S]) -> None:
+    def _save_snapshot(self, store: Store, stream: str, view: View[S]) -> None:
         try:
             state = self.codec.state.encode(view.state)
             if len(state) <= MAX_VALUE_BYTES:
-                snapshot = Snapshot(view.life, view.version, fingerprint(self.machine), state)
-                self.store.save_snapshot(self.machine.name, stream, snapshot)
+                code = fingerprint(self.machine)
+                snapshot = Snapshot(view.life, view.version, view.stamp, code, state)
+                store.save_snapshot(self.machine.name, stream, snapshot)
         except StoreError as error:  # The commits are safe, and the next load will try again.
             _logger.warning(
                 "%s: a snapshot wasn't saved: %s", self.machine.name, type(error).__name__
@@ -146,20 +171,58 @@ class Loader(Generic[S, C, E]):
             )
         try:
             return json.decode(
-                data if record.revision == machine.revision else self._upcast(data, record)
+                data
+                if record.revision == machine.revision
+                else upcast(machine, data, record.revision)
             )
         except Exception as error:
+            if is_interrupt(error):
+                raise
             cause = error if isinstance(error, InvalidValue) else f"an upcaster raised {error!r}"
             raise Damaged(f"{self._place(stream, record)} no longer fits: {cause}") from error
 
-    def _upcast(self, data: bytes, record: Record) -> bytes:
-        for revision in range(record.revision, self.machine.revision):
-            if upcast := self.machine.upcasters.get(revision):
-                old = msgspec.json.decode(data)
-                data = msgspec.json.encode(
-                    [*map(upcast, old)] if isinstance(old, list) else upcast(old)
-                )
-        return data
-
     def _place(self, stream: str, record: Record) -> str:
         return f"commit {record.version} of {self.machine.name} stream {stream!r}"
+
+
+AnyLoader: TypeAlias = Loader[Phased, object, object]
+
+
+def reaches(view: View[S], page: Page, target: int) -> bool:
+    """Whether `page` has all that lies between `view` and version `target`."""
+    return page.continues == view.stamp and view.version + len(page.records) >= target
+
+
+def load_many(
+    store: Reader, wanted: Sequence[tuple[AnyLoader, str]]
+) -> tuple[list[View[Phased]], bool]:
+    """Load streams together, and tell whether the views are all of one moment.
+
+    It takes one query if they are cached or short. Otherwise it takes one more, and one for each
+    machine's snapshots. Only a stream with much to replay takes any of its own.
+    """
+
+    def read(some: Iterable[int], limit: int) -> list[Page]:
+        asked = [(wanted[n][0].machine.name, wanted[n][1], views[n].version) for n in some]
+        return store.read_many(asked, limit)
+
+    for _, stream in wanted:
+        check_name(stream, "a stream's name")
+    views = [loader.cache.get(stream, loader.blank) for loader, stream in wanted]
+    heads = read(range(len(wanted)), _FIRST_PAGE)
+    pages = heads.copy()
+    if behind := [n for n, page in enumerate(heads) if not reaches(views[n], page, page.version)]:
+        for loader in dict.fromkeys(wanted[n][0] for n in behind):
+            own = {wanted[n][1]: n for n in behind if wanted[n][0] is loader}
+            saved = loader.snapshots(list(own))
+            for stream, n in own.items():
+                views[n] = loader.best_start(
+                    views[n], heads[n], heads[n].version, saved.get(stream)
+                )
+        for n, page in zip(behind, read(behind, 2 * SNAPSHOT_EVERY), strict=True):
+            pages[n] = page
+    loaded = [
+        loader.catch_up(stream, view, page, head.version, keep=True)
+        for (loader, stream), view, page, head in zip(wanted, views, pages, heads, strict=True)
+    ]
+    return loaded, all(map(View.is_at, loaded, heads))

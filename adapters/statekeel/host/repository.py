@@ -28,15 +28,24 @@ class Repository(Generic[S, C, E]):
         *,
         command_id: str | None = None,
         attachments: Mapping[str, bytes | None] | None = None,
+        retryable: bool = False,
     ) -> Committed[S, E] | Rejected:
         """Decide `command` on the stream's latest state, and commit its events durably.
 
-        Repeating a `command_id` with the same command, its `at_ms` aside, writes nothing.
-        `attachments` are put, or with None deleted, only if the command makes a commit.
+        The first outcome under a `command_id` stands: a repeat of the same command, its `at_ms`
+        aside, gets that outcome and writes nothing. With `retryable`, a rejection or a no-op leaves
+        the id unspent. `attachments` are put, or with None deleted, only with a commit.
+
+        Raises a `StoreError`, or what the machine raises.
         """
         return self._executor.run(
             lambda batch: batch.execute(
-                self._machine, stream, command, command_id=command_id, attachments=attachments
+                self._machine,
+                stream,
+                command,
+                command_id=command_id,
+                attachments=attachments,
+                retryable=retryable,
             )
         )
 
@@ -93,10 +102,10 @@ class Repository(Generic[S, C, E]):
                     yield stream, view.state
 
     def spent(self, stream: str, command_id: str) -> bool:
-        """Whether the stream has a commit under that id."""
+        """Whether a command under that id has had an outcome in the stream."""
         check_name(stream, "a stream's name")
         check_name(command_id, "a command id")
-        return self._store.find(self._machine.name, stream, command_id) is not None
+        return self._store.find([(self._machine.name, stream, command_id)]) != [None]
 
     def save_snapshot(self, stream: str) -> None:
         """Save one now, so that a stream that was written in bulk loads with nothing to replay."""

@@ -7,7 +7,7 @@ from attrs import define, field, frozen
 from statekeel.core import Accepted
 from statekeel.core.machine import C, E
 from statekeel.core.outcome import E_co, S_co
-from statekeel.store.interface import Record
+from statekeel.store.records import Record
 
 
 @define

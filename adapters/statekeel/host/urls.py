@@ -9,10 +9,12 @@ from statekeel.store.interface import Store
 
 _SQLITE: Final = "sqlite:///"
 _FILE: Final = "file:"
-_POSTGRES: Final = ("postgresql://", "postgres://")
+_POSTGRES: Final = r"postgres(ql)?(\+\w+)?://"  # SQLAlchemy's URLs name a driver.
+
+POOL_SIZE: Final = 8
 
 
-def open_store(url: str, *, create: bool) -> Store:
+def open_store(url: str, *, create: bool, pool_size: int = POOL_SIZE) -> Store:
     # Each store is imported only when it is asked for, to keep start-up short.
     path = local_path(url)
     if path is not None and url.startswith(_SQLITE):
@@ -23,12 +25,12 @@ def open_store(url: str, *, create: bool) -> Store:
         from statekeel.file import FileStore
 
         return FileStore(path, create=create)
-    if url.startswith(_POSTGRES):
+    if re.match(_POSTGRES, url):
         try:
             from statekeel.sql.postgres import PostgresStore
         except ImportError as error:
             raise WrongStore("PostgreSQL needs the extra: install statekeel[postgres]") from error
-        return PostgresStore.open(url, create=create)
+        return PostgresStore.open(url, create=create, pool_size=pool_size)
     if url == "memory:":
         from statekeel.memory import MemoryStore
 
@@ -64,5 +66,9 @@ def anchored(url: str, folder: str) -> str:
     """`url`, with a relative path in it taken from `folder`."""
     if (path := local_path(url)) is None:
         return url
-    path = os.path.join(folder, path)
+    return with_path(url, os.path.join(folder, path))
+
+
+def with_path(url: str, path: str) -> str:
+    """The URL of a store of the same local kind as `url`, at an absolute path."""
     return _SQLITE + path if url.startswith(_SQLITE) else f"file://{path.replace('%', '%25')}"

@@ -1,56 +1,116 @@
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from threading import Lock
+"""The store that lives in one process's memory."""
 
-from statekeel.store.index import Index, IndexedReads
-from statekeel.store.interface import NO_LIFE, Append, Snapshot, new_identity
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import TypeVar
+
+from statekeel.store.index import Index
+from statekeel.store.indexed import IndexedReader, within_a_page
+from statekeel.store.interface import SNAPSHOTS_KEPT, Append, Reader, check_wake, new_identity
+from statekeel.store.interrupts import Mutex
+from statekeel.store.records import Head, Key, Snapshot
+from statekeel.store.waiting import now_ms
+
+T = TypeVar("T")
 
 
-class MemoryStore(IndexedReads[bytes]):
+class MemoryStore(IndexedReader[bytes]):
     """See `Store`. It keeps every promise but durability and sharing between processes."""
 
     created = False
 
     def __init__(self) -> None:
-        self.identity = new_identity()
-        self._lock = Lock()
-        self._index = Index[bytes]()
-        self._snapshots: dict[int, Snapshot] = {}
+        self._mutex = Mutex()
+        self._index = Index[bytes](new_identity())
+        self._snapshots: dict[Key, list[Snapshot]] = {}
 
-    @contextmanager
-    def _current(self) -> Iterator[Index[bytes]]:
-        with self._lock:
-            yield self._index
+    def append(self, batch: Sequence[Append]) -> None:
+        self._mutex.run(self._append, batch)
 
-    def append(self, batch: Sequence[Append]) -> list[int]:
-        with self._lock:
-            self._index.admit(batch)
-            return [self._index.add(a.machine, a.stream, a.records, a.attachments) for a in batch]
+    def reschedule(self, machine: str, heads: Sequence[Head]) -> list[bool]:
+        def reschedule(index: Index[bytes]) -> list[bool]:
+            done = [index.stream(machine, h.stream).is_at(h.version, h.stamp) for h in heads]
+
+            def change() -> None:
+                for head, is_current in zip(heads, done, strict=True):
+                    if is_current:
+                        index.add((machine, head.stream), 0, (), {}, (), head.wake)
+
+            self._whole(change)
+            return done
+
+        for head in heads:
+            check_wake(head.wake)
+        return self._with_index(reschedule)
 
     def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
-        with self._lock:
-            return self._index.stream(machine, stream).attachments.get(key)
+        return self._with_index(lambda index: index.stream(machine, stream).attachments.get(key))
 
-    def snapshots(self, machine: str, streams: Sequence[str]) -> dict[str, Snapshot]:
-        with self._lock:
-            lives = {stream: self._index.stream(machine, stream).life for stream in streams}
-            return {s: saved for s, life in lives.items() if (saved := self._snapshots.get(life))}
+    def snapshots(
+        self, machine: str, streams: Sequence[str], fingerprint: str
+    ) -> dict[str, Snapshot]:
+        kept = [(s, each) for s in streams for each in self._snapshots.get((machine, s), ())]
+        return within_a_page([pair for pair in kept if pair[1].fingerprint == fingerprint])
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
-        with self._lock:
-            if self._index.stream(machine, stream).life == snapshot.life:
-                self._snapshots[snapshot.life] = snapshot
+        def save(index: Index[bytes]) -> None:
+            if index.stream(machine, stream).life == snapshot.life:
+                kept = self._snapshots.get((machine, stream), ())
+                others = [each for each in kept if each.fingerprint != snapshot.fingerprint]
+                self._snapshots[machine, stream] = [snapshot, *others][:SNAPSHOTS_KEPT]
+
+        self._with_index(save)
 
     def erase(self, machine: str, stream: str) -> bool:
-        with self._lock:
-            life = self._index.stream(machine, stream).life
-            if life != NO_LIFE:
-                self._index.remove(machine, stream)
-                self._snapshots.pop(life, None)
-            return life != NO_LIFE
+        def erase(index: Index[bytes]) -> bool:
+            existed = bool(index.stream(machine, stream).records)
+            self._snapshots.pop((machine, stream), None)
+            self._whole(lambda: index.remove((machine, stream)))
+            return existed
+
+        return self._with_index(erase)
+
+    def frozen(self) -> AbstractContextManager[Reader]:
+        def freeze(index: Index[bytes]) -> Reader:
+            copy = MemoryStore()
+            copy._index = index.copy()
+            copy._snapshots = self._snapshots.copy()
+            return copy
+
+        return nullcontext(self._with_index(freeze))
+
+    def now_ms(self) -> int:
+        return now_ms()
 
     def check(self) -> list[str]:
         return []
 
     def close(self) -> None:
         pass
+
+    def _with_index(self, work: Callable[[Index[bytes]], T]) -> T:
+        return self._mutex.run(work, self._index)
+
+    def _append(self, batch: Sequence[Append]) -> None:
+        index, first = self._index, len(self._index.log)
+        index.admit(batch)
+
+        def change() -> None:
+            position = first
+            for each in batch:
+                if each.records or each.receipts or each.attachments:
+                    key, wake = (each.machine, each.stream), each.wake if each.records else None
+                    index.add(key, position, each.records, each.attachments, each.receipts, wake)
+                    position += len(each.records)
+
+        self._whole(change)
+
+    def _whole(self, change: Callable[[], None]) -> None:
+        """Make a change to the index. If that is interrupted, finish it."""
+        try:
+            change()
+        except BaseException:
+            self._index.refile()
+            change()
+            self._index.refile()
+            raise

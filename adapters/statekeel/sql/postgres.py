@@ -1,216 +1,212 @@
 """The store for workers on many hosts. It needs PostgreSQL 13 or later."""
 
-from collections.abc import Sequence
-from typing import Final, Self
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from operator import attrgetter
+from typing import Final, Self, TypeAlias
 
-import msgspec
-import psycopg
-from psycopg.rows import TupleRow
+from psycopg import errors
 
-from statekeel.sql.postgres_link import HostLink, Link, OnLoop, PoolLink, connect_once, translate
-from statekeel.sql.postgres_schema import FORMAT, REBASE, SCHEMA
-from statekeel.sql.rows import (
-    CHECKS,
-    PHASES,
-    Rows,
-    attachment_checksum,
-    intact_snapshots,
-    record_checksum,
-    seed,
-    snapshot_checksum,
-)
-from statekeel.store.errors import Conflict, NoStore, WrongStore
-from statekeel.store.interface import Append, Entry, Head, Page, Record, Snapshot, check_batch
+from statekeel.sql.postgres_arrays import Array, blobs, flags, names, numbers, texts
+from statekeel.sql.postgres_link import FrozenLink, HostLink, OnLoop, PoolLink, outrun
+from statekeel.sql.postgres_reader import NAMED, UNHURRIED_SECONDS, PostgresReader
+from statekeel.sql.postgres_server import Server
+from statekeel.sql.postgres_session import Values
+from statekeel.sql.rows import CHECKS, seal
+from statekeel.store.checksums import keyed_checksum, seed, snapshot_checksum
+from statekeel.store.errors import Conflict, StoreError
+from statekeel.store.interface import SNAPSHOTS_KEPT, Append, Reader, check_batch, check_wake
+from statekeel.store.records import NO_WAKE, Head, Snapshot
 
-_SETUP_LOCK: Final = int.from_bytes(b"keel")
-_SEQ_BITS: Final = 64
+_SECONDS_A_COMMIT: Final = 0.001
+"""Far more than the server needs, so that a large batch isn't taken for one that hangs."""
 
-_RECORD: Final = "checksum, c.version, command_id, at_ms, revision, c.phase, command, events"
-_NAMED: Final = "name = %(name)s AND machine = %(machine)s"
-_READ: Final = f"""
-SELECT life, s.version, {_RECORD} FROM statekeel.streams s LEFT JOIN LATERAL (
-    SELECT * FROM statekeel.commits WHERE {_NAMED} AND version > %(after)s
-    ORDER BY version LIMIT %(limit)s
-) c ON true
-WHERE s.name = %(name)s AND s.machine = %(machine)s ORDER BY c.version
-"""
-_FIND: Final = f"SELECT {_RECORD} FROM statekeel.commits c WHERE {_NAMED} AND command_id = %(id)s"
-_FOLLOW: Final = f"""
-SELECT txid, seq, machine, name, {_RECORD} FROM statekeel.commits c
-WHERE (txid, seq) > (%(txid)s, %(seq)s) AND txid < (
-    SELECT txid_base + pg_snapshot_xmin(pg_current_snapshot())::text::bigint FROM statekeel.format
-)
-ORDER BY txid, seq LIMIT %(limit)s
-"""
+# How each column of a stream, a commit, and an attachment or a receipt is sent to `append`.
+_Kinds: TypeAlias = tuple[Callable[..., Array], ...]
+_BASE: Final[_Kinds] = (texts, names, numbers, numbers, flags)
+_HEAD: Final[_Kinds] = (numbers, numbers, numbers, numbers, texts)
+_WAKE: Final[_Kinds] = (numbers, flags, texts, names)
+_RECORD: Final[_Kinds] = (numbers, names, numbers, numbers, texts, blobs, blobs)
+_RECORD_EXTRAS: Final[_Kinds] = (numbers, numbers, blobs, blobs)
+_KEYED: Final[_Kinds] = (numbers, names, numbers, blobs)
+
 _SAVE_SNAPSHOT: Final = f"""
+WITH stream AS (
+    SELECT machine, name, life FROM statekeel.streams
+    WHERE {NAMED} AND life = %(life)s FOR KEY SHARE SKIP LOCKED
+), dropped AS (
+    DELETE FROM statekeel.snapshots
+    WHERE {NAMED} AND EXISTS (SELECT FROM stream) AND fingerprint IN (
+        SELECT fingerprint FROM statekeel.snapshots WHERE {NAMED} AND fingerprint <> %(fingerprint)s
+        ORDER BY saved DESC OFFSET {SNAPSHOTS_KEPT - 1}
+    )
+)
 INSERT INTO statekeel.snapshots
-SELECT name, machine, %(checksum)s, life, %(version)s, %(fingerprint)s, %(state)s
-FROM statekeel.streams WHERE {_NAMED} AND life = %(life)s FOR KEY SHARE SKIP LOCKED
-ON CONFLICT (name, machine) DO UPDATE SET (checksum, life, version, fingerprint, state) =
-    (excluded.checksum, excluded.life, excluded.version, excluded.fingerprint, excluded.state)
-RETURNING 1
+    (machine, name, life, checksum, version, stamp, fingerprint, state, saved)
+SELECT *, %(checksum)s, %(version)s, %(stamp)s, %(fingerprint)s, %(state)s, now() FROM stream
+ON CONFLICT (machine, name, fingerprint) DO UPDATE
+SET (checksum, life, version, stamp, state, saved) =
+    (excluded.checksum, excluded.life, excluded.version, excluded.stamp, excluded.state, now())
+"""
+# A stream that another transaction holds is about to change, so it is passed over.
+_RESCHEDULE: Final = """
+UPDATE statekeel.streams s SET (wake_ms, busy, tag, note) = (w.wake_ms, w.busy, w.tag, w.note)
+FROM unnest(
+    %(p0)s::bytea[], %(p1)s::bigint[], %(p2)s::bigint[],
+    %(p3)s::bigint[], %(p4)s::boolean[], %(p5)s::text[], %(p6)s::bytea[]
+) WITH ORDINALITY w (name, version, stamp, wake_ms, busy, tag, note, n), LATERAL (
+    SELECT name FROM statekeel.streams
+    WHERE machine = %(machine)s AND name = w.name AND version = w.version AND stamp = w.stamp
+    LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
+) held
+WHERE s.machine = %(machine)s AND s.name = held.name
+RETURNING w.n
 """
 
 
-class PostgresStore:
-    """See `Store`."""
+def _call(function: str, count: int) -> str:
+    return f"SELECT statekeel.{function}({', '.join(f'%(p{n})s' for n in range(count))})"
 
-    def __init__(self, link: Link, identity: str, *, created: bool = False) -> None:
-        self.identity = identity
-        self._link, self._rows, self.created = link, Rows("PostgreSQL"), created
+
+_APPEND_ONE: Final = _call("append_one", 19)
+_APPEND: Final = _call("append", 36)
+_KEYS: Final = [f"p{n}" for n in range(36)]
+
+
+class PostgresStore(PostgresReader):
+    """See `Store`. With `host`, its statements join that transaction."""
+
+    def __init__(self, pool: PoolLink, host: HostLink | None = None) -> None:
+        super().__init__(host or pool)
+        self._pool, self._is_within, self.created = pool, host is not None, False
 
     @classmethod
-    def open(cls, url: str, *, create: bool = True) -> Self:
+    def open(cls, url: str, *, create: bool, pool_size: int) -> Self:
+        store = cls(pool := PoolLink(Server(url), pool_size))
         try:
-            with connect_once(url) as connection:
-                # Whatever the server's default, so that we see what a rival has just created.
-                connection.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
-                with connection.transaction():
-                    created = _adopt(connection, create)
-                    (identity,), *_ = connection.execute("SELECT identity FROM statekeel.format")
-        except psycopg.Error as error:
-            raise translate(error, broken=isinstance(error, psycopg.OperationalError)) from error
-        return cls(PoolLink(url), identity, created=created)
+            store.created = pool.open(create=create)
+        except BaseException:
+            pool.close()
+            raise
+        return store
 
     def within(self, connection: object, on_loop: OnLoop | None) -> Self:
-        return type(self)(HostLink(connection, on_loop), self.identity)
+        return type(self)(self._pool, HostLink(self._pool, connection, on_loop))
 
-    def append(self, batch: Sequence[Append]) -> list[int]:
+    def append(self, batch: Sequence[Append]) -> None:
         check_batch(batch)
-        values = {"batch": msgspec.json.encode(list(map(_as_json, batch))).decode()}
-        query = f"SELECT statekeel.append(%(batch)s::jsonb, '{self._link.patience}')"
-        lives: list[int] | None = self._link.query(query, values, writes=True)[0][0]
-        if lives is None:
-            self._link.check_retry()
-            raise Conflict("the stream has moved on or is locked, or the command id is spent")
-        return lives
+        if len(batch) == 1 and not self._is_within:
+            (only,) = batch
+            if len(only.records) == 1 and not (only.attachments or only.receipts):
+                self._append_one(only)
+                return
+        if not batch:
+            return
+        # Rivals that lock streams in the same order can't deadlock.
+        batch = sorted(batch, key=attrgetter("machine", "stream"))
+        # Others may be sharing a commit from the pool, so it gives up soon and is retried alone. A
+        # host's waits long enough for the server to find a deadlock between two hosts.
+        values = _numbered(["30s" if self._is_within else "250ms", *_arrays(batch)])
+        seconds = _SECONDS_A_COMMIT * sum([1 + len(each.records) for each in batch])
+        ((stale,),) = self._link.query(_APPEND, values, writes=True, seconds=seconds)
+        if stale and self._is_within:
+            ((isolation,),) = self._link.query(
+                "SELECT current_setting('transaction_isolation')", {}
+            )
+            if not isolation.startswith("read"):  # Deciding again would see the same.
+                raise outrun()
+        if stale:
+            raise Conflict([(batch[n - 1].machine, batch[n - 1].stream) for n in stale])
 
-    def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
-        rows = self._about(machine, stream, _READ, after=after, limit=limit)
-        return self._rows.page(machine, stream, [_with_id(row, 4) for row in rows], after, limit)
-
-    def find(self, machine: str, stream: str, command_id: str) -> Record | None:
-        rows = self._about(machine, stream, _FIND, id=command_id.encode())
-        return self._rows.record(machine, stream, _with_id(rows[0], 2)) if rows else None
-
-    def machines(self) -> list[str]:
-        query = "SELECT DISTINCT machine FROM statekeel.streams ORDER BY machine"
-        return [machine for (machine,) in self._link.query(query, {})]
-
-    def phases(self, machine: str) -> list[str]:
-        query = PHASES.format(table="statekeel.streams", machine="%(machine)s")
-        return [phase for (phase,) in self._link.query(query, {"machine": machine})]
-
-    def heads(self, machine: str, phase: str | None, after: str, limit: int) -> list[Head]:
-        in_phase = "" if phase is None else "AND phase = %(phase)s"
-        query = f"""
-        SELECT name, life, version, phase FROM statekeel.streams
-        WHERE machine = %(machine)s AND name > %(name)s {in_phase}
-        ORDER BY name LIMIT %(limit)s
-        """
-        rows = self._about(machine, after, query, phase=phase, limit=limit)
-        return [Head(_text(name), *rest) for name, *rest in rows]
-
-    def follow(self, after: int, limit: int) -> list[Entry]:
-        txid, seq = divmod(after, 1 << _SEQ_BITS)
-        entries = []
-        for row in self._link.query(_FOLLOW, {"txid": txid, "seq": seq, "limit": limit}):
-            machine, stream = row[2], _text(row[3])
-            record = self._rows.record(machine, stream, _with_id(row[4:], 2))
-            entries.append(Entry(row[0] << _SEQ_BITS | row[1], machine, stream, record))
-        return entries
-
-    def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
-        query = (
-            f"SELECT checksum, content FROM statekeel.attachments WHERE {_NAMED} AND key = %(key)s"
-        )
-        rows = self._about(machine, stream, query, key=key.encode())
-        return self._rows.attachment(machine, stream, key, *rows[0]) if rows else None
-
-    def attachment_keys(self, machine: str, stream: str) -> list[str]:
-        query = f"SELECT key FROM statekeel.attachments WHERE {_NAMED} ORDER BY key"
-        return [_text(key) for (key,) in self._about(machine, stream, query)]
-
-    def snapshots(self, machine: str, streams: Sequence[str]) -> dict[str, Snapshot]:
-        query = """
-        SELECT name, checksum, life, version, fingerprint, state FROM statekeel.snapshots
-        WHERE machine = %(machine)s AND name = ANY (%(names)s::bytea[])
-        """
-        rows = self._link.query(query, {"machine": machine, "names": [*map(str.encode, streams)]})
-        return intact_snapshots(machine, [(_text(row[0]), *row[1:]) for row in rows])
+    def reschedule(self, machine: str, heads: Sequence[Head]) -> list[bool]:
+        for head in heads:
+            check_wake(head.wake)
+        rows = [(head.stream, head.version, head.stamp, *head.wake) for head in heads]
+        values = {"machine": machine, **_numbered(_columns(rows, names, numbers, numbers, *_WAKE))}
+        done = {n for (n,) in self._link.query(_RESCHEDULE, values, writes=True)}
+        return [n in done for n in range(1, len(heads) + 1)]
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
         checksum = snapshot_checksum(seed(machine, stream), snapshot)
-        self._about(machine, stream, _SAVE_SNAPSHOT, checksum=checksum, **snapshot._asdict())
+        about: Values = {"machine": machine, "name": stream.encode(), "checksum": checksum}
+        self._pool.try_once(_SAVE_SNAPSHOT, {**about, **snapshot._asdict()})
 
     def erase(self, machine: str, stream: str) -> bool:
-        query = "SELECT statekeel.erase(%(name)s, %(machine)s)"
-        values = {"name": stream.encode(), "machine": machine}
-        return bool(self._link.query(query, values, writes=True)[0][0])
+        query, values = _call("erase_stream", 2), _numbered([machine, stream.encode()])
+        return bool(self._link.query(query, values, writes=True, seconds=UNHURRIED_SECONDS)[0][0])
 
     def check(self) -> list[str]:
-        names = {
+        parts = {
             "schema": "statekeel.",
             "owns": "(s.machine, s.name) = (c.machine, c.name)",
-            "kept": "",
+            "erased": "machine = ''",
         }
-        found = (p for p, query in CHECKS.items() if self._link.query(query.format(**names), {}))
-        return [f"PostgreSQL: {problem}" for problem in found]
+        with closing(FrozenLink(self._pool.server)) as link:
+            return [
+                f"PostgreSQL: {problem}"
+                for problem, query in CHECKS.items()
+                if link.query(query.format(**parts), {}, seconds=UNHURRIED_SECONDS)
+            ]
+
+    @contextmanager
+    def frozen(self) -> Iterator[Reader]:
+        with closing(FrozenLink(self._pool.server)) as link:
+            yield PostgresReader(link)
+
+    def now_ms(self) -> int:
+        return self._pool.server.now_ms()
 
     def close(self) -> None:
-        self._link.close()
+        if not self._is_within:
+            self._pool.close()
 
-    def _about(self, machine: str, stream: str, query: str, **values: object) -> list[TupleRow]:
-        return self._link.query(query, {"machine": machine, "name": stream.encode(), **values})
+    def _append_one(self, append: Append) -> None:
+        machine, stream, (record,) = append.machine, append.stream, append.records
+        id_, note = record.command_id, append.wake.note
+        base = (machine, stream.encode(), append.stamp, seal(seed(machine, stream), record))
+        wake = (*append.wake[:3], note and note.encode())
+        values = (*base, record.version, id_ and id_.encode(), *record[2:], *wake)
+        try:
+            if self._link.query(_APPEND_ONE, _numbered(values), writes=True)[0][0]:
+                return
+        except StoreError as error:
+            if not isinstance(error.__cause__, errors.UniqueViolation | errors.LockNotAvailable):
+                raise
+        raise Conflict([(machine, stream)])
 
 
-def _adopt(connection: psycopg.Connection[TupleRow], create: bool) -> bool:
-    """Check the schema, or make it. Several hosts may try at the same moment."""
-    connection.execute("SELECT pg_advisory_xact_lock(%s)", (_SETUP_LOCK,))
-    query = """
-    SELECT relname FROM pg_namespace n LEFT JOIN pg_class ON relnamespace = n.oid
-    WHERE nspname = 'statekeel'
-    """
-    tables = {name for (name,) in connection.execute(query)}
-    blank = tables <= {None}
-    if blank and not create:
-        raise NoStore(f"no store in the database {connection.info.dbname}")
-    if blank:
-        # An administrator may have made the schema for a role that isn't allowed to.
-        connection.execute(SCHEMA if tables else "CREATE SCHEMA statekeel;" + SCHEMA)
-    elif "format" not in tables:
-        raise WrongStore("PostgreSQL: the schema called statekeel is not a statekeel store")
-    versions = [
-        version for (version,) in connection.execute("SELECT version FROM statekeel.format")
+def _numbered(values: Sequence[bytes | str | int | None]) -> Values:
+    return dict(zip(_KEYS, values, strict=False))
+
+
+def _arrays(batch: Sequence[Append]) -> list[Array]:
+    """The arguments of `statekeel.append`, but for the first."""
+    streams: list[Sequence[object]] = []
+    commits: list[Sequence[object]] = []
+    attachments: list[Sequence[object]] = []
+    receipts: list[Sequence[object]] = []
+    for n, each in enumerate(batch, 1):
+        start, records = seed(each.machine, each.stream), each.records
+        base = (each.machine, each.stream, each.version, each.stamp, each.writes)
+        if records:
+            last = records[-1]
+            head = (records[0].stamp, last.version, last.stamp, last.at_ms, last.phase)
+            streams.append((*base, *head, *each.wake))
+        else:
+            streams.append((*base, *[None] * 5, *NO_WAKE))
+        commits += [(n, seal(start, record), *record) for record in records]
+        for key, content in each.attachments.items():
+            attachments.append((n, key, keyed_checksum(start, key, content or b""), content))
+        for id_, outcome in each.receipts:
+            receipts.append((n, id_, keyed_checksum(start, id_, outcome), outcome))
+    return [
+        *_columns(streams, *_BASE, *_HEAD, *_WAKE),
+        *_columns(commits, numbers, numbers, *_RECORD, *_RECORD_EXTRAS),
+        *_columns(attachments, *_KEYED),
+        *_columns(receipts, *_KEYED),
     ]
-    if versions != [FORMAT]:
-        found = max(versions, default=None)
-        raise WrongStore(f"PostgreSQL: the store has format {found}; this statekeel reads {FORMAT}")
-    if base := connection.execute(REBASE).fetchone():
-        connection.execute("UPDATE statekeel.format SET txid_base = %s", base)
-    return blank
 
 
-def _as_json(append: Append) -> tuple[object, ...]:
-    """An element of `statekeel.append`'s argument. msgspec writes bytes as base64."""
-    first, last = append.records[0], append.records[-1]
-    start = seed(append.machine, append.stream)
-    records = []
-    for record in append.records:
-        version, id_, at_ms, revision, phase, command, events = record
-        checksum, id_bytes = record_checksum(start, record), id_ and id_.encode()
-        records.append((checksum, version, id_bytes, at_ms, revision, phase, command, events))
-    attachments = [
-        (key.encode(), attachment_checksum(start, key, content or b""), content)
-        for key, content in append.attachments.items()
-    ]
-    head = (append.life, first.version - 1, last.version, last.phase)
-    return (append.stream.encode(), append.machine, *head, records, attachments)
-
-
-def _with_id(row: TupleRow, at: int) -> TupleRow:
-    return row if row[at] is None else (*row[:at], _text(row[at]), *row[at + 1 :])
-
-
-def _text(name: bytes) -> str:
-    return name.decode(errors="replace")  # Damage then fails a checksum, or finds no commits.
+def _columns(rows: Sequence[Sequence[object]], *kinds: Callable[..., Array]) -> list[Array]:
+    columns = zip(*rows, strict=True) if rows else [()] * len(kinds)
+    return [kind(column) for kind, column in zip(kinds, columns, strict=True)]

@@ -1,124 +1,179 @@
-"""Ways to send a statement to PostgreSQL: through our pool, or inside a host's transaction."""
+"""Ways to send a statement to PostgreSQL: through our pool, or in a transaction that stays open."""
 
-import re
 from collections.abc import Awaitable, Callable
-from itertools import count
 from typing import Final, LiteralString, Protocol, TypeAlias
+from weakref import WeakSet
 
 import psycopg
 from psycopg import errors
 from psycopg.abc import Buffer
 from psycopg.adapt import AdaptersMap, Loader
-from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import Format, TransactionStatus
 from psycopg.rows import TupleRow, tuple_row
 
+from statekeel.sql.postgres_arrays import Array, ArrayDumper
 from statekeel.sql.postgres_pool import Pool
-from statekeel.sql.postgres_session import Values
+from statekeel.sql.postgres_server import RETRYABLE, Server, cause_of, translate
+from statekeel.sql.postgres_session import Overdue, Session, Values
+from statekeel.sql.postgres_setup import adopt
 from statekeel.store import waiting
-from statekeel.store.errors import Busy, Damaged, StoreError, UnknownOutcome, WrongStore
+from statekeel.store.errors import Busy, StoreError, UnknownOutcome, WrongStore
 from statekeel.store.forking import PerProcess
+from statekeel.store.interrupts import Mutex
 
 OnLoop: TypeAlias = Callable[[Callable[[], Awaitable[list[TupleRow]]]], list[TupleRow]]
 """Runs a query on an async host's event loop, from another thread."""
 
-# Without these, a server that vanishes is waited for for hours.
-_TIME_LIMITS: Final = {
-    "connect_timeout": 30,
-    "tcp_user_timeout": 30_000,
-    "keepalives_idle": 15,
-    "keepalives_interval": 5,
-    "keepalives_count": 3,
-}
-# A password with a raw @ or /, or no @ after it, would be quoted in errors as a host or a port.
-_UNAMBIGUOUS: Final = re.compile(r"\w+://([^@/]*@)?[^@/?]*(/[^@?]*)?(\?\w+=.*)?")
-_RETRYABLE: Final = (errors.SerializationFailure, errors.DeadlockDetected)
+# A copy of a database has the same content, so only this tells two apart.
+_DATABASE: Final = "extract(epoch FROM pg_postmaster_start_time()) || ' ' || current_database()"
+# A new connection may mend these: a failover has left ours on a server that is read-only, or a
+# restore has brought back other tables than its statements were prepared for, perhaps of format 1.
+_MENDABLE: Final = (psycopg.ProgrammingError, psycopg.NotSupportedError, psycopg.InternalError)
 
 
 class Link(Protocol):
-    patience: str
-    """How long an append waits for a stream that another transaction holds."""
-
     def query(
-        self, sql: LiteralString, values: Values, *, writes: bool = False
-    ) -> list[TupleRow]: ...
-
-    def check_retry(self) -> None:
-        """Raise if deciding again after a conflict would be in vain."""
-
-    def close(self) -> None: ...
-
-
-def _conninfo(url: str) -> str:
-    try:
-        given = conninfo_to_dict(url) if _UNAMBIGUOUS.fullmatch(url) else None
-    except (psycopg.Error, ValueError):
-        given = None  # Its message may quote the password.
-    if given is None or not re.fullmatch(r"[\d,]*", str(given.get("port", ""))):
-        raise WrongStore("the postgresql: URL is malformed; percent-encode any @, / or % in it")
-    return make_conninfo("", **{**_TIME_LIMITS, **given, "client_encoding": "utf8"})
-
-
-def connect_once(url: str) -> psycopg.Connection[TupleRow]:
-    try:
-        return psycopg.connect(_conninfo(url), autocommit=True, prepare_threshold=None)
-    except psycopg.Error as error:
-        cause = _cause(error)
-        refused = re.search("authentication|password|does not exist|pg_hba|invalid", cause)
-        raise (WrongStore if refused else Busy)(f"PostgreSQL: {cause}") from None
+        self, sql: LiteralString, values: Values, *, writes: bool = False, seconds: float = 0
+    ) -> list[TupleRow]:
+        """`seconds` is the time that the statement's own work may take, on top of any waiting."""
 
 
 class PoolLink:
     """Each statement is a transaction of its own."""
 
-    patience = "250ms"  # Other callers may be sharing this commit. The host retries it alone.
+    def __init__(self, server: Server, pool_size: int) -> None:
+        self.server, self._pools = server, PerProcess(lambda: Pool(server, pool_size))
+        self._database = ""
+        self.joined = WeakSet[object]()
+        """Hosts' connections that are known to reach the same database."""
 
-    def __init__(self, url: str) -> None:
-        self._pools = PerProcess(lambda: Pool(_conninfo(url)))
-
-    def query(self, sql: LiteralString, values: Values, *, writes: bool = False) -> list[TupleRow]:
-        pool, patience, tries = self._pools.get(), waiting.Patience(), count()
+    def open(self, *, create: bool) -> bool:
+        """Check the store, or make or migrate it, and tell whether it was made."""
+        backoff = waiting.Backoff()
         while True:
             try:
-                session = pool.borrow()
+                return self._pools.get().run(
+                    lambda session: adopt(session, backoff.deadline, create=create),
+                    backoff.deadline,
+                )
+            except psycopg.Error as error:
+                is_contended = isinstance(error, (*RETRYABLE, errors.LockNotAvailable))
+                if not (is_contended and backoff.sleep()):
+                    broken = isinstance(error, psycopg.OperationalError)
+                    raise translate(error, broken=broken) from error
+
+    def query(
+        self, sql: LiteralString, values: Values, *, writes: bool = False, seconds: float = 0
+    ) -> list[TupleRow]:
+        backoff, renewed = waiting.Backoff(), False
+        while True:
+            try:
+                return self._try(sql, values, backoff.deadline, seconds, writes)
+            except Busy:
+                if not backoff.sleep():
+                    raise
+            except RETRYABLE as error:  # These come of a server whose default isolation is strict.
+                if not backoff.sleep():
+                    raise translate(error) from error
+            except _MENDABLE as error:
+                self._pools.get().renew()
+                if renewed:
+                    is_standby = isinstance(error, errors.ReadOnlySqlTransaction)
+                    raise translate(error, broken=is_standby) from error
+                self.open(create=False)
+                renewed = True
             except psycopg.Error as error:
                 raise translate(error) from error
-            try:
-                return session.fetch(sql, values)
-            except psycopg.Error as error:
-                if session.broken and writes:
-                    doubt = f"PostgreSQL: the commit is in doubt: {_cause(error)}"
-                    raise UnknownOutcome(doubt) from error
-                # These come of a server whose default isolation is strict.
-                if not (isinstance(error, _RETRYABLE) and patience(next(tries))):
-                    raise translate(error, broken=session.broken) from error
-            finally:
-                pool.give_back(session)
 
-    def check_retry(self) -> None:
-        pass
+    def try_once(self, sql: LiteralString, values: Values) -> None:
+        """For a statement that may as well fail."""
+        try:
+            self._try(sql, values, waiting.Backoff(waiting.BRIEF_SECONDS).deadline, 0, False)
+        except psycopg.Error as error:
+            raise translate(error) from error
+
+    def reaches(self, database: str) -> bool:
+        """Whether the pool's database is that one."""
+        if database != self._database:
+            # A host's transaction that settled the base would hold up all writers until it ended.
+            self._database = self.query(f"SELECT {_DATABASE}, statekeel.settle()", {})[0][0]
+        return database == self._database
 
     def close(self) -> None:
         self._pools.get().close()
+
+    def _try(
+        self, sql: str, values: Values, deadline: float, seconds: float, writes: bool
+    ) -> list[TupleRow]:
+        def fetch(session: Session) -> list[TupleRow]:
+            sent = False
+            try:
+                self.server.refresh_clock(session, deadline)
+                sent = True
+                return session.fetch(sql, values, deadline + seconds)
+            except psycopg.Error as error:
+                if not (session.broken or isinstance(error, Overdue)):
+                    raise
+                if writes and sent:
+                    doubt = f"PostgreSQL: the commit is in doubt: {cause_of(error)}"
+                    raise UnknownOutcome(doubt) from error
+                raise translate(error, broken=True) from error
+
+        return self._pools.get().run(fetch, deadline)
+
+
+class FrozenLink:
+    """Every statement sees the same commits. It has a connection of its own, and must be closed."""
+
+    def __init__(self, server: Server) -> None:
+        self._session, self._mutex = server.connect(waiting.Backoff().deadline), Mutex()
+        try:
+            self.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", {})
+            self.query("SELECT set_config('lock_timeout', '30s', true)", {})
+        except BaseException:
+            self.close()
+            raise
+
+    def query(
+        self, sql: LiteralString, values: Values, *, writes: bool = False, seconds: float = 0
+    ) -> list[TupleRow]:
+        deadline = waiting.Backoff().deadline + seconds
+        try:
+            return self._mutex.run(self._session.fetch, sql, values, deadline)
+        except psycopg.Error as error:
+            raise translate(error, broken=self._session.broken) from error
+
+    def close(self) -> None:
+        self._session.abandon()
 
 
 class HostLink:
     """Statements join the transaction of a connection that isn't ours to commit or close."""
 
-    patience = "30s"  # Long enough for the server to find a deadlock between two hosts.
-
-    def __init__(self, connection: object, on_loop: OnLoop | None) -> None:
+    def __init__(self, pool: PoolLink, connection: object, on_loop: OnLoop | None) -> None:
         wanted = psycopg.AsyncConnection if on_loop else psycopg.Connection
         if not isinstance(connection, wanted):
             raise TypeError(
                 f"expected a psycopg.{wanted.__name__}, not {type(connection).__name__}"
             )
-        self._connection, self._on_loop = connection, on_loop
+        self._pool, self._connection, self._on_loop = pool, connection, on_loop
 
-    def query(self, sql: LiteralString, values: Values, *, writes: bool = False) -> list[TupleRow]:
+    def query(
+        self, sql: LiteralString, values: Values, *, writes: bool = False, seconds: float = 0
+    ) -> list[TupleRow]:
         connection = self._connection
         if connection.autocommit and connection.info.transaction_status == TransactionStatus.IDLE:
             raise StoreError("PostgreSQL: the connection has no open transaction to join")
+        if connection not in self._pool.joined:
+            if not self._pool.reaches(self._fetch(f"SELECT {_DATABASE}", {})[0][0]):
+                raise WrongStore(
+                    "PostgreSQL: that connection is to another database than the store"
+                )
+            self._pool.joined.add(connection)
+        return self._fetch(sql, values)
+
+    def _fetch(self, sql: LiteralString, values: Values) -> list[TupleRow]:
+        connection = self._connection
         # Our own cursor, since the host may have set other cursor and row factories.
         try:
             if isinstance(connection, psycopg.Connection):
@@ -133,20 +188,20 @@ class HostLink:
 
             assert self._on_loop is not None
             return self._on_loop(fetch)
+        except errors.SerializationFailure as error:
+            raise outrun() from error
         except psycopg.Error as error:
             raise translate(error, broken=connection.broken) from error
 
-    def check_retry(self) -> None:
-        ((isolation,),) = self.query("SELECT current_setting('transaction_isolation')", {})
-        if not isolation.startswith("read"):
-            raise Busy("PostgreSQL: a rival wrote after this transaction began; run it again")
-
-    def close(self) -> None:
-        pass
-
     def _adapt(self, adapters: AdaptersMap) -> None:
+        adapters.register_dumper(Array, ArrayDumper)
         if self._connection.info.encoding == "ascii":  # SQL_ASCII, for which psycopg gives bytes.
             adapters.register_loader("text", _Utf8)
+
+
+def outrun() -> Busy:
+    """The error for a host's transaction that can't see what it conflicts with."""
+    return Busy("PostgreSQL: a rival wrote after this transaction began; run it again")
 
 
 class _Utf8(Loader):
@@ -154,17 +209,3 @@ class _Utf8(Loader):
 
     def load(self, data: Buffer) -> str:
         return bytes(data).decode()
-
-
-def translate(error: psycopg.Error, *, broken: bool = False) -> StoreError:
-    message = f"PostgreSQL: {_cause(error)}"
-    if broken or isinstance(error, (*_RETRYABLE, errors.LockNotAvailable)):
-        return Busy(message)
-    if isinstance(error, errors.DataCorrupted | errors.IndexCorrupted):
-        return Damaged(message)
-    return StoreError(message)
-
-
-def _cause(error: psycopg.Error) -> str:
-    # Only the first line: the details can quote a row.
-    return error.diag.message_primary or str(error).strip().partition("\n")[0]

@@ -1,89 +1,78 @@
 """One process's connections to PostgreSQL.
 
-psycopg's pool hands its connections out in turn, so even a lone caller would wake a different
-server process each time. The one that was used last is kept at hand instead, unless someone waits.
+psycopg's own pool doesn't fit: an interrupt can cost it a connection for good, it reports a wrong
+password as a time-out, and it hands connections out in turn, so that even a lone caller would wake
+a different server process each time.
 """
 
+import math
 import time
-from contextlib import suppress
-from itertools import count
-from threading import Lock
-from typing import Final
+from collections.abc import Callable
+from typing import Final, TypeVar
 
-from psycopg.pq import TransactionStatus
-from psycopg_pool import ConnectionPool, PoolTimeout
-
+from statekeel.sql.postgres_server import Server
 from statekeel.sql.postgres_session import Session
 from statekeel.store import waiting
-from statekeel.store.errors import Busy
+from statekeel.store.errors import Busy, StoreError
+from statekeel.store.interrupts import Mutex
+from statekeel.store.line import Line, Ticket
 
-_SIZE: Final = 8
-_KEEP_SECONDS: Final = 60.0  # Then it passes through the pool, which retires old connections.
+T = TypeVar("T")
+
+_IDLE_SECONDS: Final = 600.0
+_LIFE_SECONDS: Final = 3600.0
 
 
 class Pool:
-    def __init__(self, conninfo: str) -> None:
-        self._pool = ConnectionPool(
-            conninfo,
-            connection_class=Session,
-            kwargs={"autocommit": True, "prepare_threshold": None},
-            configure=_prepare_if_direct,
-            # With 1, the first caller would start a second connection too. Its thread would then
-            # draw on the global `random` after the call, for which Hypothesis blames a strategy.
-            min_size=0,
-            max_size=_SIZE,
-            # Otherwise its retries grow minutes apart, and it sleeps through a recovery.
-            reconnect_timeout=4,
-            open=True,
-        )
-        self._lock, self._waiters = Lock(), 0
-        self._at_hand: Session | None = None
+    """Up to `size` connections, which are made when they are needed."""
 
-    def borrow(self) -> Session:
-        """A live connection. The pool's own check would cost a round trip every time."""
-        patience, tries = waiting.Patience(), count()
-        while True:
-            if session := self._take():
-                if not session.has_ended():
-                    return session
-                session.close()
-                self._pool.putconn(session)
-            if not patience(next(tries)):
+    def __init__(self, server: Server, size: int) -> None:
+        self._server, self._line = server, Line[None](size)
+        self._idle: list[Session] = []  # The one that was used last is at the end.
+        self._mutex = Mutex()
+        self._closed = False
+
+    def run(self, work: Callable[[Session], T], deadline: float) -> T:
+        """Call `work` with a live connection, which is kept only if it is left idle."""
+
+        def in_turn(late: bool) -> T:
+            if late:
                 raise Busy(f"PostgreSQL: no connection within {waiting.BUSY_SECONDS:g} seconds")
+            session = self._mutex.run(self._take) or self._server.connect(deadline)
+            try:
+                return work(session)
+            finally:
+                self._give_back(session)
 
-    def give_back(self, session: Session) -> None:
-        sound = session.pgconn.transaction_status == TransactionStatus.IDLE
-        if sound and time.monotonic() < session.due_back:
-            with self._lock:
-                if not (self._at_hand or self._waiters or self._pool.closed):
-                    self._at_hand = session
-                    return
-        self._pool.putconn(session)
+        return self._line.take_turn(Ticket(None), max(deadline - time.monotonic(), 0), in_turn)
+
+    def renew(self) -> None:
+        """Close the idle connections."""
+        self._mutex.run(self._close_unused_since, math.inf)
 
     def close(self) -> None:
-        self._pool.close()
-        with self._lock:
-            session, self._at_hand = self._at_hand, None
-        if session:
-            self._pool.putconn(session)
+        self._closed = True
+        self.renew()
 
     def _take(self) -> Session | None:
-        with self._lock:
-            session, self._at_hand = self._at_hand, None
-            if session:
+        if self._closed:
+            raise StoreError("PostgreSQL: the store is closed")
+        self._close_unused_since(time.monotonic() - _IDLE_SECONDS)
+        while self._idle:
+            if not (session := self._idle.pop()).has_ended():
                 return session
-            self._waiters += 1
-        try:
-            with suppress(PoolTimeout):
-                session = self._pool.getconn(timeout=1)
-                session.due_back = time.monotonic() + _KEEP_SECONDS
-            return session
-        finally:
-            with self._lock:
-                self._waiters -= 1
+            session.close()
+        return None
 
+    def _give_back(self, session: Session) -> None:
+        session.used = time.monotonic()
+        if not session.is_idle() or session.used > session.opened + _LIFE_SECONDS:
+            session.abandon()
+            return
+        self._idle.append(session)
+        if self._closed:
+            self.renew()
 
-def _prepare_if_direct(session: Session) -> None:
-    """Older PgBouncer can't follow prepared statements. Like other poolers, it makes up the pid."""
-    found = session.execute("SELECT pg_backend_pid()").fetchone()
-    session.direct = found == (session.info.backend_pid,)
+    def _close_unused_since(self, moment: float) -> None:
+        while self._idle and self._idle[0].used < moment:
+            self._idle.pop(0).close()

@@ -1,7 +1,8 @@
 """The PostgreSQL format. Released data has this shape: a change needs a migration.
 
-Names are `bytea`, because `text` can't hold NUL. Keys lead with the stream, so that the tables can
-be sharded by it.
+Names are `bytea`, because `text` can't hold NUL. A stream that has only receipts has a row with
+version 0, and no phase or tag. An erased commit leaves a row of machine '' with just its position
+and stamp, for followers to go on from.
 
 A position is (`txid`, `seq`). Sequence values commit out of order, but a reader that stays below
 its snapshot's `xmin` has seen every `txid` that it will ever see there. A long transaction may hold
@@ -10,35 +11,62 @@ an old id and append late, so a commit takes the greater of its own id and its s
 
 from typing import Final, LiteralString
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 
-SCHEMA: Final[LiteralString] = """
-CREATE TABLE statekeel.format (
-    version     integer PRIMARY KEY,
-    identity    text NOT NULL,
-    txid_base   bigint NOT NULL,
-    txid_erased bigint NOT NULL
+# Each index on streams is partial, so that the planner never takes one for a look-up by name.
+_INDEXES: Final[LiteralString] = """
+CREATE INDEX streams_by_phase ON statekeel.streams (machine, phase, name) WHERE phase IS NOT NULL;
+CREATE INDEX streams_by_tag ON statekeel.streams (machine, tag, name) WHERE tag IS NOT NULL;
+CREATE INDEX streams_by_wake ON statekeel.streams (machine, busy, wake_ms, name)
+    WHERE wake_ms IS NOT NULL;
+CREATE INDEX streams_with_notes ON statekeel.streams (machine, name) WHERE note IS NOT NULL;
+"""
+
+_RECEIPTS: Final[LiteralString] = """
+CREATE TABLE statekeel.receipts (
+    name       bytea NOT NULL,
+    machine    text COLLATE "C" NOT NULL,
+    command_id bytea NOT NULL,
+    checksum   bigint NOT NULL,
+    outcome    bytea NOT NULL,
+    PRIMARY KEY (machine, name, command_id)
 );
-INSERT INTO statekeel.format VALUES (1, left(md5(gen_random_uuid()::text), 16), 0, 0);
+"""
+
+SCHEMA: Final[LiteralString] = f"""
+CREATE TABLE statekeel.format (
+    version       integer PRIMARY KEY,
+    identity      text NOT NULL,
+    txid_base     bigint NOT NULL,
+    txid_migrated bigint NOT NULL,
+    started       timestamptz
+);
+INSERT INTO statekeel.format VALUES (2, left(md5(gen_random_uuid()::text), 16), 0, 0);
 
 CREATE TABLE statekeel.streams (
-    name    bytea NOT NULL,
-    machine text COLLATE "C" NOT NULL,
-    life    bigint GENERATED ALWAYS AS IDENTITY,
-    version bigint NOT NULL,
-    phase   text COLLATE "C" NOT NULL,
-    txid    bigint NOT NULL,
+    name        bytea NOT NULL,
+    machine     text COLLATE "C" NOT NULL,
+    life        bigint NOT NULL DEFAULT 0,
+    version     bigint NOT NULL DEFAULT 0,
+    phase       text COLLATE "C",
+    txid        bigint NOT NULL DEFAULT 0,
     attachments bigint NOT NULL DEFAULT 0,
+    receipts    bigint NOT NULL DEFAULT 0,
+    stamp       bigint NOT NULL DEFAULT 0,
+    at_ms       bigint NOT NULL DEFAULT 0,
+    wake_ms     bigint,
+    busy        boolean NOT NULL DEFAULT false,
+    tag         text COLLATE "C",
+    note        bytea,
     PRIMARY KEY (machine, name)
-);
-CREATE INDEX streams_by_phase ON statekeel.streams (machine, phase, name);
-
+) WITH (fillfactor = 85);
+{_INDEXES}
 CREATE TABLE statekeel.commits (
     name       bytea NOT NULL,
     machine    text COLLATE "C" NOT NULL,
     txid       bigint NOT NULL,
     seq        bigint GENERATED ALWAYS AS IDENTITY,
-    checksum   bigint NOT NULL,
+    seal       bigint NOT NULL,
     version    bigint NOT NULL,
     command_id bytea,
     at_ms      bigint NOT NULL,
@@ -46,6 +74,10 @@ CREATE TABLE statekeel.commits (
     phase      text NOT NULL,
     command    bytea NOT NULL,
     events     bytea NOT NULL,
+    stamp      bigint,
+    definition bigint NOT NULL DEFAULT 0,
+    work       bytea NOT NULL DEFAULT '',
+    metadata   bytea NOT NULL DEFAULT '',
     PRIMARY KEY (machine, name, version)
 );
 CREATE UNIQUE INDEX commits_by_id ON statekeel.commits (machine, name, command_id)
@@ -60,7 +92,7 @@ CREATE TABLE statekeel.attachments (
     content  bytea NOT NULL,
     PRIMARY KEY (machine, name, key)
 );
-
+{_RECEIPTS}
 CREATE TABLE statekeel.snapshots (
     name        bytea NOT NULL,
     machine     text COLLATE "C" NOT NULL,
@@ -69,97 +101,84 @@ CREATE TABLE statekeel.snapshots (
     version     bigint NOT NULL,
     fingerprint text NOT NULL,
     state       bytea NOT NULL,
-    PRIMARY KEY (machine, name)
+    stamp       bigint NOT NULL,
+    saved       timestamptz NOT NULL,
+    PRIMARY KEY (machine, name, fingerprint)
 );
-
--- A whole batch in one round trip. A conflict gives NULL rather than an error, which would abort a
--- host's transaction. So does a lock that isn't free within `patience`.
-CREATE FUNCTION statekeel.append(batch jsonb, patience text) RETURNS bigint[]
-LANGUAGE plpgsql SET lock_timeout = '250ms' AS $$
-DECLARE
-    a record;
-    head record;
-    lives bigint[] := '{}';
-    own bigint := pg_current_xact_id()::text::bigint + (SELECT txid_base FROM statekeel.format);
-BEGIN
-    IF current_setting('synchronous_commit') = 'off' THEN
-        PERFORM set_config('synchronous_commit', 'on', true);
-    END IF;
-    PERFORM set_config('lock_timeout', patience, true);  -- The SET above restores it on return.
-    FOR a IN
-        SELECT decode(e->>0, 'base64') AS name, e->>1 AS machine, (e->2)::bigint AS life,
-               (e->3)::bigint AS expected, (e->4)::bigint AS version, e->>5 AS phase,
-               e->6 AS records, e->7 AS attachments
-        FROM jsonb_array_elements(batch) e
-    LOOP
-        IF a.life = 0 AND a.expected = 0 THEN
-            INSERT INTO statekeel.streams (name, machine, version, phase, txid)
-            VALUES (a.name, a.machine, a.version, a.phase, own)
-            RETURNING life, txid INTO head;
-        ELSE
-            UPDATE statekeel.streams
-            SET version = a.version, phase = a.phase, txid = greatest(txid, own)
-            WHERE name = a.name AND machine = a.machine AND life = a.life AND version = a.expected
-            RETURNING life, txid INTO STRICT head;
-        END IF;
-        lives := lives || head.life;
-        INSERT INTO statekeel.commits (
-            name, machine, txid, checksum, version, command_id, at_ms, revision, phase,
-            command, events
-        )
-        SELECT a.name, a.machine, head.txid, (r->0)::bigint, (r->1)::bigint,
-               decode(r->>2, 'base64'), (r->3)::bigint, (r->4)::integer, r->>5,
-               decode(r->>6, 'base64'), decode(r->>7, 'base64')
-        FROM jsonb_array_elements(a.records) r;
-        IF a.attachments <> '[]' THEN
-            DELETE FROM statekeel.attachments
-            WHERE name = a.name AND machine = a.machine AND key = ANY (ARRAY(
-                SELECT decode(t->>0, 'base64') FROM jsonb_array_elements(a.attachments) t
-            ));
-            INSERT INTO statekeel.attachments
-            SELECT a.name, a.machine, decode(t->>0, 'base64'), (t->1)::bigint,
-                   decode(t->>2, 'base64')
-            FROM jsonb_array_elements(a.attachments) t WHERE t->>2 IS NOT NULL;
-            UPDATE statekeel.streams SET attachments = (
-                SELECT count(*) FROM statekeel.attachments
-                WHERE name = a.name AND machine = a.machine
-            ) WHERE name = a.name AND machine = a.machine;
-        END IF;
-    END LOOP;
-    RETURN lives;
-EXCEPTION WHEN unique_violation OR no_data_found OR lock_not_available THEN
-    RETURN NULL;
-END $$;
-
--- The stream's row goes first. That waits for any writer, whose rows the later statements then see.
-CREATE FUNCTION statekeel.erase(stream bytea, owner text) RETURNS boolean
-LANGUAGE plpgsql SET lock_timeout = '30s' AS $$
-DECLARE
-    latest bigint;
-BEGIN
-    IF current_setting('synchronous_commit') = 'off' THEN
-        PERFORM set_config('synchronous_commit', 'on', true);
-    END IF;
-    DELETE FROM statekeel.streams WHERE name = stream AND machine = owner
-    RETURNING txid INTO latest;
-    IF NOT FOUND THEN
-        RETURN false;
-    END IF;
-    UPDATE statekeel.format SET txid_erased = latest WHERE txid_erased < latest;
-    DELETE FROM statekeel.commits WHERE name = stream AND machine = owner;
-    DELETE FROM statekeel.attachments WHERE name = stream AND machine = owner;
-    DELETE FROM statekeel.snapshots WHERE name = stream AND machine = owner;
-    RETURN true;
-END $$;
 """
 
-# A dump that is restored into another cluster meets lower transaction ids than it holds.
-REBASE: Final[LiteralString] = """
-WITH ids AS (
-    SELECT greatest(txid_erased, (SELECT max(txid) FROM statekeel.commits)) AS highest, txid_base,
-           pg_snapshot_xmin(pg_current_snapshot())::text::bigint AS oldest,
-           pg_snapshot_xmax(pg_current_snapshot())::text::bigint AS next
-    FROM statekeel.format
-)
-SELECT highest + 1 - oldest FROM ids WHERE highest >= next + txid_base
+# It runs as one transaction, and rewrites no commit. Tables are altered and not made anew, so that
+# they keep their grants. Older code that is still connected calls functions that have gone, or
+# names a column that has, and so fails.
+MIGRATION: Final[LiteralString] = f"""
+ALTER TABLE statekeel.format ADD started timestamptz;
+LOCK statekeel.streams, statekeel.commits, statekeel.attachments, statekeel.snapshots;
+DROP FUNCTION statekeel.append, statekeel.erase;
+
+ALTER TABLE statekeel.format RENAME txid_erased TO txid_migrated;
+UPDATE statekeel.format
+SET version = 2, txid_migrated = greatest(txid_migrated, (SELECT max(txid) FROM statekeel.commits));
+
+ALTER TABLE statekeel.commits RENAME checksum TO seal;
+ALTER TABLE statekeel.commits
+    ADD stamp bigint,
+    ADD definition bigint NOT NULL DEFAULT 0,
+    ADD work bytea NOT NULL DEFAULT '',
+    ADD metadata bytea NOT NULL DEFAULT '';
+
+DROP INDEX statekeel.streams_by_phase;
+ALTER TABLE statekeel.streams ALTER life DROP IDENTITY;
+ALTER TABLE statekeel.streams
+    SET (fillfactor = 85),
+    ALTER life SET DEFAULT 0,
+    ALTER version SET DEFAULT 0,
+    ALTER phase DROP NOT NULL,
+    ALTER txid SET DEFAULT 0,
+    ADD receipts bigint NOT NULL DEFAULT 0,
+    ADD stamp bigint NOT NULL DEFAULT 0,
+    ADD at_ms bigint NOT NULL DEFAULT 0,
+    ADD wake_ms bigint,
+    ADD busy boolean NOT NULL DEFAULT false,
+    ADD tag text COLLATE "C",
+    ADD note bytea;
+UPDATE statekeel.streams s SET tag = '', (life, stamp, at_ms) = (
+    SELECT coalesce(max(seal) FILTER (WHERE c.version = 1), 0),
+           coalesce(max(seal) FILTER (WHERE c.version = s.version), 0),
+           coalesce(max(c.at_ms) FILTER (WHERE c.version = s.version), 0)
+    FROM statekeel.commits c
+    WHERE (c.machine, c.name) = (s.machine, s.name) AND c.version = ANY (ARRAY[1, s.version])
+);
+{_INDEXES}
+TRUNCATE statekeel.snapshots;
+ALTER TABLE statekeel.snapshots
+    ADD stamp bigint NOT NULL,
+    ADD saved timestamptz NOT NULL,
+    DROP CONSTRAINT snapshots_pkey,
+    ADD PRIMARY KEY (machine, name, fingerprint);
+{_RECEIPTS}"""
+
+# What the migration has made goes to the tables' owner, and those who could use attachments can
+# use receipts.
+HAND_OVER: Final[LiteralString] = """
+DO $$
+DECLARE
+    model pg_class := (SELECT c FROM pg_class c WHERE oid = 'statekeel.attachments'::regclass);
+    item record;
+BEGIN
+    EXECUTE format('ALTER TABLE statekeel.receipts OWNER TO %s', model.relowner::regrole);
+    FOR item IN SELECT * FROM aclexplode(model.relacl) LOOP
+        EXECUTE format(
+            'GRANT %s ON statekeel.receipts TO %s', item.privilege_type,
+            CASE item.grantee WHEN 0 THEN 'PUBLIC' ELSE item.grantee::regrole::text END
+        );
+    END LOOP;
+    FOR item IN SELECT oid FROM pg_proc WHERE pronamespace = model.relnamespace AND proname IN (
+        'txid_base', 'settle', 'begin_write', 'move_head', 'append_one', 'spent', 'append',
+        'erase_stream'
+    ) LOOP
+        EXECUTE format(
+            'ALTER FUNCTION %s OWNER TO %s', item.oid::regprocedure, model.relowner::regrole
+        );
+    END LOOP;
+END $$;
 """

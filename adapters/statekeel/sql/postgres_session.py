@@ -1,11 +1,12 @@
-"""A pooled connection, which sends statements through psycopg's libpq layer.
+"""A connection of our own, which sends statements through psycopg's libpq layer.
 
 A cursor works out its statement and adapters anew each time, which costs a lone commit more than
-deciding and encoding it. Here that is done once. psycopg still converts values and names errors.
+deciding and encoding it. Here that is done once. psycopg still loads values and names errors.
 """
 
 import re
 import select
+import time
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import count
@@ -14,16 +15,24 @@ from typing import Final, TypeAlias
 import psycopg
 import psycopg.abc
 from attrs import define
-from psycopg.adapt import PyFormat, Transformer
+from psycopg.adapt import Transformer
 from psycopg.errors import error_from_result
-from psycopg.pq import ExecStatus, Format
+from psycopg.pq import ExecStatus, Format, TransactionStatus
 from psycopg.pq.abc import PGresult
 from psycopg.rows import TupleRow
 
-Values: TypeAlias = Mapping[str, object]
+from statekeel.store import waiting
+
+Values: TypeAlias = Mapping[str, bytes | str | int | None]
 
 _PLACEHOLDER: Final = re.compile(r"%\((\w+)\)s")
+_SILENCE_SECONDS: Final = 2.0
+"""How long past its deadline a statement may go with no byte sent or received."""
 _numbers: Final = count()
+
+
+class Overdue(psycopg.OperationalError):
+    """The server didn't answer in time. It may be stopped, or be waiting for a lock."""
 
 
 @define
@@ -41,30 +50,48 @@ class Session(psycopg.Connection[TupleRow]):
 
     direct = False
     """Whether it is known to reach the server with no pooler in between."""
-    due_back = 0.0
-    """When the pool should next see it, by the monotonic clock."""
+    opened = used = 0.0
+    """Times by the monotonic clock, for the pool."""
+    _deadline: float | None = None
+
+    def is_idle(self) -> bool:
+        return self.pgconn.transaction_status == TransactionStatus.IDLE
 
     def has_ended(self) -> bool:
         """An idle connection has nothing to say, unless it is that the server has gone."""
-        return self._wait(select.POLLIN, 0)
+        return self._poll(select.POLLIN, 0)
 
-    def fetch(self, sql: str, values: Values) -> list[TupleRow]:
-        """As `execute(...).fetchall()`, for a statement with named placeholders."""
+    def fetch(self, sql: str, values: Values, deadline: float | None) -> list[TupleRow]:
+        """As `execute(...).fetchall()`, for a statement with named placeholders.
+
+        Raises `Overdue` once the monotonic clock is past `deadline`, if there is one.
+        """
+        self._deadline = deadline
         statement = self._statements.get(sql) or self._prepare(sql)
-        adapters, given = statement.adapters, [values[key] for key in statement.keys]
         # The server infers the types, so that one prepared statement fits every value.
-        formats = [PyFormat.BINARY if type(each) is bytes else PyFormat.TEXT for each in given]
-        dumped, sent = adapters.dump_sequence(given, formats), (adapters.formats, Format.BINARY)
+        given = [values[key] for key in statement.keys]
+        dumped = [v if v is None or isinstance(v, bytes) else str(v).encode() for v in given]
+        formats = [isinstance(each, bytes) for each in given]  # True is the binary format.
         if statement.name:
-            self.pgconn.send_query_prepared(statement.name, dumped, *sent)
+            self.pgconn.send_query_prepared(statement.name, dumped, formats, Format.BINARY)
         else:
-            self.pgconn.send_query_params(statement.text, dumped, None, *sent)
-        result = self._result()
+            self.pgconn.send_query_params(statement.text, dumped, None, formats, Format.BINARY)
+        result, adapters = self._result(), statement.adapters
         adapters.set_pgresult(result, set_loaders=not statement.described, format=Format.BINARY)
         statement.described = True
         rows = adapters.load_rows(0, result.ntuples, tuple)
         result.clear()  # Or an idle connection would hold each statement's last rows.
         return rows
+
+    def abandon(self) -> None:
+        """Close it. The server wouldn't notice that while it waits for a lock, so it is told."""
+        try:
+            if self.pgconn.transaction_status == TransactionStatus.ACTIVE:
+                self.cancel_safe(timeout=1)
+        except psycopg.Error:
+            pass
+        finally:
+            self.close()
 
     @cached_property
     def _statements(self) -> dict[str, _Statement]:
@@ -87,21 +114,34 @@ class Session(psycopg.Connection[TupleRow]):
         try:
             while pgconn.flush():
                 self._wait(select.POLLIN | select.POLLOUT)
-                pgconn.consume_input()
             while True:
                 while pgconn.is_busy():
                     self._wait(select.POLLIN)
-                    pgconn.consume_input()
                 if (result := pgconn.get_result()) is None:
-                    return results[0]
+                    break
                 results.append(result)
-        finally:
-            # The commit may fail after its rows are sent, and a server that hangs up says why.
-            for result in results:
-                if result.status not in (ExecStatus.TUPLES_OK, ExecStatus.COMMAND_OK):
-                    raise error_from_result(result)
+        except psycopg.OperationalError:
+            _raise_first_error(results)  # A server that hangs up says why.
+            raise
+        _raise_first_error(results)  # The commit may fail after its rows are sent.
+        return results[0]
 
-    def _wait(self, events: int, timeout_ms: int | None = None) -> bool:
+    def _wait(self, events: int) -> None:
+        timeout_ms = None
+        if self._deadline is not None:
+            least = min(_SILENCE_SECONDS, waiting.BUSY_SECONDS)
+            timeout_ms = max(self._deadline - time.monotonic(), least) * 1000
+        if not self._poll(events, timeout_ms):
+            raise Overdue(f"no answer within {waiting.BUSY_SECONDS:g} seconds")
+        self.pgconn.consume_input()
+
+    def _poll(self, events: int, timeout_ms: float | None) -> bool:
         poll = select.poll()
         poll.register(self.pgconn.socket, events)
         return bool(poll.poll(timeout_ms))
+
+
+def _raise_first_error(results: list[PGresult]) -> None:
+    for result in results:
+        if result.status not in (ExecStatus.TUPLES_OK, ExecStatus.COMMAND_OK):
+            raise error_from_result(result)

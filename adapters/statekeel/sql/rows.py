@@ -1,112 +1,145 @@
-"""From rows to checked values. A database checks its pages' structure, not their content."""
+"""What the SQL stores share: from rows to checked values, and a few queries."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import Final
-from zlib import crc32
+from typing import Final, TypeAlias
 
+from statekeel.store.checksums import keyed_checksum, record_checksum, seed, snapshot_checksum
 from statekeel.store.errors import Damaged
-from statekeel.store.interface import NO_LIFE, Page, Record, Snapshot
+from statekeel.store.interface import PAGE_BYTES, size_of
+from statekeel.store.records import NO_STAMP, Head, Page, Receipt, Record, Snapshot, Waking
+
+Row: TypeAlias = Sequence[object]
+
+# A commit's seal is its checksum plus its stamp and definition. Format 1 had neither, so its rows
+# are sealed as they stand, and a migration needn't rewrite them.
+STAMP: Final = "coalesce(stamp, seal)"
+RECORD: Final = f"""
+seal, version, command_id, at_ms, revision, phase, command, events, {STAMP}, definition, work,
+metadata, stamp IS NULL
+"""
+HEAD: Final = "name, life, version, stamp, at_ms, phase, wake_ms, busy, tag, note"
+ABSENT: Final = Page(NO_STAMP, 0, NO_STAMP, NO_STAMP, ())
 
 CHECKS: Final = {
     "some commits belong to no stream": """
-        SELECT 1 FROM {schema}commits c WHERE {kept}
+        SELECT 1 FROM {schema}commits c WHERE NOT {erased} AND
         NOT EXISTS (SELECT 1 FROM {schema}streams s WHERE {owns}) LIMIT 1
     """,
     "some attachments are lost": """
         SELECT 1 FROM {schema}streams s
         WHERE s.attachments != (SELECT count(*) FROM {schema}attachments c WHERE {owns}) LIMIT 1
     """,
+    "some receipts are lost": """
+        SELECT 1 FROM {schema}streams s
+        WHERE s.receipts != (SELECT count(*) FROM {schema}receipts c WHERE {owns}) LIMIT 1
+    """,
 }
 
-# One step down the index for each phase, where DISTINCT would read every stream.
-PHASES: Final = """
-WITH RECURSIVE found (phase) AS (
-    SELECT min(phase) FROM {table} WHERE machine = {machine}
+# One step down an index for each value, where DISTINCT would read every stream.
+DISTINCT: Final = """
+WITH RECURSIVE found (value) AS (
+    SELECT min({column}) FROM {table} WHERE {where} AND {column} IS NOT NULL
     UNION ALL
-    SELECT (SELECT min(phase) FROM {table} WHERE machine = {machine} AND phase > found.phase)
-    FROM found WHERE phase IS NOT NULL
+    SELECT (SELECT min({column}) FROM {table} WHERE {where} AND {column} > found.value)
+    FROM found WHERE value IS NOT NULL
 )
-SELECT phase FROM found WHERE phase IS NOT NULL
+SELECT value FROM found WHERE value IS NOT NULL
 """
 
 
-# Each checksum starts from its stream's name, so a row that strays to another stream fails it.
-@lru_cache(16)
-def seed(machine: str, stream: str) -> int:
-    return crc32(f"{machine} {stream}".encode())
+def seal(seed: int, record: Record) -> int:
+    return record_checksum(seed, record) + record.stamp + record.definition
 
 
-def record_checksum(seed: int, record: Record) -> int:
-    version, command_id, at_ms, revision, phase, command, events = record
-    header = f"{version} {at_ms} {revision} {phase} {command_id or ''}"
-    return crc32(events, crc32(command, crc32(header.encode(), seed)))
+def waking(heads: list[Head], until_ms: int) -> Waking:
+    """`heads` are those that are due, in order, and then the next if there is one."""
+    last = heads[-1].wake.at_ms if heads else None
+    return Waking(heads[:-1], last) if last is not None and last > until_ms else Waking(heads, None)
 
 
-def attachment_checksum(seed: int, key: str, content: bytes) -> int:
-    return crc32(content, crc32(key.encode(), seed))
-
-
-def snapshot_checksum(seed: int, snapshot: Snapshot) -> int:
-    header = f"{snapshot.life} {snapshot.version} {snapshot.fingerprint}"
-    return crc32(snapshot.state, crc32(header.encode(), seed))
-
-
-def intact_snapshots(machine: str, rows: Iterable[Sequence[object]]) -> dict[str, Snapshot]:
+def intact_snapshots(machine: str, rows: Iterable[Row]) -> dict[str, Snapshot]:
     """Each row is a stream's name and a checksum, then a snapshot's fields."""
-    found = {}
+    found, room = {}, PAGE_BYTES
     for row in rows:
         stream, snapshot = str(row[0]), tuple.__new__(Snapshot, row[2:])
-        if snapshot_checksum(seed(machine, stream), snapshot) == row[1]:
-            found[stream] = snapshot
+        if type(snapshot.state) is bytes and (
+            snapshot_checksum(seed(machine, stream), snapshot) == row[1]
+        ):
+            found[stream], room = snapshot, room - len(snapshot.state)
+        if room <= 0:
+            break
     return found
 
 
 class Rows:
+    """Each method raises `Damaged` for a row that isn't as it was written."""
+
     def __init__(self, place: str) -> None:
         self._place = place
 
-    def record(self, machine: str, stream: str, row: Sequence[object]) -> Record:
-        """`row` is a checksum, then a record's fields."""
-        return self._records(machine, stream, [row], 0)[0]
-
-    def page(
-        self, machine: str, stream: str, rows: Sequence[Sequence[object]], after: int, limit: int
-    ) -> Page:
-        """Each row is the stream's life and version, then a record's row, all null if none."""
-        if not rows:
-            return Page(NO_LIFE, 0, ())
-        life, version, checksum = rows[0][:3]
-        if not (isinstance(life, int) and isinstance(version, int)):
-            raise self._damaged(machine, stream, "its version is not a number")
-        records = [] if checksum is None else self._records(machine, stream, rows, 2)
-        last = min(version, after + limit)
-        if len(records) != max(last - after, 0) or (records and records[-1].version != last):
-            raise self._damaged(machine, stream, f"commits {after + 1} to {last} are not all there")
-        return Page(life, version, records)
-
-    def attachment(
-        self, machine: str, stream: str, key: str, checksum: int, content: bytes
-    ) -> bytes:
-        if attachment_checksum(seed(machine, stream), key, content) != checksum:
-            raise self._damaged(machine, stream, f"attachment {key!r} fails its checksum")
-        return content
-
-    def _records(
-        self, machine: str, stream: str, rows: Sequence[Sequence[object]], at: int
-    ) -> list[Record]:
-        """Each row has a checksum at `at`, and then a record's fields."""
+    def records(
+        self, machine: str, stream: str, rows: Iterable[Row], room: int = PAGE_BYTES
+    ) -> tuple[list[Record], int]:
+        """`RECORD` rows until they fill `room`, and the bytes of it that are left."""
         start, records = seed(machine, stream), []
         for row in rows:
-            record = tuple.__new__(Record, row[at + 1 :])  # `_make` takes twice as long.
+            record = tuple.__new__(Record, row[1:-1])  # `_make` takes twice as long.
             try:
-                intact = record_checksum(start, record) == row[at]
+                added = 0 if row[-1] else record.stamp
+                intact = record_checksum(start, record) + added + record.definition == row[0]
+                room -= size_of(record)
             except TypeError:  # The damage changed a value's type.
                 intact = False
             if not intact:
-                raise self._damaged(machine, stream, f"commit {record.version} fails its checksum")
+                raise self.damaged(machine, stream, f"commit {record.version} fails its checksum")
             records.append(record)
-        return records
+            if room <= 0:
+                break
+        return records, room
 
-    def _damaged(self, machine: str, stream: str, cause: str) -> Damaged:
+    def record(self, machine: str, stream: str, row: Row) -> Record:
+        return self.records(machine, stream, [row])[0][0]
+
+    def page(
+        self,
+        wanted: tuple[str, str, int],
+        head: Row | None,
+        rows: Iterable[Row],
+        limit: int,
+        room: int,
+    ) -> tuple[Page, int]:
+        """A page, and what is left of `room`. `head` has the first four fields of a `Page`."""
+        machine, stream, after = wanted
+        if head is None:
+            return ABSENT._replace(continues=None) if after else ABSENT, room
+        life, version, stamp, continues = head
+        if not (type(life) is type(version) is type(stamp) is int):
+            raise self.damaged(machine, stream, "its version is not a number")
+        records, last = list[Record](), after
+        if room > 0:
+            records, room = self.records(machine, stream, rows, room)
+            last = after + len(records) if room <= 0 else max(min(version, after + limit), after)
+        if len(records) != last - after or (records and records[-1].version != last):
+            raise self.damaged(machine, stream, f"commits {after + 1} to {last} are not all there")
+        if records and (last > version or (last == version and records[-1].stamp != stamp)):
+            raise self.damaged(machine, stream, "its head doesn't match its last commit")
+        page = (life, version, stamp, continues if after else NO_STAMP, records)
+        return tuple.__new__(Page, page), room
+
+    def attachment(self, machine: str, stream: str, key: str, row: Row) -> bytes:
+        """`row` is a checksum and the content."""
+        return self._keyed(machine, stream, key, row, "attachment")
+
+    def receipt(self, machine: str, stream: str, command_id: str, row: Row) -> Receipt:
+        """`row` is a checksum and the outcome."""
+        return Receipt(command_id, self._keyed(machine, stream, command_id, row, "receipt"))
+
+    def damaged(self, machine: str, stream: str, cause: str) -> Damaged:
         return Damaged(f"{self._place}: {machine} stream {stream!r}: {cause}")
+
+    def _keyed(self, machine: str, stream: str, key: str, row: Row, noun: str) -> bytes:
+        checksum, content = row
+        start = seed(machine, stream)
+        if isinstance(content, bytes) and keyed_checksum(start, str(key), content) == checksum:
+            return content
+        raise self.damaged(machine, stream, f"{noun} {key!r} fails its checksum")

@@ -1,209 +1,204 @@
 """The default store: one SQLite file, shared by any number of local processes."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import Final
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Final, cast
 
 import apsw
 
-from statekeel.sql.rows import (
-    CHECKS,
-    PHASES,
-    Rows,
-    attachment_checksum,
-    intact_snapshots,
-    record_checksum,
-    seed,
-    snapshot_checksum,
-)
+from statekeel.sql.rows import CHECKS, STAMP, Row, seal
 from statekeel.sql.sqlite_file import SqliteFile
+from statekeel.sql.sqlite_reader import NAMED, SqliteReader
+from statekeel.sql.sqlite_schema import ERASED
+from statekeel.store.checksums import keyed_checksum, seed, snapshot_checksum
 from statekeel.store.errors import Conflict, StoreError, UnknownOutcome
-from statekeel.store.interface import (
-    NO_LIFE,
-    Append,
-    Entry,
-    Head,
-    Page,
-    Record,
-    Snapshot,
-    check_batch,
+from statekeel.store.interface import SNAPSHOTS_KEPT, Append, Reader, check_batch, check_wake
+from statekeel.store.interrupts import Ignoring
+from statekeel.store.records import NO_STAMP, Head, Snapshot
+from statekeel.store.waiting import BRIEF_SECONDS, now_ms
+
+_STREAM: Final = f"""
+SELECT id, version, stamp, receipts, phase, wake_ms, busy, tag, note FROM streams WHERE {NAMED}
+"""
+_BEGIN_STREAM: Final = """
+INSERT INTO streams (machine, name, life, version, stamp, at_ms, phase, wake_ms, busy, tag, note)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+"""
+# SQLite rewrites an index whose column is set, even to the value that it has, and each such page is
+# one more to sync. So there is a statement for each set of columns that commonly changes.
+_MOVE: Final = "UPDATE streams SET version = ?2, stamp = ?3, at_ms = ?4 {} WHERE id = ?1"
+_MOVE_HEAD: Final = _MOVE.format("")
+_MOVE_PHASE: Final = _MOVE.format(", phase = ?5")
+_SET_WAKE: Final = "UPDATE streams SET wake_ms = ?2, busy = ?3 WHERE id = ?1"
+_SET_TAG: Final = "UPDATE streams SET tag = ?2, note = ?3 WHERE id = ?1"
+_RESCHEDULE: Final = f"""
+UPDATE streams SET wake_ms = ?5, busy = ?6, tag = ?7, note = ?8
+WHERE {NAMED} AND version = ?3 AND stamp = ?4
+"""
+_ADD_COMMIT: Final = "INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_HAS_ID: Final = "SELECT 1 FROM {} WHERE stream = ? AND command_id = ?"
+_SAVE_SNAPSHOT: Final = f"""
+REPLACE INTO snapshots SELECT NULL, id, ?3, ?5, ?6, ?7, ?8 FROM streams WHERE {NAMED} AND life = ?4
+"""
+_DROP_SNAPSHOTS: Final = f"""
+DELETE FROM snapshots WHERE saved IN (
+    SELECT saved FROM snapshots WHERE stream = (SELECT id FROM streams WHERE {NAMED})
+    ORDER BY saved DESC LIMIT -1 OFFSET {SNAPSHOTS_KEPT}
 )
-
-_RECORD: Final = "checksum, c.version, command_id, at_ms, revision, c.phase, command, events"
-_NAMED: Final = "machine = ?1 AND name = ?2"
-_READ: Final = f"""
-SELECT s.life, s.version, {_RECORD}
-FROM streams s LEFT JOIN commits c ON c.life = s.life AND c.version > ?3
-WHERE {_NAMED} ORDER BY c.version LIMIT ?4
 """
-_FIND: Final = f"""
-SELECT {_RECORD} FROM streams JOIN commits c USING (life) WHERE {_NAMED} AND command_id = ?3
-"""
-_FOLLOW: Final = f"""
-SELECT position, machine, name, {_RECORD} FROM commits c CROSS JOIN streams USING (life)
-WHERE position > ? ORDER BY position LIMIT ?
-"""
-_HEADS: Final = """
-SELECT name, life, version, phase FROM streams WHERE machine = ?1 AND name > ?3 {}
-ORDER BY name LIMIT ?4
-"""
-_ATTACHMENTS: Final = f"FROM streams JOIN attachments USING (life) WHERE {_NAMED}"
-_SNAPSHOTS: Final = """
-SELECT name, checksum, life, p.version, fingerprint, state
-FROM streams JOIN snapshots p USING (life) WHERE machine = ? AND name IN ({})
-"""
-# SQLite would reuse the highest position once it was deleted. AUTOINCREMENT prevents that, at the
-# price of another page in every commit; an empty row that belongs to no stream is free.
-_KEEP_POSITION: Final = f"""
-INSERT INTO commits SELECT NULL, {NO_LIFE}, 0, max(position), NULL, 0, 0, '', x'', x'' FROM commits
+_ERASE_COMMITS: Final = f"""
+REPLACE INTO commits (position, stream, seal, version, at_ms, revision, phase, command, events)
+SELECT position, {ERASED}, {STAMP}, -position, 0, 0, '', x'', x'' FROM commits WHERE stream = ?
 """
 
 
-class SqliteStore:
+class SqliteStore(SqliteReader):
     """See `Store`."""
 
     def __init__(self, path: str, *, create: bool = True) -> None:
-        self._file = SqliteFile(path, create=create)
-        self._rows = Rows(self._file.path)
+        super().__init__(SqliteFile(path, create=create))
         self.created = self._file.created
-        with self._file as connection:
-            self.identity: str = connection.execute("SELECT identity FROM store").get
+        self._log_has_deleted_bytes = False
 
-    def append(self, batch: Sequence[Append]) -> list[int]:
+    def append(self, batch: Sequence[Append]) -> None:
+        def append(connection: apsw.Connection) -> None:
+            if stale := [each for each in batch if not self._append(connection, each)]:
+                raise Conflict([(each.machine, each.stream) for each in stale])
+
         check_batch(batch)
-        lives = self._file.write(lambda connection: [_append(connection, each) for each in batch])
-        if any(each.attachments and None in each.attachments.values() for each in batch):
-            with suppress(StoreError):  # The commit stands in any case.
-                self._empty_the_log()
-        return lives
+        was_owed = self._log_has_deleted_bytes
+        self._file.write(append)
+        if self._log_has_deleted_bytes:
+            # The commit stands in any case. A long reader leaves this to a later one.
+            self._try_to_empty_the_log(0 if was_owed else BRIEF_SECONDS)
 
-    def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
-        with self._file as connection:
-            rows = connection.execute(_READ, (machine, stream, after, limit)).fetchall()
-        return self._rows.page(machine, stream, rows, after, limit)
+    def reschedule(self, machine: str, heads: Sequence[Head]) -> list[bool]:
+        def change(connection: apsw.Connection, head: Head) -> bool:
+            connection.execute(
+                _RESCHEDULE, (machine, head.stream, head.version, head.stamp, *head.wake)
+            )
+            return bool(connection.changes())
 
-    def find(self, machine: str, stream: str, command_id: str) -> Record | None:
-        with self._file as connection:
-            row = connection.execute(_FIND, (machine, stream, command_id)).get
-        return None if row is None else self._rows.record(machine, stream, row)
-
-    def machines(self) -> list[str]:
-        with self._file as connection:
-            rows = connection.execute("SELECT DISTINCT machine FROM streams ORDER BY machine")
-            return [machine for (machine,) in rows]
-
-    def phases(self, machine: str) -> list[str]:
-        with self._file as connection:
-            return [
-                phase
-                for (phase,) in connection.execute(
-                    PHASES.format(table="streams", machine="?1"), (machine,)
-                )
-            ]
-
-    def heads(self, machine: str, phase: str | None, after: str, limit: int) -> list[Head]:
-        query = _HEADS.format("" if phase is None else "AND phase = ?2")
-        with self._file as connection:
-            return list(map(Head._make, connection.execute(query, (machine, phase, after, limit))))
-
-    def follow(self, after: int, limit: int) -> list[Entry]:
-        with self._file as connection:
-            return [
-                Entry(row[0], row[1], row[2], self._rows.record(row[1], row[2], row[3:]))
-                for row in connection.execute(_FOLLOW, (after, limit))
-            ]
-
-    def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
-        with self._file as connection:
-            query = f"SELECT checksum, content {_ATTACHMENTS} AND key = ?3"
-            row = connection.execute(query, (machine, stream, key)).get
-        return None if row is None else self._rows.attachment(machine, stream, key, *row)
-
-    def attachment_keys(self, machine: str, stream: str) -> list[str]:
-        with self._file as connection:
-            rows = connection.execute(f"SELECT key {_ATTACHMENTS} ORDER BY key", (machine, stream))
-            return [key for (key,) in rows]
-
-    def snapshots(self, machine: str, streams: Sequence[str]) -> dict[str, Snapshot]:
-        query = _SNAPSHOTS.format(", ".join("?" * len(streams)))
-        with self._file as connection:
-            return intact_snapshots(machine, connection.execute(query, (machine, *streams)))
+        for head in heads:
+            check_wake(head.wake)
+        return self._file.write(lambda connection: [change(connection, head) for head in heads])
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
-        query = f"""
-        REPLACE INTO snapshots SELECT life, ?3, ?5, ?6, ?7 FROM streams WHERE {_NAMED} AND life = ?4
-        """
-        values = (machine, stream, snapshot_checksum(seed(machine, stream), snapshot), *snapshot)
-        self._file.write(lambda connection: connection.execute(query, values), sync=False)
+        def save(connection: apsw.Connection) -> None:
+            checksum = snapshot_checksum(seed(machine, stream), snapshot)
+            connection.execute(_SAVE_SNAPSHOT, (machine, stream, checksum, *snapshot))
+            connection.execute(_DROP_SNAPSHOTS, (machine, stream))
+
+        self._file.write(save, sync=False, seconds=BRIEF_SECONDS)
 
     def erase(self, machine: str, stream: str) -> bool:
         def delete(connection: apsw.Connection) -> bool:
-            query = f"SELECT life FROM streams WHERE {_NAMED}"
-            life = connection.execute(query, (machine, stream)).get
-            if life is not None:
-                connection.execute(_KEEP_POSITION)
-                for table in ("commits", "attachments", "snapshots", "streams"):
-                    connection.execute(f"DELETE FROM {table} WHERE life = ?", (life,))
-            return life is not None
+            id_, version, *_ = connection.execute(_STREAM, (machine, stream)).get or (None, 0)
+            connection.execute(_ERASE_COMMITS, (id_,))
+            for table in ("attachments", "receipts", "snapshots"):
+                connection.execute(f"DELETE FROM {table} WHERE stream = ?", (id_,))
+            connection.execute("DELETE FROM streams WHERE id = ?", (id_,))
+            return bool(version)
 
         existed = self._file.write(delete)
         try:
-            self._empty_the_log()  # In any case, so that a retry can finish the job.
+            self._file.empty_the_log()  # In any case, so that a retry can finish the job.
         except StoreError as error:
-            raise UnknownOutcome(
-                f"deleted, but still in the log; erase it again: {error}"
-            ) from error
+            cause = f"deleted, but still in the log; erase it again: {error}"
+            raise UnknownOutcome(cause) from error
         return existed
 
     def check(self) -> list[str]:
-        with self._file as connection:
+        def check(connection: apsw.Connection) -> list[str]:
             found = [line for (line,) in connection.execute("PRAGMA integrity_check")]
-            names = {"schema": "", "owns": "s.life = c.life", "kept": f"life != {NO_LIFE} AND"}
-            found += [
+            names = {"schema": "", "owns": "s.id = c.stream", "erased": f"stream = {ERASED}"}
+            return found + [
                 p for p, query in CHECKS.items() if connection.execute(query.format(**names)).get
             ]
-        return [f"{self._file.path}: {line}" for line in found if line != "ok"]
+
+        with closing(SqliteFile(self._file.path, create=False, frozen=True)) as file:
+            return [f"{file.path}: {line}" for line in file.run(check) if line != "ok"]
+
+    @contextmanager
+    def frozen(self) -> Iterator[Reader]:
+        with closing(SqliteFile(self._file.path, create=False, frozen=True)) as file:
+            yield SqliteReader(file)
+
+    def now_ms(self) -> int:
+        return now_ms()
 
     def close(self) -> None:
+        if self._log_has_deleted_bytes:
+            self._try_to_empty_the_log(BRIEF_SECONDS)
         self._file.close()
 
-    def _empty_the_log(self) -> None:
-        """The write-ahead log still holds whatever has been deleted."""
-        with self._file as connection:
-            connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+    def _try_to_empty_the_log(self, seconds: float) -> None:
+        with Ignoring(StoreError):
+            self._file.empty_the_log(seconds)
+            self._log_has_deleted_bytes = False
+
+    def _append(self, connection: apsw.Connection, append: Append) -> bool:
+        """Tells whether its conditions held. If not, the transaction must be rolled back."""
+        row = connection.execute(_STREAM, (append.machine, append.stream)).get
+        if (row[1:3] if row else (0, NO_STAMP)) != (append.version, append.stamp):
+            return False
+        if not append.writes:
+            return True
+        id_, start = _move_head(connection, append, row), seed(append.machine, append.stream)
+        # A unique index covers each table, and this covers the one against the other.
+        if row and row[3] and _any_spent(connection, "receipts", id_, append.ids()):
+            return False
+        if append.receipts and _any_spent(connection, "commits", id_, append.ids()):
+            return False
+        try:
+            commits = [(id_, seal(start, record), *record) for record in append.records]
+            connection.executemany(_ADD_COMMIT, commits)
+        except apsw.ConstraintError as error:
+            if not str(error).startswith("UNIQUE"):
+                raise
+            return False
+        if append.receipts:
+            receipts = [(id_, i, keyed_checksum(start, i, o), o) for i, o in append.receipts]
+            connection.executemany("INSERT INTO receipts VALUES (?, ?, ?, ?)", receipts)
+            query = "UPDATE streams SET receipts = receipts + ? WHERE id = ?"
+            connection.execute(query, (len(receipts), id_))
+        for key, content in append.attachments.items():
+            connection.execute("DELETE FROM attachments WHERE stream = ? AND key = ?", (id_, key))
+            deleted = connection.changes()
+            self._log_has_deleted_bytes |= bool(deleted)
+            if content is not None:
+                values = (id_, key, keyed_checksum(start, key, content), content)
+                connection.execute("INSERT INTO attachments VALUES (?, ?, ?, ?)", values)
+            query = "UPDATE streams SET attachments = attachments + ? WHERE id = ?"
+            connection.execute(query, ((content is not None) - deleted, id_))
+        return True
 
 
-def _append(connection: apsw.Connection, append: Append) -> int:
-    life, expected, last = append.life, append.records[0].version - 1, append.records[-1]
-    head = (append.machine, append.stream, last.version, last.phase)
-    start = seed(append.machine, append.stream)
-    try:
-        if life == NO_LIFE and expected == 0:
-            connection.execute("INSERT INTO streams VALUES (NULL, ?, ?, ?, ?, 0)", head)
-            life = connection.last_insert_rowid()
-        else:
-            connection.execute(
-                "UPDATE streams SET version = ?3, phase = ?4 "
-                "WHERE life = ?5 AND version = ?6 AND machine = ?1 AND name = ?2",
-                (*head, life, expected),
-            )
-            if not connection.changes():
-                raise Conflict("the stream has moved on")
-        connection.executemany(
-            "INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(life, record_checksum(start, record), *record) for record in append.records],
-        )
-    except apsw.ConstraintError as error:
-        if not str(error).startswith("UNIQUE"):
-            raise
-        raise Conflict("the stream exists, or the command id is spent") from None
-    for key, content in append.attachments.items():
-        if content is None:
-            connection.execute("DELETE FROM attachments WHERE life = ? AND key = ?", (life, key))
-        else:
-            row = (life, key, attachment_checksum(start, key, content), content)
-            connection.execute("REPLACE INTO attachments VALUES (?, ?, ?, ?)", row)
-    if append.attachments:
-        count = "SELECT count(*) FROM attachments WHERE life = ?1"
-        connection.execute(f"UPDATE streams SET attachments = ({count}) WHERE life = ?1", (life,))
-    return life
+def _move_head(connection: apsw.Connection, append: Append, row: Row | None) -> int:
+    """Make or change the stream's row, which was `row` as `_STREAM` gives it. Returns its id."""
+    key, records, wake = (append.machine, append.stream), append.records, append.wake
+    if not records:
+        if row is None:
+            connection.execute("INSERT INTO streams (machine, name) VALUES (?, ?)", key)
+        return cast("int", row[0]) if row else connection.last_insert_rowid()
+    last = records[-1]
+    head = (last.version, last.stamp, last.at_ms)
+    if row is None:
+        connection.execute(_BEGIN_STREAM, (*key, records[0].stamp, *head, last.phase, *wake))
+        return connection.last_insert_rowid()
+    id_ = cast("int", row[0])
+    if row[4] == last.phase:
+        connection.execute(_MOVE_HEAD, (id_, *head))
+    else:
+        connection.execute(_MOVE_PHASE, (id_, *head, last.phase))
+    if row[5:7] != wake[:2]:
+        connection.execute(_SET_WAKE, (id_, *wake[:2]))
+    if row[7:] != wake[2:]:
+        connection.execute(_SET_TAG, (id_, *wake[2:]))
+    if append.version == 0:
+        connection.execute("UPDATE streams SET life = ? WHERE id = ?", (records[0].stamp, id_))
+    return id_
+
+
+def _any_spent(connection: apsw.Connection, table: str, stream: int, ids: Sequence[str]) -> bool:
+    return bool(connection.executemany(_HAS_ID.format(table), [(stream, i) for i in ids]).get)

@@ -6,18 +6,22 @@ from typing import Final, TypeVar
 
 import apsw
 
-from statekeel.sql.sqlite_schema import APPLICATION_ID, FORMAT, SCHEMA
-from statekeel.store.disk import create_private
+from statekeel.sql.sqlite_locks import InUse, mark_in_use
+from statekeel.sql.sqlite_schema import APPLICATION_ID, FORMAT, MIGRATION, SCHEMA
+from statekeel.store.disk import FileLock, create_private, make_private
 from statekeel.store.errors import (
     Conflict,
     Damaged,
+    InvalidValue,
     NoStore,
     StoreError,
     UnknownOutcome,
     WrongStore,
+    must_migrate,
 )
-from statekeel.store.forking import fork_safe_lock
-from statekeel.store.waiting import Patience, busy, wait_until
+from statekeel.store.forking import fork_safe_mutex
+from statekeel.store.interrupts import is_interrupt
+from statekeel.store.waiting import Locked, retry_while_locked
 
 T = TypeVar("T")
 
@@ -25,124 +29,229 @@ _SETTINGS: Final = {
     "synchronous": "FULL",  # NORMAL can lose commits at a power cut.
     "fullfsync": "ON",  # On macOS a plain fsync doesn't reach the disk.
     "secure_delete": "ON",
+    "cell_size_check": "ON",  # It finds more damage.
 }
 _IDENTITY: Final = """
 SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
 FROM pragma_application_id, pragma_user_version
 """
 _BLANK: Final = (0, 0, 0)
+_NOTHING_CHANGED: Final = (Conflict, InvalidValue, Locked, NoStore)
 
 
 class SqliteFile:
-    """`with file as connection` gives one thread the connection, and translates its errors."""
+    """Gives one thread at a time the connection, and translates its errors.
 
-    def __init__(self, path: str, *, create: bool) -> None:
+    A `frozen` one only reads, and stays in the transaction that it began when it was opened.
+    """
+
+    def __init__(self, path: str, *, create: bool, frozen: bool = False) -> None:
         self.path = os.path.abspath(path)
         self.created = False
+        self._refusal: StoreError | None = None
+        """Why it may never connect again."""
+        self._create, self._frozen = create, frozen
         self._connection: apsw.Connection | None = None
-        self._closed = False
+        self._in_use: InUse | None = None
+        self._real_path = os.path.realpath(path)  # The log lies beside a link's target.
+        self._inode = 0
+        self._log_inode: int | None = None
+        # SQLite's own lock for writers can be dropped as `sqlite_locks` tells, and this one can't.
+        self._writing = FileLock(f"{self._real_path}-wal")
         # A child may neither use nor close an inherited connection, and can't safely open another
         # while it has one. So none is open during a fork, and each side reconnects when it must.
-        self._lock = fork_safe_lock(self._disconnect)
+        self._mutex = fork_safe_mutex(self._disconnect)
         try:
             if create:
                 create_private(self.path)
             size = os.stat(self.path).st_size
         except OSError as error:
+            if is_interrupt(error):
+                raise
             raise NoStore(f"no store at {self.path}: {error.strerror}") from None
         if size == 1:  # SQLite would take it for an empty database, and overwrite it.
             raise WrongStore(f"{self.path} is not a statekeel store")
-        with self as connection:
-            self._adopt(connection, create)
+        self.run(lambda connection: None)
+        self._create = False
 
-    def __enter__(self) -> apsw.Connection:
-        self._lock.acquire()
+    def run(self, work: Callable[[apsw.Connection], T], seconds: float | None = None) -> T:
+        """Call `work`, and again for up to `seconds` while it finds the file locked."""
+        return retry_while_locked(lambda: self._mutex.run(self._try, work), self.path, seconds)
+
+    def read(self, work: Callable[[apsw.Connection], T]) -> T:
+        """Call `work` in one transaction, so that all of its queries see the same commits."""
+
+        def read(connection: apsw.Connection) -> T:
+            with connection:
+                result = work(connection)
+            return result  # noqa: RET504 (mypy takes the block to swallow errors)
+
+        return self.run(read)
+
+    def write(
+        self,
+        change: Callable[[apsw.Connection], T],
+        *,
+        sync: bool = True,
+        seconds: float | None = None,
+    ) -> T:
+        """Run `change` as one transaction. Without `sync`, a power cut may undo it, and no more."""
+
+        def write(connection: apsw.Connection) -> T:
+            self._writing.take()
+            try:
+                if not sync:
+                    connection.execute("PRAGMA synchronous = NORMAL")
+                # A transaction that starts by reading can't always go on to write.
+                connection.execute("BEGIN IMMEDIATE")
+                result = change(connection)
+                try:
+                    connection.execute("COMMIT")
+                except apsw.IOError as error:
+                    raise UnknownOutcome(f"{self.path}: the commit is in doubt: {error}") from error
+                return result
+            except (Conflict, InvalidValue):
+                connection.execute("ROLLBACK")
+                raise
+            finally:
+                # After any other error the connection is dropped, with its lock and its settings.
+                if not connection.in_transaction:
+                    if not sync:
+                        connection.execute("PRAGMA synchronous = FULL")
+                    self._writing.release()
+
+        return self.run(write, seconds)
+
+    def empty_the_log(self, seconds: float | None = None) -> None:
+        """The write-ahead log still holds what was deleted. Raises `Busy` while it has readers."""
+
+        def empty(connection: apsw.Connection) -> None:
+            self._writing.take()
+            try:
+                connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+            finally:
+                self._writing.release()
+
+        self.run(empty, seconds)
+
+    def close(self) -> None:
+        self._refusal = StoreError(f"{self.path}: the store is closed")
+        self._mutex.run(self._disconnect)
+
+    def _try(self, work: Callable[[apsw.Connection], T]) -> T:
         try:
-            return self._connection or self._connect()
+            connection = self._connection
+            if connection is None or not (self._frozen or self._is_in_place()):
+                connection = self._connect()
+            try:
+                return work(connection)
+            except apsw.BusyError:
+                if connection.in_transaction:
+                    raise
+                raise Locked from None
+            except apsw.SQLError:
+                if connection.execute("PRAGMA user_version").get == FORMAT:
+                    raise
+                self._disconnect()  # An older backup was restored. The next try migrates it.
+                raise Locked from None
         except BaseException as error:
-            self.__exit__(None, error, None)
-            raise
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        try:
-            if isinstance(error, Conflict) and self._connection:
-                self._connection.execute("ROLLBACK")
-            elif error is not None:
+            if isinstance(error, _NOTHING_CHANGED):
+                raise
+            if not self._frozen:
                 # This rolls back too. And after a failed fsync the handle must go: a second fsync
                 # can report success for data that was lost.
                 self._disconnect()
-                if isinstance(error, apsw.Error | UnicodeDecodeError):
-                    raise self._translate(error) from error
-        finally:
-            self._lock.release()
+            if isinstance(error, StoreError) or is_interrupt(error):
+                raise
+            raise self._translate(error) from error
 
-    def write(self, change: Callable[[apsw.Connection], T], *, sync: bool = True) -> T:
-        """Run `change` as one transaction. Without `sync`, a power cut may undo it, and no more."""
-        with self as connection:
-            if not sync:  # After any error the connection is dropped, and this setting with it.
-                connection.pragma("synchronous", "NORMAL")
-            # A transaction that starts by reading can't always go on to write.
-            connection.execute("BEGIN IMMEDIATE")
-            result = change(connection)
-            try:
-                connection.execute("COMMIT")
-            except apsw.IOError as error:
-                raise UnknownOutcome(f"{self.path}: the commit is in doubt: {error}") from error
-            if not sync:
-                connection.pragma("synchronous", _SETTINGS["synchronous"])
-            return result
-
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            self._disconnect()
+    def _is_in_place(self) -> bool:
+        """A restore may have put another file at the path, where our commits would never show."""
+        try:
+            return os.stat(self.path).st_ino == self._inode
+        except FileNotFoundError:
+            raise NoStore(f"no store at {self.path}: it has been deleted") from None
 
     def _connect(self) -> apsw.Connection:
-        if self._closed:
-            raise StoreError(f"{self.path}: the store is closed")
-        self._connection = apsw.Connection(self.path, flags=apsw.SQLITE_OPEN_READWRITE)
-        self._connection.set_busy_handler(Patience())
+        inode, log = os.stat(self.path).st_ino, f"{self._real_path}-wal"
+        if self._connection and os.access(log, os.F_OK) and os.stat(log).st_ino == self._log_inode:
+            self._refusal = Damaged(
+                f"{self.path} was replaced, and the former file's log is still beside it. Stop "
+                "what uses it, delete the files that end in -wal and -shm, and restore again"
+            )
+        self._disconnect()
+        if self._refusal:
+            raise type(self._refusal)(*self._refusal.args)
+        connection = apsw.Connection(self.path, flags=apsw.SQLITE_OPEN_READWRITE)
+        try:
+            self._prepare(connection)
+        except BaseException:
+            self._in_use = None
+            connection.close(force=True)
+            raise
+        self._connection, self._inode = connection, inode
+        return connection
+
+    def _prepare(self, connection: apsw.Connection) -> None:
         for name, value in _SETTINGS.items():
-            self._connection.pragma(name, value)
-        return self._connection
+            connection.execute(f"PRAGMA {name} = {value}")
+        self._adopt(connection)
+        if os.access(f"{self._real_path}-shm", os.F_OK):  # A read-only backup may have no log.
+            self._in_use = mark_in_use(self._real_path)
+            self._log_inode = os.stat(f"{self._real_path}-wal").st_ino
+        if self._frozen:
+            connection.execute("BEGIN; SELECT 1 FROM store").fetchall()
 
     def _disconnect(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection:
-            connection.close(force=True)
+        self._in_use = None  # Or SQLite would think it wasn't the last, and leave its log behind.
+        if self._connection:
+            self._connection.close(force=True)
+            if self._frozen:
+                self._refusal = StoreError(f"{self.path}: a fork or a close ended the reading")
+        self._connection = None
+        self._writing.close()
 
-    def _adopt(self, connection: apsw.Connection, create: bool) -> None:
-        """Make a blank file ours. Any other that isn't is refused before a byte is written."""
-        if connection.execute(_IDENTITY).get == _BLANK:
-            if not create:
-                raise NoStore(f"no store at {self.path}: the file is blank")
-            wait_until(lambda: _switch_to_wal(connection), self.path)
+    def _adopt(self, connection: apsw.Connection) -> None:
+        """Make a blank file ours, or migrate. Any other is refused before a byte is written."""
+        found = connection.execute(_IDENTITY).get
+        if found == _BLANK and not self._create:
+            raise NoStore(f"no store at {self.path}: the file is blank")
+        if found != _BLANK:
+            self._check_format(*found[:2], oldest=1)
+        if connection.readonly("main"):
+            if found[1] == 1:
+                raise must_migrate(self.path, "a user who may write to it")
+            if found != _BLANK:
+                return
+        if found[1] != FORMAT:
+            for suffix in ("", "-wal", "-shm"):
+                make_private(self._real_path + suffix)
+        # A backup that `VACUUM INTO` made has lost this.
+        connection.execute("PRAGMA journal_mode = WAL; SELECT 1 FROM sqlite_schema").fetchall()
+        if found[1] != FORMAT:
             connection.execute("BEGIN IMMEDIATE")
-            self.created = connection.execute(_IDENTITY).get == _BLANK
-            if self.created:
-                connection.execute(SCHEMA)
+            found = connection.execute(_IDENTITY).get  # A rival may have been first.
+            if found == _BLANK or found[:2] == (APPLICATION_ID, 1):
+                connection.execute(SCHEMA if found == _BLANK else MIGRATION).fetchall()
             connection.execute("COMMIT")
-        application, version, _ = connection.execute(_IDENTITY).get
+            self.created = found == _BLANK
+            self._check_format(*connection.execute(_IDENTITY).get[:2], oldest=FORMAT)
+
+    def _check_format(self, application: int, version: int, *, oldest: int) -> None:
         if application != APPLICATION_ID:
             raise WrongStore(f"{self.path} is not a statekeel store")
-        if version != FORMAT:
+        if not oldest <= version <= FORMAT:
             raise WrongStore(f"{self.path} has format {version}; this statekeel reads {FORMAT}")
 
-    def _translate(self, error: Exception) -> StoreError:
+    def _translate(self, error: BaseException) -> BaseException:
         if isinstance(error, apsw.BusyError):
-            return busy(self.path)
+            return Locked()
         if isinstance(error, apsw.NotADBError):
             return WrongStore(f"{self.path} is not a statekeel store")
         if isinstance(error, apsw.CantOpenError):
             return WrongStore(f"{self.path} can't be opened as a store")
-        kind = Damaged if isinstance(error, apsw.CorruptError | UnicodeDecodeError) else StoreError
-        return kind(f"{self.path}: {error}")
-
-
-def _switch_to_wal(connection: apsw.Connection) -> bool:
-    # When several processes switch at once, SQLite fails without calling the busy handler.
-    try:
-        connection.pragma("journal_mode", "WAL")
-    except apsw.BusyError:
-        return False
-    return True
+        if isinstance(error, OSError):
+            return StoreError(f"{self.path}: {error.strerror}")
+        # A query of ours fails, or gives values of other types, only if the schema is damaged.
+        damage = (apsw.CorruptError, apsw.SQLError, ValueError, TypeError, AttributeError)
+        return (Damaged if isinstance(error, damage) else StoreError)(f"{self.path}: {error}")

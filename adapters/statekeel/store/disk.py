@@ -1,11 +1,42 @@
-"""Making files that are private, and that a power cut can't take away."""
+"""Files that are private, that a power cut can't take away, and that processes lock."""
 
 import fcntl
 import os
-from threading import Lock
 from typing import Final
 
-_creating: Final = Lock()
+from statekeel.store.interrupts import Ignoring, Mutex
+from statekeel.store.waiting import Locked
+
+_creating: Final = Mutex()
+
+
+class FileLock:
+    """Keeps other processes out, for one thread at a time. The system frees it at a death."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._handle: int | None = None
+
+    def take(self) -> None:
+        """Raises `Locked` at once if another has it."""
+        if self._handle is None:
+            self._handle = os.open(self._path, os.O_RDONLY)
+        try:
+            fcntl.flock(self._handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Locked from None
+
+    def release(self) -> None:
+        """It does nothing unless the lock is held."""
+        if self._handle is not None:
+            fcntl.flock(self._handle, fcntl.LOCK_UN)
+
+    def close(self) -> None:
+        """Release it. When it is next taken, that is on whichever file has the path by then."""
+        self.release()
+        handle, self._handle = self._handle, None
+        if handle is not None:
+            os.close(handle)
 
 
 def sync(handle: int) -> None:
@@ -48,8 +79,14 @@ def create_private(path: str, *, folder: bool = False) -> None:
         else:
             # Closing any handle on a database drops the process's locks on it. So this never opens
             # one that exists, and no other thread is told that it does until the handle is closed.
-            with _creating:
-                os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+            _creating.run(lambda: os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600)))
     except FileExistsError:
         return
     sync_folder(parent)
+
+
+def make_private(path: str) -> None:
+    """Take a file that anyone may use back to its owner. One that is a group's stays so."""
+    with Ignoring(OSError):  # It may be absent, or another user's.
+        if os.stat(path).st_mode & 0o007:
+            os.chmod(path, 0o600)

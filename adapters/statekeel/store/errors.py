@@ -1,5 +1,7 @@
 """Every failure of a store, whichever library lies beneath it."""
 
+from collections.abc import Iterable
+
 
 class StoreError(Exception):
     """The store failed. Unless this is an `UnknownOutcome`, nothing was written."""
@@ -7,6 +9,10 @@ class StoreError(Exception):
 
 class InvalidValue(StoreError, ValueError):
     """A name or a value can't be stored, or JSON isn't of the type that was asked for."""
+
+
+class HistoryChanged(InvalidValue):
+    """A saved position isn't in the store's history, as after a restore. Follow from the start."""
 
 
 class WrongStore(StoreError):
@@ -30,4 +36,22 @@ class UnknownOutcome(StoreError):
 
 
 class Conflict(StoreError):
-    """The stream isn't as the writer last saw it. The host handles this by deciding again."""
+    """A stream isn't as the writer last saw it. The host handles this by deciding again.
+
+    `streams` has the machine and name of one or more of those at fault.
+    """
+
+    def __init__(self, streams: Iterable[tuple[str, str]] = ()) -> None:
+        self.streams = frozenset(streams)
+        super().__init__(self.streams)
+
+    def __str__(self) -> str:
+        return "a stream has moved on or is locked, or a command id is spent"
+
+
+def must_migrate(place: str, who: str) -> WrongStore:
+    """The error for a store of format 1 that this process may not change."""
+    return WrongStore(
+        f"{place}: the store has format 1, and must be migrated once by {who}: "
+        "run `statekeel store migrate --store URL`"
+    )

@@ -2,27 +2,30 @@
 
 import os
 from collections.abc import Callable
-from threading import Lock
 from typing import Final, Generic, TypeVar
 from weakref import WeakKeyDictionary, WeakMethod
 
+from statekeel.store.interrupts import Mutex
+
 T = TypeVar("T")
 
-_locks: Final[WeakKeyDictionary[Lock, WeakMethod[Callable[[], None]]]] = WeakKeyDictionary()
-_registry_lock: Final = Lock()
-_held: Final[list[Lock]] = []
+_mutexes: Final[WeakKeyDictionary[Mutex, WeakMethod[Callable[[], None]]]] = WeakKeyDictionary()
+_registry: Final = Mutex()
+_held: Final[list[Mutex]] = []
 
 
-def fork_safe_lock(before_fork: Callable[[], None]) -> Lock:
-    """A lock that no other thread holds at a fork. `before_fork`, a method, runs under it."""
-    lock = Lock()
-    with _registry_lock:
-        _locks[lock] = WeakMethod(before_fork)
-    return lock
+def fork_safe_mutex(before_fork: Callable[[], None]) -> Mutex:
+    """A mutex that no other thread holds at a fork. `before_fork`, a method, runs under it."""
+    mutex = Mutex()
+    _registry.run(_mutexes.__setitem__, mutex, WeakMethod(before_fork))
+    return mutex
 
 
 class PerProcess(Generic[T]):
-    """Something with threads of its own, which a child must make anew."""
+    """Something with threads or connections of its own, which a child must make anew.
+
+    `make` must start none of them, since it may be called in vain.
+    """
 
     def __init__(self, make: Callable[[], T]) -> None:
         self._make = make
@@ -32,25 +35,23 @@ class PerProcess(Generic[T]):
     def get(self) -> T:
         pid = os.getpid()
         if pid not in self._made:
-            with _registry_lock:
-                if pid not in self._made:
-                    self._made[pid] = self._make()
+            self._made.setdefault(pid, self._make())  # Of two threads' tries, the first stands.
         return self._made[pid]
 
 
 def _before() -> None:
-    _registry_lock.acquire()
-    for lock, method in list(_locks.items()):
-        lock.acquire()
-        _held.append(lock)
+    _registry.lock.acquire()
+    for mutex, method in list(_mutexes.items()):
+        mutex.lock.acquire()
+        _held.append(mutex)
         if before_fork := method():
             before_fork()
 
 
 def _after() -> None:
     while _held:
-        _held.pop().release()
-    _registry_lock.release()
+        _held.pop().lock.release()
+    _registry.lock.release()
 
 
 os.register_at_fork(before=_before, after_in_parent=_after, after_in_child=_after)

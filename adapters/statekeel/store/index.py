@@ -1,162 +1,204 @@
 """Every stream of a store, in memory. It takes no lock: the store that owns it does."""
 
-from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
-from itertools import islice, repeat
-from typing import Final, Generic, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
+from typing import Final, Generic, TypeAlias, TypeVar
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 from sortedcontainers import SortedList
 
 from statekeel.store.errors import Conflict
-from statekeel.store.interface import NO_LIFE, Append, Entry, Head, Page, Record, check_batch
+from statekeel.store.interface import Append, check_batch
+from statekeel.store.records import NO_STAMP, NO_WAKE, Head, Key, Receipt, Record, Wake
 
 A = TypeVar("A")
 """An attachment, or the place where it is kept."""
+
+Listing: TypeAlias = tuple[str, str, str]
+"""A machine, then what its streams are listed by, then the value that they share."""
 
 _MAX_UNFILED: Final = 64
 
 
 @define
 class Stream(Generic[A]):
-    life: int
-    """The position of its first commit."""
+    """It has no commit yet if all that it was sent was refused."""
+
     records: list[Record] = Factory(list)
     positions: list[int] = Factory(list)
-    by_id: dict[str, Record] = Factory(dict)
+    by_id: dict[str, Record | Receipt] = Factory(dict)
     attachments: dict[str, A] = Factory(dict)
+    wake: Wake = NO_WAKE
+    filed: tuple[str, Wake] | None = None
+    """The phase and the wake that it is listed under."""
+
+    @property
+    def life(self) -> int:
+        return self.records[0].stamp if self.records else NO_STAMP
+
+    def is_at(self, version: int, stamp: int) -> bool:
+        records = self.records
+        return len(records) == version and (records[-1].stamp if records else NO_STAMP) == stamp
+
+    def head(self, name: str) -> Head:
+        records = self.records
+        last = records[-1]
+        fields = (name, records[0].stamp, last.version, last.stamp, last.at_ms, last.phase)
+        return tuple.__new__(Head, (*fields, self.wake))  # `Head(...)` takes twice as long.
 
 
 class Index(Generic[A]):
-    def __init__(self) -> None:
-        self.streams: dict[tuple[str, str], Stream[A]] = {}
-        self._absent = Stream[A](NO_LIFE)
-        # Names by machine and phase, where the phase None has them all.
-        self._names: defaultdict[tuple[str, str | None], SortedList[str]] = defaultdict(SortedList)
-        # Streams whose phase has moved, each with the one it is still filed under. Sorted lists are
-        # slow to change, and most streams pass through several phases before anyone lists them.
-        self._unfiled: dict[tuple[str, str], str] = {}
-        # A position is an index here, so an erased commit leaves a gap.
-        self._log: list[tuple[str, str, Record] | None] = [None]
+    """An interrupted change can be finished by making it again, and then calling `refile`."""
 
-    @property
-    def next_position(self) -> int:
-        return len(self._log)
+    def __init__(self, identity: str, migrated: int = 0) -> None:
+        self.identity, self.migrated = identity, migrated
+        """`migrated` is the last position that format 1 gave out."""
+        self.streams: dict[Key, Stream[A]] = {}
+        self.log: list[tuple[str, str, Record] | int | None] = [None]
+        """What is at each position: a commit, the stamp of an erased one, or nothing."""
+        self.last = 0
+        """The last position that has something at it."""
+        self._absent = Stream[A]()
+        self.refile()
 
-    def skip_to(self, position: int) -> None:
-        self._log += repeat(None, position - len(self._log))
+    def refile(self) -> None:
+        """Make the sorted lists anew."""
+        self._names = defaultdict[Listing, SortedList[str]](SortedList)
+        self._wakes = defaultdict[tuple[str, bool], SortedList[tuple[int, str]]](SortedList)
+        self._receipts = defaultdict[str, SortedList[tuple[str, str]]](SortedList)
+        # Sorted lists are slow to change, and most streams pass through several phases before
+        # anyone lists them. So changed streams wait here for a while.
+        self._unfiled = dict(self.streams)
+        for (machine, name), held in self.streams.items():
+            held.filed = None
+            spent = held.by_id.values()
+            self._receipts[machine].update(
+                (name, r.command_id) for r in spent if type(r) is Receipt
+            )
+
+    def copy(self) -> "Index[A]":
+        """One that later changes don't reach."""
+        index = Index[A](self.identity, self.migrated)
+        index.log, index.last = self.log.copy(), self.last
+        for key, held in self.streams.items():
+            lists = (held.records.copy(), held.positions.copy(), held.by_id.copy())
+            index.streams[key] = Stream(*lists, held.attachments.copy(), held.wake)
+        index.refile()
+        return index
 
     def stream(self, machine: str, name: str) -> Stream[A]:
         return self.streams.get((machine, name), self._absent)
 
-    def stream_at(self, position: int) -> Stream[A]:
-        slot = self._log[position] if position < len(self._log) else None
-        return self.stream(slot[0], slot[1]) if slot else self._absent
-
     def admit(self, batch: Sequence[Append]) -> None:
+        """Raises `Conflict` unless all of `batch` may be added."""
         check_batch(batch)
+        stale = []
         for append in batch:
             held = self.stream(append.machine, append.stream)
-            if held.life != append.life or len(held.records) + 1 != append.records[0].version:
-                raise Conflict("the stream has moved on")
-            ids = [record.command_id for record in append.records if record.command_id is not None]
-            if len(set(ids)) < len(ids) or not held.by_id.keys().isdisjoint(ids):
-                raise Conflict("the command id is spent")
+            is_current = held.is_at(append.version, append.stamp)
+            if not (is_current and held.by_id.keys().isdisjoint(append.ids())):
+                stale.append((append.machine, append.stream))
+        if stale:
+            raise Conflict(stale)
 
     def add(
         self,
-        machine: str,
-        name: str,
+        key: Key,
+        position: int,
         records: Sequence[Record],
         attachments: Mapping[str, A | None],
-    ) -> int:
-        """Give `records` the next positions, and return the stream's life."""
-        held, phase = self.streams.get((machine, name)), records[-1].phase
-        if held is None:
-            held = self.streams[machine, name] = Stream(len(self._log))
-            self._names[machine, None].add(name)
-            self._names[machine, phase].add(name)
-        elif held.records[-1].phase != phase:
+        receipts: Iterable[Receipt],
+        wake: Wake | None,
+    ) -> None:
+        """Add to a stream. `records` take the positions from `position` on, and end the log."""
+        machine, name = key
+        held = self.streams.get(key) or self.streams.setdefault(key, Stream())
+        if records:
+            self.skip_to(position)
+            before = records[0].version - 1
+            held.records[before:] = records
+            held.positions[before:] = range(position, position + len(records))
+            self.log[position:] = [(machine, name, record) for record in records]
+            self.last = len(self.log) - 1
+            for record in records:
+                if record.command_id is not None:
+                    held.by_id[record.command_id] = record
+        for receipt in receipts:
+            held.by_id[receipt.command_id] = receipt
+            self._receipts[machine].add((name, receipt.command_id))
+        for attachment, content in attachments.items():
+            if content is None:
+                held.attachments.pop(attachment, None)
+            else:
+                held.attachments[attachment] = content
+        if wake is not None:
+            held.wake = wake
             if len(self._unfiled) >= _MAX_UNFILED:
                 self._file()
-            self._unfiled.setdefault((machine, name), held.records[-1].phase)
-        for record in records:
-            held.records.append(record)
-            held.positions.append(len(self._log))
-            self._log.append((machine, name, record))
-            if record.command_id is not None:
-                held.by_id[record.command_id] = record
-        for key, content in attachments.items():
-            if content is None:
-                held.attachments.pop(key, None)
-            else:
-                held.attachments[key] = content
-        return held.life
+            self._unfiled[key] = held
 
-    def remove(self, machine: str, name: str) -> None:
+    def add_erased(self, position: int, stamp: int) -> None:
+        self.skip_to(position)
+        self.log.append(stamp)
+        self.last = position
+
+    def skip_to(self, position: int) -> None:
+        self.log += repeat(None, position - len(self.log))
+
+    def remove(self, key: Key) -> None:
+        if held := self.streams.get(key):
+            for position, record in zip(held.positions, held.records, strict=True):
+                self.log[position] = record.stamp
+            del self.streams[key]
+            self._unfiled[key] = evolve(self._absent, filed=held.filed)
+            self._file()
+            for command_id in held.by_id:
+                self._receipts[key[0]].discard((key[1], command_id))
+
+    def names(self) -> Mapping[Listing, SortedList[str]]:
+        """Streams' names by "phase", by "tag", and with the value "", by "name" and "note"."""
         self._file()
-        held = self.streams.pop((machine, name))
-        for phase in (None, held.records[-1].phase):
-            self._names[machine, phase].remove(name)
-        for position in held.positions:
-            self._log[position] = None
+        return self._names
 
-    def phases(self) -> list[tuple[str, str]]:
-        """Each machine and phase that has a stream."""
+    def wakes(self, machine: str, busy: bool) -> SortedList[tuple[int, str]]:
+        """Each waking time, with its stream."""
         self._file()
-        return sorted((m, p) for (m, p), names in self._names.items() if names and p is not None)
+        return self._wakes[machine, busy]
 
-    def heads(self, machine: str, phase: str | None, after: str, limit: int) -> list[Head]:
-        self._file()
-        names = self._names[machine, phase].irange(after, inclusive=(False, True))
-        found = ((name, self.streams[machine, name]) for name in islice(names, limit))
-        return [Head(n, s.life, len(s.records), phase or s.records[-1].phase) for n, s in found]
-
-    def follow(self, after: int, limit: int) -> list[Entry]:
-        slots = ((at, self._log[at]) for at in range(after + 1, len(self._log)))
-        return list(islice((Entry(at, *slot) for at, slot in slots if slot), limit))
+    def receipts(self, machine: str) -> SortedList[tuple[str, str]]:
+        """Each receipt's stream and command id."""
+        return self._receipts[machine]
 
     def _file(self) -> None:
-        while self._unfiled:
-            (machine, name), filed = self._unfiled.popitem()
-            self._names[machine, filed].remove(name)
-            self._names[machine, self.streams[machine, name].records[-1].phase].add(name)
+        try:
+            while self._unfiled:
+                (machine, name), held = self._unfiled.popitem()
+                now = (held.records[-1].phase, held.wake) if held.records else None
+                if now != held.filed:
+                    self._move(machine, name, held.filed, now)
+                    held.filed = now
+        except BaseException:
+            self.refile()  # A sorted list doesn't survive an interrupt.
+            raise
+
+    def _move(
+        self, machine: str, name: str, old: tuple[str, Wake] | None, new: tuple[str, Wake] | None
+    ) -> None:
+        before, after = _listings(machine, old), _listings(machine, new)
+        for listing in before - after:
+            self._names[listing].remove(name)
+        for listing in after - before:
+            self._names[listing].add(name)
+        if old and old[1].at_ms is not None:
+            self._wakes[machine, old[1].busy].remove((old[1].at_ms, name))
+        if new and new[1].at_ms is not None:
+            self._wakes[machine, new[1].busy].add((new[1].at_ms, name))
 
 
-class IndexedReads(ABC, Generic[A]):
-    """The reading half of a `Store`, for one that has an index."""
-
-    @abstractmethod
-    def _current(self) -> AbstractContextManager[Index[A]]:
-        """The index, up to date and held for this thread."""
-
-    def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
-        with self._current() as index:
-            held = index.stream(machine, stream)
-            return Page(held.life, len(held.records), held.records[after : after + limit])
-
-    def find(self, machine: str, stream: str, command_id: str) -> Record | None:
-        with self._current() as index:
-            return index.stream(machine, stream).by_id.get(command_id)
-
-    def machines(self) -> list[str]:
-        with self._current() as index:
-            return sorted({machine for machine, _ in index.phases()})
-
-    def phases(self, machine: str) -> list[str]:
-        with self._current() as index:
-            return [phase for owner, phase in index.phases() if owner == machine]
-
-    def heads(self, machine: str, phase: str | None, after: str, limit: int) -> list[Head]:
-        with self._current() as index:
-            return index.heads(machine, phase, after, limit)
-
-    def follow(self, after: int, limit: int) -> list[Entry]:
-        with self._current() as index:
-            return index.follow(after, limit)
-
-    def attachment_keys(self, machine: str, stream: str) -> list[str]:
-        with self._current() as index:
-            return sorted(index.stream(machine, stream).attachments)
+def _listings(machine: str, filed: tuple[str, Wake] | None) -> set[Listing]:
+    if filed is None:
+        return set()
+    phase, wake = filed
+    listings = {(machine, "name", ""), (machine, "phase", phase), (machine, "tag", wake.tag)}
+    return listings if wake.note is None else listings | {(machine, "note", "")}

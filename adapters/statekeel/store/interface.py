@@ -1,106 +1,74 @@
-"""What a store does. Stores move bytes, and know no machine.
+"""What a store does, and its limits. Stores move bytes, and know no machine.
 
-Every method is atomic and safe to call from any thread, and none returns an open cursor.
+Every method is atomic and safe to call from any thread, and none returns an open cursor. A method
+raises only a `StoreError`, and waits for no rival for longer than `waiting.BUSY_SECONDS`.
 """
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from types import MappingProxyType
-from typing import Final, NamedTuple, Protocol
+from typing import Final, Protocol
 
 from attrs import define
 
 from statekeel.core.values import MAX_INT
 from statekeel.store.errors import InvalidValue
+from statekeel.store.records import (
+    NO_WAKE,
+    Changes,
+    Entry,
+    Head,
+    Page,
+    Receipt,
+    Record,
+    Snapshot,
+    Wake,
+    Waking,
+)
 
 # A stream's name and a command id must fit in one PostgreSQL index entry together.
 MAX_NAME_BYTES: Final = 1024
 MAX_VALUE_BYTES: Final = 16 * 2**20
-MAX_BATCH_BYTES: Final = 128 * 2**20  # In base64, it must fit in one PostgreSQL value.
+MAX_BATCH_BYTES: Final = 128 * 2**20
 PAGE: Final = 1_000
-
-NO_LIFE: Final = 0
-"""The life of a stream that doesn't exist.
-
-A stream is given a *life*, a number never used before, at its first commit. If it is erased and its
-name is used again, the life differs, so a cache can't take the new stream for the old.
-"""
-
-
-class Record(NamedTuple):
-    """One commit. Versions count from 1, and the command and events are each one line of JSON."""
-
-    version: int
-    command_id: str | None
-    at_ms: int
-    revision: int
-    """The machine's revision, which tells an upcaster what shape the command and events have."""
-    phase: str
-    """The phase afterwards, so that the index of phases can be rebuilt without the machine."""
-    command: bytes
-    events: bytes
-
-
-class Head(NamedTuple):
-    stream: str
-    life: int
-    version: int
-    phase: str
-
-
-class Page(NamedTuple):
-    """Some commits of a stream, and the life and last version that it had at the same moment."""
-
-    life: int
-    version: int
-    records: Sequence[Record]
-
-
-class Entry(NamedTuple):
-    """A commit in the order of the whole store. Positions rise, and are never reused."""
-
-    position: int
-    machine: str
-    stream: str
-    record: Record
-
-
-class Snapshot(NamedTuple):
-    """A folded state. `fingerprint` names the code that folded it."""
-
-    life: int
-    version: int
-    fingerprint: str
-    state: bytes
+PAGE_BYTES: Final = 4 * 2**20
+"""A read of commits or snapshots ends with the one that brings it to this size."""
+SNAPSHOTS_KEPT: Final = 2
+"""For each stream. During a deploy, old and new code then have one each."""
 
 
 @define
 class Append:
-    """Commits that continue one life of a stream, and attachments to put or (with None) delete.
+    """What a batch adds to one stream, provided that it is still at `version` and `stamp`.
 
-    The limits are checked here, so that every store refuses the same things before it writes.
+    With nothing to add, it is only that condition: the batch has read the stream. An attachment is
+    put, or with None deleted. `wake` is stored only if there are `records`.
+
+    Raises `InvalidValue` past a limit, so that every store refuses the same things.
     """
 
     machine: str
     stream: str
-    life: int
-    records: Sequence[Record]
+    version: int
+    stamp: int
+    records: Sequence[Record] = ()
     attachments: Mapping[str, bytes | None] = MappingProxyType({})
+    receipts: Sequence[Receipt] = ()
+    wake: Wake = NO_WAKE
 
     def __attrs_post_init__(self) -> None:
         check_name(self.machine, "a machine's name")
         check_name(self.stream, "a stream's name")
-        if not self.records:
-            raise InvalidValue("an append needs a commit")
-        for due, record in enumerate(self.records, max(self.records[0].version, 1)):
-            version, command_id, at_ms, _, _, command, events = record
-            if version != due:
+        for due, record in enumerate(self.records, self.version + 1):
+            version, command_id, at_ms, _, _, command, events, _, _, work, metadata = record
+            if version != due or due < 1:
                 raise InvalidValue("versions count up from 1, with no gap")
             if type(at_ms) is not int or abs(at_ms) > MAX_INT:
                 raise InvalidValue(f"the clock must give whole milliseconds, not {at_ms!r}")
             if command_id is not None:
                 check_name(command_id, "a command id")
-            if len(command) + len(events) > MAX_VALUE_BYTES:
+            if len(command) + len(events) + len(work) + len(metadata) > MAX_VALUE_BYTES:
                 raise InvalidValue(f"a commit is limited to {MAX_VALUE_BYTES >> 20} MiB")
         for key, content in self.attachments.items():
             check_name(key, "an attachment's key")
@@ -108,63 +76,151 @@ class Append:
                 raise InvalidValue(f"an attachment is bytes, not {type(content).__name__}")
             if content is not None and len(content) > MAX_VALUE_BYTES:
                 raise InvalidValue(f"an attachment is limited to {MAX_VALUE_BYTES >> 20} MiB")
+        for receipt in self.receipts:
+            check_name(receipt.command_id, "a command id")
+        if len(self.records) + len(self.receipts) > 1 and len({*(ids := self.ids())}) < len(ids):
+            raise InvalidValue("an append spends a command id twice")
+        if self.wake is not NO_WAKE:
+            check_wake(self.wake)
+
+    @property
+    def writes(self) -> bool:
+        """Whether it adds anything."""
+        return bool(self.records or self.receipts or self.attachments)
+
+    def ids(self) -> list[str]:
+        """The command ids that it spends."""
+        ids = [record.command_id for record in self.records if record.command_id is not None]
+        return ids + [receipt.command_id for receipt in self.receipts] if self.receipts else ids
 
     def size(self) -> int:
         """Roughly the bytes that it takes to send."""
-        size = sum([len(r.command) + len(r.events) + len(r.command_id or "") for r in self.records])
-        return (
-            size + 200 * len(self.records) + sum(map(len, filter(None, self.attachments.values())))
-        )
+        size = sum([200 + size_of(record) for record in self.records])
+        size += sum([200 + len(receipt.outcome) for receipt in self.receipts])
+        return size + sum(map(len, filter(None, self.attachments.values())))
 
 
-class Store(Protocol):
-    identity: str
-    """Random, and fixed when the store is made, so that a position can't be taken to another."""
+class Reader(Protocol):
+    """The methods of a store that change nothing."""
+
+    def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
+        """Up to `limit` commits past version `after`, or fewer once they reach `PAGE_BYTES`."""
+
+    def read_many(self, wanted: Sequence[tuple[str, str, int]], limit: int) -> list[Page]:
+        """As `read` for each machine, stream and version, all at one moment.
+
+        The pages share `PAGE_BYTES`, so any may be cut short, even to no commits.
+        """
+
+    def find(self, wanted: Sequence[tuple[str, str, str]]) -> list[Record | Receipt | None]:
+        """For each machine, stream and command id, what spent it."""
+
+    def receipts(
+        self, machine: str, after: tuple[str, str], limit: int
+    ) -> list[tuple[str, Receipt]]:
+        """Up to `limit` receipts with their streams, in order, after a stream and command id."""
+
+    def machines(self) -> list[str]:
+        """The machines that anything is stored for, in order."""
+
+    def phases(self, machine: str) -> list[str]:
+        """The phases that some stream is in, in order. It doesn't slow down with the streams."""
+
+    def tags(self, machine: str) -> list[str]:
+        """The tags that some stream's `Wake` has, in order. It is as quick as `phases`."""
+
+    def counts(self, machine: str) -> dict[str, int]:
+        """The number of streams in each phase that has any."""
+
+    def heads(
+        self,
+        machine: str,
+        phase: str | None,
+        after: str,
+        limit: int,
+        *,
+        prefix: str = "",
+        tag: str | None = None,
+        noted: bool = False,
+    ) -> list[Head]:
+        """Up to `limit` streams named after `after`, in code point order.
+
+        The other arguments keep only those in a phase, those whose names start with `prefix`, and
+        those whose `Wake` has that tag or has a note.
+        """
+
+    def heads_of(self, machine: str, streams: Sequence[str]) -> dict[str, Head]:
+        """By stream. One that has no commit is left out."""
+
+    def waking(
+        self, machine: str, busy: bool, until_ms: int, after: tuple[int, str] | None, limit: int
+    ) -> Waking:
+        """Up to `limit` streams that are `busy` or not, and wake no later than `until_ms`.
+
+        They are in order of waking time and then name, after the pair `after` if it is given.
+        """
+
+    def follow(self, after: str, limit: int) -> list[Entry]:
+        """Up to `limit` commits past a position or "", or fewer once they reach `PAGE_BYTES`.
+
+        A commit may be held back until no earlier position can still appear. Raises
+        `HistoryChanged` unless the store has all that came up to `after`, erasures aside.
+        """
+
+    def changes(self, cursor: str) -> Changes:
+        """Which streams have had a commit since `cursor` was given out; start with "".
+
+        Unlike `follow`, it holds nothing back and reads no content.
+        """
+
+    def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
+        """An attachment's content, if the stream has one under that key."""
+
+    def attachment_keys(self, machine: str, stream: str) -> list[str]:
+        """The keys of a stream's attachments, in order."""
+
+    def snapshots(
+        self, machine: str, streams: Sequence[str], fingerprint: str
+    ) -> dict[str, Snapshot]:
+        """By stream. Any that is damaged or is past `PAGE_BYTES` in all is left out."""
+
+
+class Store(Reader, Protocol):
+    """All that a host needs of a store. `statekeel.check.StoreContract` tests one."""
+
     created: bool
     """Whether opening the store made it."""
 
-    def append(self, batch: Sequence[Append]) -> list[int]:
-        """Commit all of `batch` durably, or none of it, and return each stream's life.
+    def append(self, batch: Sequence[Append]) -> None:
+        """Commit all of `batch` durably, or none of it.
 
-        Raises `Conflict` if a life or version isn't the stream's, or a command id is spent.
+        Raises `Conflict` if a stream has moved on, or a commit or a receipt has spent one of the
+        command ids. No rival changes any of the streams between that check and the commit.
         """
 
-    def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
-        """Up to `limit` commits past version `after`."""
-
-    def find(self, machine: str, stream: str, command_id: str) -> Record | None: ...
-
-    def machines(self) -> list[str]: ...
-
-    def phases(self, machine: str) -> list[str]:
-        """The phases that some stream is in."""
-
-    def heads(self, machine: str, phase: str | None, after: str, limit: int) -> list[Head]:
-        """Up to `limit` streams named after `after`, in code point order."""
-
-    def follow(self, after: int, limit: int) -> list[Entry]:
-        """Up to `limit` commits past position `after`, which starts at 0.
-
-        A commit may be held back until no earlier position can still appear.
-        """
-
-    def attachment(self, machine: str, stream: str, key: str) -> bytes | None: ...
-
-    def attachment_keys(self, machine: str, stream: str) -> list[str]: ...
-
-    def snapshots(self, machine: str, streams: Sequence[str]) -> dict[str, Snapshot]:
-        """By stream. One that has no snapshot, or a damaged one, is left out."""
+    def reschedule(self, machine: str, heads: Sequence[Head]) -> list[bool]:
+        """Store each head's `wake` if its stream is still at that head, and tell which were."""
 
     def save_snapshot(self, machine: str, stream: str, snapshot: Snapshot) -> None:
-        """Replace the stream's snapshot, unless it is of an earlier life. It needn't be durable."""
+        """Keep it in place of the stream's with that fingerprint, unless it is of another life.
+
+        The latest `SNAPSHOTS_KEPT` are kept. It needn't be durable, nor wait for a rival.
+        """
 
     def erase(self, machine: str, stream: str) -> bool:
-        """Remove every trace of a stream's content, and tell whether it had any."""
+        """Remove every trace of a stream's content, and tell whether it had a commit."""
 
     def check(self) -> list[str]:
         """Any damage to the store's own structure, which reading its streams might not meet."""
 
-    def close(self) -> None: ...
+    def frozen(self) -> AbstractContextManager[Reader]:
+        """The store as it is at this moment, whatever is committed while it is being read."""
+
+    def now_ms(self) -> int:
+        """UTC milliseconds, by a clock that all who share the store agree on. It never waits."""
+
+    def close(self) -> None:
+        """Let go of files and connections."""
 
 
 def check_name(name: str, what: str) -> None:
@@ -178,12 +234,26 @@ def check_name(name: str, what: str) -> None:
         raise InvalidValue(f"{what} must take 1 to {MAX_NAME_BYTES} bytes, not {size}")
 
 
+def check_wake(wake: Wake) -> None:
+    if wake.at_ms is not None and (type(wake.at_ms) is not int or abs(wake.at_ms) > MAX_INT):
+        raise InvalidValue(f"a waking time is whole milliseconds, not {wake.at_ms!r}")
+    if len(wake.tag) > 64 or not wake.tag.isprintable():
+        raise InvalidValue("a tag is at most 64 printable characters")
+    if wake.note is not None:
+        check_name(wake.note, "a note")
+
+
 def check_batch(batch: Sequence[Append]) -> None:
     if len(batch) > 1 and len({(each.machine, each.stream) for each in batch}) < len(batch):
         raise InvalidValue("a batch has one append for each stream")
     alone = len(batch) == 1 and len(batch[0].records) == 1 and not batch[0].attachments
-    if not alone and sum(append.size() for append in batch) > MAX_BATCH_BYTES:
+    if not alone and sum([append.size() for append in batch]) > MAX_BATCH_BYTES:
         raise InvalidValue(f"a batch is limited to {MAX_BATCH_BYTES >> 20} MiB")
+
+
+def size_of(record: Record) -> int:
+    """The bytes that count towards a page."""
+    return len(record.command) + len(record.events) + len(record.work) + len(record.metadata)
 
 
 def new_identity() -> str:
@@ -191,7 +261,11 @@ def new_identity() -> str:
 
 
 def all_heads(
-    store: Store, machine: str, phase: str | None = None, after: str = "", wanted: int | None = None
+    store: Reader,
+    machine: str,
+    phase: str | None = None,
+    after: str = "",
+    wanted: int | None = None,
 ) -> Iterator[Head]:
     """`wanted` is how many the caller expects to take, if it knows. Many take only a few."""
     limit = min(wanted or 16, PAGE)
@@ -200,12 +274,25 @@ def all_heads(
         after, limit = heads[-1].stream, min(limit * 4, PAGE)
 
 
-def all_records(store: Store, machine: str, stream: str, after: int = 0) -> Iterator[Record]:
-    """A stream's commits past version `after`. They end early if it is erased meanwhile."""
+def all_records(store: Reader, machine: str, stream: str, after: int = 0) -> Iterator[Record]:
+    """A stream's commits past version `after`.
+
+    They end early if those already read are erased meanwhile, or lost in a restore.
+    """
     page = store.read(machine, stream, after, PAGE)
-    life = page.life
-    while page.records and page.life == life:
+    while page.records:
         yield from page.records
-        if page.records[-1].version == page.version:
+        last = page.records[-1]
+        if last.version == page.version:
             return
-        page = store.read(machine, stream, page.records[-1].version, PAGE)
+        page = store.read(machine, stream, last.version, PAGE)
+        if page.continues != last.stamp:
+            return
+
+
+def all_receipts(store: Reader, machine: str) -> Iterator[tuple[str, Receipt]]:
+    """Each of a machine's receipts, with its stream."""
+    after = ("", "")
+    while found := store.receipts(machine, after, PAGE):
+        yield from found
+        after = (found[-1][0], found[-1][1].command_id)

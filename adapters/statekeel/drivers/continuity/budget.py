@@ -70,7 +70,9 @@ class Budget:
     resume_async = on_a_thread(resume)
 
     def _do(self, command: Command, command_id: str | None = None) -> State | Rejected:
-        return state_after(self._tasks.execute(self._name, command, command_id=command_id))
+        # A step that was refused can be settled again, with other figures.
+        outcome = self._tasks.execute(self._name, command, command_id=command_id, retryable=True)
+        return state_after(outcome)
 
 
 def state_after(outcome: Accepted[State, Event] | Rejected) -> State | Rejected:

@@ -89,7 +89,7 @@ class Capturer:
                 entry = evolve(entry, digest=digest_of(data))
             entries.append(entry)
         command = continuity.Capture(tuple(entries))
-        outcome = batch.execute(MACHINE, task, command, command_id=command_id)
+        outcome = batch.execute(MACHINE, task, command, command_id=command_id, retryable=True)
         result = Archived(tuple(encoded), malformed=tuple(history.malformed))
         if isinstance(outcome, Rejected):
             return before, result if outcome.code == "command_id_reused" else outcome

@@ -43,7 +43,9 @@ class Gaps:
             with self._recording:
                 # A task that has opted out takes no gap, so it stays owed until the task is back.
                 if key in self._owed and (state := self._tasks.get(task)).consent != "opted_out":
-                    self._tasks.execute(task, _failure(state, stems), command_id=key[1])
+                    self._tasks.execute(
+                        task, _failure(state, stems), command_id=key[1], retryable=True
+                    )
                     del self._owed[key]
 
     def forget(self, task: str) -> None:

@@ -59,7 +59,11 @@ class TurnBatch:
 
     def decide(self, command: TurnCommand) -> list[Evidence]:
         outcome = self.batch.execute(
-            evidence.MACHINE, command.turn.session, command, command_id=command_id(command)
+            evidence.MACHINE,
+            command.turn.session,
+            command,
+            command_id=command_id(command),
+            retryable=True,
         )
         if isinstance(outcome, Rejected):
             if is_repeat(outcome):
@@ -83,7 +87,9 @@ class TurnBatch:
 
 def tell_tally(batch: Batch, memory: str, command: Evidence | Retract) -> bool:
     """Execute `command` on the memory's tally, and tell whether it was new there."""
-    outcome = batch.execute(evidence.TALLY, memory, command, command_id=command_id(command))
+    outcome = batch.execute(
+        evidence.TALLY, memory, command, command_id=command_id(command), retryable=True
+    )
     if not isinstance(outcome, Rejected):
         return not outcome.repeated
     if is_repeat(outcome):

@@ -12,7 +12,6 @@ from statekeel import grade
 from statekeel.core import Rejected, step
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.grading import Grading
-from statekeel.host.database import now_ms
 from statekeel.store.inputs import (
     InputError,
     cause_of,
@@ -20,6 +19,7 @@ from statekeel.store.inputs import (
     read_text,
     refuse_repeated_keys,
 )
+from statekeel.store.waiting import now_ms
 
 _MAX_STATE_MIB: Final = 1
 _STATE_FILE: Final = re.compile(r"(?!\._).*\.json", re.I | re.S)  # macOS leaves "._" files beside.

@@ -1,0 +1,259 @@
+"""The queries of the SQLite store."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+import apsw
+
+from statekeel.sql.rows import DISTINCT, HEAD, RECORD, STAMP, Row, Rows, intact_snapshots, waking
+from statekeel.sql.sqlite_file import SqliteFile
+from statekeel.store.errors import InvalidValue
+from statekeel.store.interface import PAGE, PAGE_BYTES, size_of
+from statekeel.store.positions import check_owner, history_changed, numbers_of
+from statekeel.store.records import (
+    NO_STAMP,
+    NO_WAKE,
+    Changes,
+    Entry,
+    Head,
+    Page,
+    Receipt,
+    Record,
+    Snapshot,
+    Wake,
+    Waking,
+)
+
+NAMED: Final = "machine = ?1 AND name = ?2"
+_ID: Final = f"(SELECT id FROM streams WHERE {NAMED})"
+_TIP: Final = f"""
+SELECT id, life, version, stamp, iif(version = ?3, stamp, (
+    SELECT {STAMP} FROM commits WHERE stream = s.id AND version = ?3
+)) FROM streams s WHERE {NAMED}
+"""
+_READ: Final = f"SELECT {RECORD} FROM commits WHERE stream = ? AND version > ? ORDER BY 2 LIMIT ?"
+_FIND_COMMIT: Final = f"SELECT {RECORD} FROM commits WHERE stream = {_ID} AND command_id = ?3"
+_FIND_RECEIPT: Final = f"""
+SELECT checksum, outcome FROM receipts WHERE stream = {_ID} AND command_id = ?3
+"""
+_RECEIPTS: Final = """
+SELECT name, command_id, checksum, outcome FROM streams s CROSS JOIN receipts ON stream = id
+WHERE machine = ?1 AND name >= ?2 AND s.receipts > 0 AND command_id > iif(name = ?2, ?3, '')
+ORDER BY name, command_id LIMIT ?4
+"""
+_FOLLOW: Final = f"""
+SELECT position, s.machine, s.name, {RECORD} FROM commits c
+CROSS JOIN (SELECT id, machine, name FROM streams) s ON s.id = c.stream
+WHERE position > ? ORDER BY position LIMIT ?
+"""
+_CHANGED: Final = """
+SELECT machine, name FROM commits CROSS JOIN streams ON id = stream WHERE position > ?
+"""
+_WAKING: Final = f"""
+SELECT * FROM (
+    SELECT {HEAD} FROM streams
+    WHERE machine = ?1 AND busy = ?2 AND wake_ms <= ?3 AND (wake_ms, name) > (?4, ?5)
+    ORDER BY wake_ms, name LIMIT ?6
+) UNION ALL SELECT * FROM (
+    SELECT {HEAD} FROM streams WHERE machine = ?1 AND busy = ?2 AND wake_ms > ?3
+    ORDER BY wake_ms LIMIT 1
+)
+"""
+_SNAPSHOT: Final = f"""
+SELECT name, checksum, life, p.version, p.stamp, fingerprint, state
+FROM streams CROSS JOIN snapshots p ON stream = id WHERE {NAMED} AND fingerprint = ?3
+"""
+
+
+class SqliteReader:
+    """See `Reader`."""
+
+    def __init__(self, file: SqliteFile) -> None:
+        self._file, self._rows = file, Rows(file.path)
+
+    def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
+        wanted = (machine, stream, after)
+        return self._file.read(lambda c: self._page(c, wanted, limit, PAGE_BYTES)[0])
+
+    def read_many(self, wanted: Sequence[tuple[str, str, int]], limit: int) -> list[Page]:
+        def read(connection: apsw.Connection) -> list[Page]:
+            pages, room = [], PAGE_BYTES
+            for each in wanted:
+                page, room = self._page(connection, each, limit, room)
+                pages.append(page)
+            return pages
+
+        return self._file.read(read)
+
+    def find(self, wanted: Sequence[tuple[str, str, str]]) -> list[Record | Receipt | None]:
+        def find(
+            connection: apsw.Connection, each: tuple[str, str, str]
+        ) -> Record | Receipt | None:
+            if row := connection.execute(_FIND_COMMIT, each).get:
+                return self._rows.record(*each[:2], row)
+            if row := connection.execute(_FIND_RECEIPT, each).get:
+                return self._rows.receipt(*each, row)
+            return None
+
+        return self._file.read(lambda connection: [find(connection, each) for each in wanted])
+
+    def receipts(
+        self, machine: str, after: tuple[str, str], limit: int
+    ) -> list[tuple[str, Receipt]]:
+        return self._file.run(
+            lambda connection: [
+                (row[0], self._rows.receipt(machine, row[0], row[1], row[2:]))
+                for row in connection.execute(_RECEIPTS, (machine, *after, limit))
+            ]
+        )
+
+    def machines(self) -> list[str]:
+        return self._column(DISTINCT.format(column="machine", table="streams", where="true"))
+
+    def phases(self, machine: str) -> list[str]:
+        query = DISTINCT.format(column="phase", table="streams", where="machine = ?1")
+        return self._column(query, machine)
+
+    def tags(self, machine: str) -> list[str]:
+        query = DISTINCT.format(column="tag", table="streams", where="machine = ?1")
+        return self._column(query, machine)
+
+    def counts(self, machine: str) -> dict[str, int]:
+        query = "SELECT count(*) FROM streams WHERE machine = ? AND phase = ?"
+        phases = DISTINCT.format(column="phase", table="streams", where="machine = ?1")
+        return self._file.read(
+            lambda connection: {
+                str(phase): connection.execute(query, (machine, phase)).get
+                for (phase,) in connection.execute(phases, (machine,)).fetchall()
+            }
+        )
+
+    def heads(
+        self,
+        machine: str,
+        phase: str | None,
+        after: str,
+        limit: int,
+        *,
+        prefix: str = "",
+        tag: str | None = None,
+        noted: bool = False,
+    ) -> list[Head]:
+        filters = {
+            "name >= ?2" if prefix > after else "name > ?2": True,
+            "name < CAST(?3 AS TEXT)": bool(prefix),
+            "phase = ?4": phase is not None,
+            "tag = ?5": tag is not None,
+            "note IS NOT NULL": noted,
+        }
+        index = "INDEXED BY streams_with_notes" if noted else ""
+        where = " AND ".join([condition for condition, applies in filters.items() if applies])
+        query = f"""
+        SELECT {HEAD} FROM streams {index} WHERE machine = ?1 AND version > 0 AND {where}
+        ORDER BY name LIMIT ?6
+        """
+        end = prefix.encode() + b"\xff"  # No UTF-8 has that byte.
+        values = (machine, max(after, prefix), end, phase, tag, limit)
+        return self._file.run(lambda connection: _heads(connection.execute(query, values)))
+
+    def heads_of(self, machine: str, streams: Sequence[str]) -> dict[str, Head]:
+        query = f"SELECT {HEAD} FROM streams WHERE {NAMED} AND version > 0"
+        keys = [(machine, stream) for stream in streams]
+        heads = self._file.read(lambda connection: _heads(connection.executemany(query, keys)))
+        return {head.stream: head for head in heads}
+
+    def waking(
+        self, machine: str, busy: bool, until_ms: int, after: tuple[int, str] | None, limit: int
+    ) -> Waking:
+        values = (machine, busy, until_ms, *(after or (-(2**63), "")), limit)
+        return waking(self._file.run(lambda c: _heads(c.execute(_WAKING, values))), until_ms)
+
+    def follow(self, after: str, limit: int) -> list[Entry]:
+        def read(connection: apsw.Connection) -> list[Entry]:
+            identity, place = _place_of(connection, after)
+            entries, room, rows = [], PAGE_BYTES, connection.execute(_FOLLOW, (place, limit))
+            for row in rows:
+                record = self._rows.record(row[1], row[2], row[3:])
+                entries.append(Entry(f"{identity}:{row[0]}:{record.stamp}", row[1], row[2], record))
+                if (room := room - size_of(record)) <= 0:
+                    break
+            rows.close(force=True)
+            return entries
+
+        return self._file.read(read)
+
+    def changes(self, cursor: str) -> Changes:
+        def read(connection: apsw.Connection) -> Changes:
+            query = f"SELECT position, {STAMP} FROM commits ORDER BY position DESC LIMIT 1"
+            last, stamp = connection.execute(query).get or (0, NO_STAMP)
+            latest = f"{connection.execute('SELECT identity FROM store').get}:{last}:{stamp}"
+            if latest == cursor:
+                return Changes(latest, set())
+            try:
+                _, place = _place_of(connection, cursor)
+            except InvalidValue:
+                return Changes(latest, None)
+            if not cursor or last - place > PAGE:
+                return Changes(latest, None)
+            return Changes(
+                latest, {(m, name) for m, name in connection.execute(_CHANGED, (place,))}
+            )
+
+        return self._file.read(read)
+
+    def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
+        query = f"SELECT checksum, content FROM attachments WHERE stream = {_ID} AND key = ?3"
+        row = self._file.run(lambda c: c.execute(query, (machine, stream, key)).get)
+        return None if row is None else self._rows.attachment(machine, stream, key, row)
+
+    def attachment_keys(self, machine: str, stream: str) -> list[str]:
+        query = f"SELECT key FROM attachments WHERE stream = {_ID} ORDER BY key"
+        return self._column(query, machine, stream)
+
+    def snapshots(
+        self, machine: str, streams: Sequence[str], fingerprint: str
+    ) -> dict[str, Snapshot]:
+        def read(connection: apsw.Connection) -> dict[str, Snapshot]:
+            rows = connection.executemany(_SNAPSHOT, [(machine, s, fingerprint) for s in streams])
+            found = intact_snapshots(machine, rows)
+            rows.close(force=True)
+            return found
+
+        return self._file.read(read)
+
+    def _column(self, query: str, *values: str) -> list[str]:
+        return self._file.run(lambda c: [value for (value,) in c.execute(query, values)])
+
+    def _page(
+        self, connection: apsw.Connection, wanted: tuple[str, str, int], limit: int, room: int
+    ) -> tuple[Page, int]:
+        tip = connection.execute(_TIP, wanted).get
+        if tip is None:
+            return self._rows.page(wanted, None, (), limit, room)
+        rows = connection.execute(_READ, (tip[0], wanted[2], limit))
+        found = self._rows.page(wanted, tip[1:], rows, limit, room)
+        rows.close(force=True)
+        return found
+
+
+def _heads(rows: Iterable[Row]) -> list[Head]:
+    make = tuple.__new__  # `Head(...)` takes twice as long.
+    return [make(Head, (*row[:6], _wake(row[6:]))) for row in rows]
+
+
+def _wake(row: Row) -> Wake:
+    return NO_WAKE if row == NO_WAKE else tuple.__new__(Wake, (row[0], bool(row[1]), *row[2:]))
+
+
+def _place_of(connection: apsw.Connection, position: str) -> tuple[str, int]:
+    """The store's identity, and the place in it that `position` stands for."""
+    identity, migrated = connection.execute("SELECT identity, migrated FROM store").get
+    place, *stamp = numbers_of(position)
+    check_owner(position, identity)
+    if stamp and 0 < place < 2**63:
+        query = f"SELECT {STAMP} FROM commits WHERE position = ?"
+        if stamp == [connection.execute(query, (place,)).get]:
+            return identity, place
+    elif place <= migrated:
+        return identity, place
+    raise history_changed()
