@@ -1,5 +1,5 @@
 #!/bin/sh
-# Grades a copy of the handbook three times, and checks each exit code.
+# Grades a copy of the handbook three times, reports the findings, and checks each exit code.
 set -eu
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
@@ -22,3 +22,5 @@ expect 1 "The third grader fails once, on purpose." statekeel grade run docs --c
 expect 0 "The grade that it leaves is provisional." statekeel grade status --config grade.toml
 expect 0 "The next run retries only that stage." statekeel grade run docs --config grade.toml
 expect 0 "The third has nothing to do." statekeel grade run docs --config grade.toml
+expect 1 "The report has the findings. As a gate in CI, it fails." \
+    statekeel grade report --config grade.toml --fail-on needs-work

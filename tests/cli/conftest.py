@@ -67,7 +67,8 @@ class Project:
     def status(self):
         names = ("phase", "stage_completed", "stage_failed", "consecutive_failures")
         rows = self.json("grade", "status", "--config", "grade.toml")
-        return {row["document"]: tuple(row[name] for name in names) for row in rows}
+        begun = (row for row in rows if row["phase"] != "ungraded")
+        return {row["document"]: tuple(row[name] for name in names) for row in begun}
 
     def log(self):
         path = self.folder / "calls.log"

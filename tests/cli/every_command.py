@@ -55,6 +55,8 @@ CALLS = {
     "grade run": (DOCUMENT, *CONFIG),
     "grade list": (DOCUMENT, *CONFIG),
     "grade status": CONFIG,
+    "grade report": (DOCUMENT, *CONFIG),
+    "grade prune": ("gone.md", *CONFIG),
     "grade reset": ("other", *CONFIG),
     "grade import": ("state.json", *CONFIG),
     "rectify": (ODD,),
@@ -95,6 +97,9 @@ def furnish(project):
     for name, text in FILES.items():
         project.write(name, text)
     project.grade("import", "state.json", "--unchanged")
+    project.write("gone.md", "")
+    project.grade("run", "gone.md")
+    (project.folder / "gone.md").unlink()
     for name in ("apply", "evidence import", "task enable", "task note"):
         project(*name.split(), *CALLS[name])
     project("rectify", ODD, stdin=STDIN["rectify"].partition("搬")[0])

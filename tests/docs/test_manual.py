@@ -90,3 +90,4 @@ def test_the_demo_fails_once_retries_one_stage_and_then_rests():
         0,
     ]
     assert "docs/incidents.md: stage 3/3 links: pass 100 (final)" in runs[1]
+    assert "docs/on-call.md:11: major: TODO marks a part that was never written." in runs[2]

@@ -4,6 +4,8 @@ import re
 import time
 from typing import Final
 
+from statekeel.drivers.redaction import Secrets
+
 # Control codes, line breaks, marks that reorder text, and the surrogates of undecodable names.
 UNSAFE: Final = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 MONTHS: Final = (
@@ -26,8 +28,8 @@ def describe(error: BaseException) -> str:
 
 
 def storable(reason: str) -> str:
-    """The start of a failure's reason, as text that any store can hold."""
-    return reason[:_MAX_REASON].encode(errors="replace").decode()
+    """The start of a failure's reason, without secrets, as text that any store can hold."""
+    return Secrets().hide(reason)[:_MAX_REASON].encode(errors="replace").decode()
 
 
 def timestamp(at_ms: int) -> str:

@@ -32,6 +32,7 @@ from statekeel.grade.machine import MACHINE
 from statekeel.grade.pipeline import Gate, Pipeline, Source, StageSpec, content_hash
 from statekeel.grade.queries import Plan, Selection, due, select
 from statekeel.grade.scoring import Category, Finding, Grade, Rubric, Viewpoint, assess
+from statekeel.grade.standing import Standing, standing
 from statekeel.grade.state import State
 
 __all__ = [
@@ -68,6 +69,7 @@ __all__ = [
     "StagePassed",
     "StageSpec",
     "StageStarted",
+    "Standing",
     "State",
     "Viewpoint",
     "assess",
@@ -77,4 +79,5 @@ __all__ = [
     "parse_answer",
     "parse_markers",
     "select",
+    "standing",
 ]

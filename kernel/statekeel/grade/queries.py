@@ -85,6 +85,18 @@ def select(
     return Plan(tuple(picks), tuple(sorted(exhausted)), tuple(sorted(missing)))
 
 
+def is_same_attempt(seen: State, now: State) -> bool:
+    """Whether a document is still at the round and the attempt at which a worker saw it.
+
+    A token alone can't tell, because a stream that is erased and begun again counts from 1.
+    """
+
+    def mark(state: State) -> object:
+        return state.round, state.attempts, state.attempted_ms, state.lease and state.lease.holder
+
+    return mark(seen) == mark(now)
+
+
 def due(
     state: State, *, run_id: str, began_ms: int, lease_ms: int, at_ms: int
 ) -> Claim | Expire | Lease | None:

@@ -1,6 +1,6 @@
 """The options and help of the `grade` commands."""
 
-from typing import TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack
 
 import click
 
@@ -24,6 +24,7 @@ class Choice(TypedDict):
 
 
 _paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+_any_paths = click.argument("paths", metavar="[PATH...]", nargs=-1)
 _config = click.option("--config", metavar="FILE", required=True, help="The pipeline's TOML file.")
 _store = click.option(
     "--store",
@@ -102,7 +103,7 @@ def list_due(**choice: Unpack[Choice]) -> None:
 
 
 @grade.command()
-@click.option("--config", metavar="FILE", help="Only this pipeline, and check its files.")
+@click.option("--config", metavar="FILE", help="This pipeline's files, graded or not.")
 @click.option("--exhausted", is_flag=True, help="Only documents that have used up their attempts.")
 @_store
 @json_option
@@ -116,6 +117,65 @@ def status(config: str | None, exhausted: bool, store: str | None, as_json: bool
     from statekeel.cli.grade import records
 
     records.status(config, store, exhausted, as_json)
+
+
+@grade.command()
+@_any_paths
+@_config
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "github", "sarif"], case_sensitive=False),
+    help="Default: text.",
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(["fail", "needs-work"], case_sensitive=False),
+    help="Exit 1 for this verdict or a worse, and for any grade that isn't final and current.",
+)
+@_store
+@json_option
+def report(
+    paths: tuple[str, ...],
+    config: str,
+    form: str | None,
+    fail_on: Literal["fail", "needs-work"] | None,
+    store: str | None,
+    as_json: bool,
+) -> int:
+    """Print the findings, for people or as a gate in CI.
+
+    With no PATH, it covers the config's folder.
+
+    \b
+    Example:
+      statekeel grade report docs --config grade.toml --fail-on needs-work
+    """
+    from statekeel.cli.grade import reporting
+
+    if as_json and form:
+        raise click.UsageError("give --json or --format, and not both")
+    return reporting.report(paths, config, store, "json" if as_json else form or "text", fail_on)
+
+
+@grade.command()
+@_any_paths
+@_config
+@click.option("--dry-run", is_flag=True, help="Show what would be forgotten, and change nothing.")
+@_store
+@json_option
+def prune(
+    paths: tuple[str, ...], config: str, dry_run: bool, store: str | None, as_json: bool
+) -> None:
+    """Forget the documents that have been deleted.
+
+    \b
+    Example:
+      statekeel grade prune --config grade.toml
+    """
+    from statekeel.cli.grade import records
+
+    records.prune(paths, config, store, dry_run, as_json)
 
 
 @grade.command()

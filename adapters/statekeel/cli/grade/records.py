@@ -1,4 +1,4 @@
-"""`grade status`, `grade reset` and `grade import`."""
+"""`grade status`, `grade reset`, `grade prune` and `grade import`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +11,7 @@ from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.files import Files
 from statekeel.drivers.grade.ledger import split_stream
 from statekeel.drivers.grade.specdojo import import_state, read_state_files
+from statekeel.grade.standing import staleness
 
 _Row = tuple[str | None, str, grade.State, str | None]
 """A pipeline, a document, its state, and why that is out of date."""
@@ -51,6 +52,30 @@ def reset(paths: Sequence[str], config_path: str, store: str | None, as_json: bo
         warn("no document there has a failure to reset")
 
 
+def prune(
+    paths: Sequence[str], config_path: str, store: str | None, dry_run: bool, as_json: bool
+) -> None:
+    config = Config(config_path)
+    with open_for(config, store, absent="empty" if store is None else "error") as db:
+        grading = config.grading(db)
+        known = list(grading.documents())
+        names = config.folder.below(paths, known) if paths else known
+        deleted = list(filter(config.folder.is_deleted, names))
+        # More likely the config has moved, or the checkout is partial, and grades cost money.
+        if not (paths or dry_run) and len(deleted) == len(known) > 1:
+            raise InputError(
+                f"none of the {len(known)} graded documents is under {config.folder.root}; "
+                "to forget them all, name that folder"
+            )
+        outcome = "would be forgotten" if dry_run else "forgotten"
+        for name in deleted:
+            if dry_run or grading.forget(name):
+                fields = {"document": name, "pipeline": config.name, "forgotten": not dry_run}
+                tell(as_json, fields, f"{name}: {outcome}")
+    if not deleted:
+        warn("no graded document has been deleted")
+
+
 def import_states(
     paths: Sequence[str], config_path: str, store: str | None, unchanged: bool, as_json: bool
 ) -> None:
@@ -80,16 +105,18 @@ def _of_config(config_path: str, store: str | None, phase: str | None) -> Iterat
     with open_for(config, store, absent="empty" if store is None else "error") as db:
         grading = config.grading(db)
         files = Files(config.folder, ())
-        for name in grading.documents(phase):
-            state, content = grading.state(name), files.get(name)
-            stale = None
-            if content is None:
-                stale = "missing"
-            elif state.round and state.round.source.content != config.content_hash(content):
-                stale = "content changed"
-            elif state.round and not state.is_round_of(grading.source(content), config.pipeline):
-                stale = "pipeline changed"
-            yield config.name, name, state, stale
+        names = set(grading.documents(phase))
+        if phase is None:
+            names.update(config.folder.find([config.folder.root], ()))
+        for name in sorted(names):
+            state = grading.state(name)
+            if state.round is None and not config.folder.is_deleted(name):
+                yield config.name, name, state, None
+            elif (content := files.get(name)) is None:
+                yield config.name, name, state, "missing"
+            else:
+                source = grading.source(content)
+                yield config.name, name, state, staleness(state, source, config.pipeline)
 
 
 def _fields(
@@ -114,14 +141,14 @@ def _fields(
 
 def _cells(pipeline: str | None, document: str, state: grade.State, stale: str | None) -> list[str]:
     standing = "final" if state.final else "provisional"
-    notes = [stale] if stale else []
+    notes = [stale] if stale else [] if state.round else ["never graded"]
     if state.failure:
         notes.append(f"stage {state.stage_failed}: {state.failure.reason}")
     return [
         f"{pipeline}//{document}" if pipeline else document,
         state.phase,
-        f"{state.stage_completed}/{state.stage_total}",
-        f"{state.consecutive_failures}/{state.max_failures}",
+        f"{state.stage_completed}/{state.stage_total}" if state.round else "-",
+        f"{state.consecutive_failures}/{state.max_failures}" if state.round else "-",
         f"{state.grade.verdict} {state.grade.score} ({standing})" if state.grade else "-",
         "; ".join(notes),
     ]

@@ -48,7 +48,7 @@ def run(choice: Choice, jobs: int, results: str | None) -> int:
         try:
             files, selection = Files(config.folder, names), _selection(choice)
             summary = grading.run(files, selection, run_id=run_id, jobs=jobs, notify=notify)
-            ended = not summary.rate_limited
+            ended = not (summary.rate_limited or summary.outage)
         finally:
             if choice["regrade"] and not ended:
                 warn(f"to go on with this regrading, add --run-id {shlex.quote(run_id)}")

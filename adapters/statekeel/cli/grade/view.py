@@ -8,6 +8,7 @@ from statekeel.cli.progress import progress_bar
 from statekeel.drivers.grade import Notice, Summary
 from statekeel.drivers.text import printable
 from statekeel.grade import Pipeline
+from statekeel.grade.breaker import STREAK
 
 
 class Narrator:
@@ -51,13 +52,17 @@ class Narrator:
         names = ("selected", "complete", "failed", "exhausted", "missing")
         counts = {name: len(getattr(summary, name)) for name in names}
         if self._as_json:
-            say_json({"run_id": summary.run_id, **counts, "rate_limited": summary.rate_limited})
+            stops = {"rate_limited": summary.rate_limited, "outage": summary.outage}
+            say_json({"run_id": summary.run_id, **counts, **stops})
             return
         told = [f"{count} {name}" for name, count in counts.items() if count]
         if not summary.selected:
             told.insert(0, "nothing to do" if found else "nothing to do: no file matches `include`")
         if summary.rate_limited:
             told.append("stopped by a rate limit")
+        if outage := summary.outage:
+            stage = f"stage {outage.stage} ({self._names[outage.stage]})"
+            told.append(f"stopped after {STREAK} failures in a row at {stage}: {outage.reason}")
         say(", ".join(told))
 
 

@@ -18,6 +18,7 @@ from typing import Final
 from attrs import frozen
 
 from statekeel.drivers.grade.stages import GraderFailed, GraderUnavailable, RateLimited, Task
+from statekeel.drivers.text import printable, storable
 
 RATE_LIMITED: Final = 75
 _CANNOT_START: Final = (126, 127)  # What shells and `env` exit with, when they can't run a program.
@@ -91,6 +92,7 @@ class CommandGrader:
                 process = subprocess.Popen(
                     self._arguments(task),
                     cwd=self.folder,
+                    env={**os.environ, "STATEKEEL_REFUSAL": printable(task.refusal or "")},
                     stdin=stdin,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
@@ -106,6 +108,8 @@ class CommandGrader:
         code = process.returncode
         if code == 0:
             return output.decode(errors="replace")
+        if len(errors) == _STDERR_KEPT:  # Its first word may be the end of a secret.
+            errors = bytearray(re.sub(rb"^\S+", b"...", errors))
         last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
         cause = f"exit {code}" if code > 0 else f"killed by signal {-code}"
         cause += f": {last_line}" if last_line else ""
@@ -152,7 +156,8 @@ class CommandGrader:
         return output, errors
 
     def _unavailable(self, task: Task, cause: object) -> GraderUnavailable:
-        return GraderUnavailable(f"stage {task.stage!r}: can't start {self.command[0]!r}: {cause}")
+        said = storable(str(cause))
+        return GraderUnavailable(f"stage {task.stage!r}: can't start {self.command[0]!r}: {said}")
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:

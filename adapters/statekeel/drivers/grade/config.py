@@ -16,6 +16,7 @@ from statekeel.drivers.grade.command import CommandGrader, command_problem
 from statekeel.drivers.grade.files import Files, Folder
 from statekeel.drivers.grade.grading import Grading
 from statekeel.drivers.grade.ledger import name_problem
+from statekeel.drivers.grade.model import ModelGrader
 from statekeel.drivers.grade.stages import LEASE_MS, TIMEOUT_MS, Stage, pipeline_of
 from statekeel.grade.scoring import Verdict
 from statekeel.grade.state import MAX_FAILURES
@@ -49,7 +50,12 @@ class _Gate(_Table, frozen=True):
 
 class _Stage(_Table, frozen=True):
     name: _Text
-    command: Annotated[tuple[str, ...], Meta(min_length=1)]
+    command: Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
+    model: _Text | None = None
+    instructions: str | None = None
+    base_url: _Text | None = None
+    api_key_env: _Text | None = None
+    options: dict[str, object] | None = None
     when: _Gate | None = None
     references: tuple[_Text, ...] = ()
     timeout_seconds: _Seconds = TIMEOUT_MS / 1000
@@ -78,6 +84,7 @@ class _File(_Table, frozen=True):
     rubric: _Rubric = _Rubric()
 
 
+_OF_A_MODEL: Final = ("model", "instructions", "base_url", "api_key_env", "options")
 _KEYS: Final = [k for t in (_File, _Stage, _Gate, _Rubric, _Category) for k in t.__struct_fields__]
 
 
@@ -125,6 +132,8 @@ class Config:
         for index, stage in enumerate(self.stages):
             if isinstance(stage.grader, CommandGrader) and (problem := stage.grader.problem()):
                 raise self._error(f"stage[{index}].command", problem)
+            if isinstance(stage.grader, ModelGrader) and (problem := stage.grader.problem()):
+                raise self._error(f"stage[{index}].model", problem)
 
     def check_references(self) -> None:
         for index, stage in enumerate(self.stages):
@@ -147,21 +156,39 @@ class Config:
                 close = get_close_matches(unknown[1].lower(), set(_KEYS) - {unknown[1]}, n=1)
                 cause = "unknown key" + "".join(f"; did you mean {key}?" for key in close)
             cause = cause.replace("Object missing required field", "missing the key")
+            cause = cause.replace(" | null`", "`")  # TOML has no null.
             raise self._error(place, cause) from None
         except ValueError as error:
             raise InputError(f"{self._path}: not valid TOML: {error}") from None
 
     def _stage(self, index: int, stage: _Stage) -> Stage:
-        if problem := command_problem(stage.command):
-            raise self._error(f"stage[{index}].command", problem)
         folder = self.folder
         references = [folder.name_of(os.path.join(folder.root, path)) for path in stage.references]
         return Stage(
             stage.name,
-            CommandGrader(stage.command, folder.root, folder.path_of, stage.max_output_bytes),
+            self._grader(f"stage[{index}]", stage),
             when=grade.Gate(**msgspec.structs.asdict(stage.when)) if stage.when else None,
             references=Files(folder, references, required=True),
             timeout_ms=round(stage.timeout_seconds * 1000),
+        )
+
+    def _grader(self, place: str, stage: _Stage) -> CommandGrader | ModelGrader:
+        if stage.command is not None:
+            for key in _OF_A_MODEL:
+                if getattr(stage, key) is not None:
+                    raise self._error(f"{place}.{key}", "a stage with a `command` can't have this")
+            if problem := command_problem(stage.command):
+                raise self._error(f"{place}.command", problem)
+            folder = self.folder
+            return CommandGrader(stage.command, folder.root, folder.path_of, stage.max_output_bytes)
+        if stage.model is None:
+            raise self._error(place, "missing the key `command` or `model`")
+        return ModelGrader(
+            stage.model,
+            stage.instructions or "",
+            base_url=stage.base_url,
+            api_key_env=stage.api_key_env,
+            options=msgspec.to_builtins(stage.options or {}),
         )
 
     def _error(self, place: str, cause: str) -> InputError:

@@ -1,11 +1,14 @@
 """Files as documents, named relative to one folder so that a checkout can move."""
 
 import os
+import re
+import stat
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final
 from unicodedata import normalize
 
-from pathspec import PathSpec
+from pathspec import PathSpec, Pattern
 
 from statekeel.store import InvalidValue
 from statekeel.store.inputs import InputError, read_text
@@ -18,7 +21,7 @@ _GONE: Final = (FileNotFoundError, NotADirectoryError, IsADirectoryError)
 class Folder:
     def __init__(self, root: str, include: Sequence[str]) -> None:
         self.root = os.path.realpath(root)
-        self._include = PathSpec.from_lines("gitignore", map(_fold, include))
+        self._include = _compiled(include)
         self._spellings: dict[str, str] = {}
 
     def name_of(self, path: str) -> str:
@@ -44,6 +47,15 @@ class Folder:
                 raise InputError(f"{path}: not a file or a folder")
         below = self.below(paths, (name for name in known if name not in found))
         return sorted(found.union(n for n in below if not os.path.isfile(self.path_of(n))))
+
+    def is_deleted(self, name: str) -> bool:
+        """Whether the file is surely gone, and not merely out of reach."""
+        try:
+            return stat.S_ISDIR(os.stat(self.path_of(name)).st_mode)
+        except _GONE:
+            return True
+        except (OSError, ValueError):
+            return False
 
     def below(self, paths: Sequence[str], names: Iterable[str]) -> list[str]:
         """As `within`, but each path must exist, or have held one of `names`."""
@@ -139,6 +151,17 @@ class Files(Mapping[str, str]):
 
     def __len__(self) -> int:
         return len(self._names)
+
+
+def _compiled(patterns: Sequence[str]) -> "PathSpec[Pattern]":
+    """Raises `ValueError` for a pattern that isn't valid."""
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # Of sets like "[[a]".
+        for pattern in patterns:
+            try:
+                PathSpec.from_lines("gitignore", [_fold(pattern)])
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a valid pattern: {error.msg}") from None
+        return PathSpec.from_lines("gitignore", map(_fold, patterns))
 
 
 def _lineage(path: str) -> Iterator[str]:

@@ -107,6 +107,20 @@ class Grading:
     def state(self, document: str) -> grade.State:
         return self._setup.ledger.get(document)
 
+    def standings(self, documents: Mapping[str, str]) -> dict[str, grade.Standing]:
+        """The verdict and the findings of each document as it is now, unless it is deleted."""
+        setup = self._setup
+        hashes = setup.hash_references(setup.read_references())
+        return {
+            name: grade.standing(self.state(name), setup.source(content, hashes), setup.pipeline)
+            for name in list(documents)
+            if (content := documents.get(name)) is not None
+        }
+
+    def forget(self, document: str) -> bool:
+        """Erase all that is stored of a document, and tell whether there was anything."""
+        return self._setup.ledger.erase(document)
+
     def documents(self, phase: str | None = None) -> Iterator[str]:
         """The names that this pipeline has stored."""
         return self._setup.ledger.documents(phase)
@@ -123,6 +137,8 @@ class Grading:
 
     plan_async = runtime.on_a_thread(plan)
     state_async = runtime.on_a_thread(state)
+    standings_async = runtime.on_a_thread(standings)
+    forget_async = runtime.on_a_thread(forget)
     reset_async = runtime.on_a_thread(reset)
     execute_async = runtime.on_a_thread(execute)
 

@@ -5,6 +5,7 @@ from typing import Literal
 from attrs import frozen
 
 from statekeel.grade import Grade, State
+from statekeel.grade.breaker import Outage
 
 Status = Literal[
     "selected",
@@ -54,3 +55,5 @@ class Summary:
     exhausted: tuple[str, ...]
     missing: tuple[str, ...]
     rate_limited: bool
+    outage: Outage | None = None
+    """Set if the run stopped because a stage kept failing for one reason."""

@@ -4,18 +4,19 @@ import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from typing import Final, Literal, TypeAlias
+from typing import Final, TypeAlias
 
 from attrs import define
 
 from statekeel import grade
 from statekeel.core import Accepted, Lease, Rejected
-from statekeel.drivers.grade.answers import viewpoints_of
+from statekeel.drivers.grade.answers import FailureKind, failure_of, viewpoints_of
 from statekeel.drivers.grade.notices import Notice, Status, Summary
 from statekeel.drivers.grade.setup import Reading, Setup
-from statekeel.drivers.grade.stages import GraderFailed, GraderUnavailable, RateLimited, Task
+from statekeel.drivers.grade.stages import GraderUnavailable, RateLimited, Task
 from statekeel.drivers.runtime import Start
-from statekeel.drivers.text import describe, storable
+from statekeel.drivers.text import storable
+from statekeel.grade.breaker import Breaker
 from statekeel.grade.queries import Pick
 from statekeel.store import InvalidValue
 from statekeel.store.inputs import InputError
@@ -24,6 +25,7 @@ _WATCH_MS: Final = 100
 _RENEWALS_A_LEASE: Final = 3
 _CHANGED: Final = "the document or its pipeline changed; it waits for the next run"
 _JUST_FAILED: Final = "it failed in another run after this one began"
+_EXCUSED: Final = "it failed as the others did, which is not counted against it"
 
 _Outcome: TypeAlias = Accepted[grade.State, grade.Event] | Rejected
 
@@ -31,12 +33,19 @@ _Outcome: TypeAlias = Accepted[grade.State, grade.Event] | Rejected
 @define
 class _Attempt:
     task: Task
-    stage: int
-    token: int
+    claimed: grade.State
     started_ms: int
     deadline_ms: int
     renewed_ms: int
     answer: Future[object]
+
+    @property
+    def stage(self) -> int:
+        return self.claimed.stage_completed + 1
+
+    @property
+    def token(self) -> int:
+        return self.claimed.attempts
 
 
 class Run:
@@ -61,6 +70,7 @@ class Run:
         self._attempts: dict[str, _Attempt] = {}
         self._watched: dict[str, Lease | None] = {}
         self._halt: RateLimited | InputError | None = None
+        self._breaker = Breaker()
         self._told: defaultdict[str, list[str]] = defaultdict(list)
 
     def advance(self, start: Start) -> int | None:
@@ -79,7 +89,7 @@ class Run:
             min(a.deadline_ms, a.renewed_ms + self._renew_ms) for a in self._attempts.values()
         ]
         waits = [max(at_ms - self._now(), 0) for at_ms in alarms]
-        if self._watched and not self._halt:
+        if self._watched and not self._is_stopping():
             waits.append(_WATCH_MS)
         if not waits and isinstance(self._halt, InputError):
             raise self._halt
@@ -89,8 +99,8 @@ class Run:
         for attempt in self._attempts.values():
             attempt.task.cancelled.set()
         while self._attempts:
-            document, attempt = self._attempts.popitem()
-            self._ledger.execute(document, grade.Release(attempt.token, "interrupted"))
+            _, attempt = self._attempts.popitem()
+            self._send(attempt, grade.Release(attempt.token, "interrupted"))
 
     def summary(self) -> Summary:
         return Summary(
@@ -101,10 +111,17 @@ class Run:
             exhausted=(*self._plan.exhausted, *self._told["exhausted"]),
             missing=tuple(self._told["missing"]),
             rate_limited=isinstance(self._halt, RateLimited),
+            outage=self._breaker.outage,
         )
 
+    def _is_stopping(self) -> bool:
+        return bool(self._halt or self._breaker.outage)
+
     def _has_room(self) -> bool:
-        return not self._halt and len(self._attempts) < self._jobs
+        return not self._is_stopping() and len(self._attempts) < self._jobs
+
+    def _send(self, attempt: _Attempt, command: grade.Command) -> _Outcome:
+        return self._ledger.execute_fenced(attempt.task.document, command, attempt.claimed)
 
     def _read(self, document: str) -> Reading | None:
         """None if the document is gone, or if a fault in reading has halted the run."""
@@ -161,7 +178,7 @@ class Run:
             if isinstance(move, Lease):
                 return self._watch(document, state, move)
             self._watched.pop(document, None)
-            if move is None or self._halt:
+            if move is None or self._is_stopping():
                 left = move is None and state.phase == "failed"
                 return self._finish(document, state, "left" if left else None, _JUST_FAILED)
             reading = self._read(document)
@@ -169,7 +186,7 @@ class Run:
                 return self._finish(document, state, None if self._halt else "missing")
             if not state.is_round_of(reading.source, setup.pipeline):
                 return self._finish(document, state, "discarded", _CHANGED)
-            outcome = self._ledger.execute(document, move)
+            outcome = self._ledger.execute_fenced(document, move, state)
             if isinstance(outcome, Rejected):
                 continue  # A rival moved first.
             if isinstance(move, grade.Claim):
@@ -190,11 +207,18 @@ class Run:
     def _launch(self, document: str, state: grade.State, reading: Reading, start: Start) -> None:
         index, now, cancelled = state.stage_completed, self._now(), threading.Event()
         stage = self._setup.stages[index]
-        task = Task(document, reading.content, reading.references[index], stage.name, cancelled)
-        answer = start(lambda: stage.grader(task), cancelled)
-        self._attempts[document] = _Attempt(
-            task, index + 1, state.attempts, now, now + stage.timeout_ms, now, answer
+        failure = state.failure
+        task = Task(
+            document,
+            reading.content,
+            reading.references[index],
+            stage.name,
+            cancelled,
+            self._setup.pipeline.rubric,
+            refusal=failure.reason if failure and failure.kind == "invalid_output" else None,
         )
+        answer = start(lambda: stage.grader(task), cancelled)
+        self._attempts[document] = _Attempt(task, state, now, now + stage.timeout_ms, now, answer)
         self._tell("started", document, state)
 
     def _tend(self, attempt: _Attempt, start: Start) -> None:
@@ -204,7 +228,7 @@ class Run:
         elif now >= attempt.renewed_ms + self._renew_ms:
             attempt.renewed_ms = now
             renew = grade.Renew(attempt.token, self._setup.lease_ms, now)
-            outcome = self._ledger.execute(document, renew)
+            outcome = self._send(attempt, renew)
             if isinstance(outcome, Accepted):
                 return
         else:
@@ -222,26 +246,27 @@ class Run:
         if isinstance(error, RateLimited | GraderUnavailable):
             self._halt = self._halt if isinstance(self._halt, InputError) else error
             cause: Final = "rate_limited" if isinstance(error, RateLimited) else "interrupted"
-            return self._ledger.execute(document, grade.Release(token, cause))
-        if error is not None and not isinstance(error, Exception):
+            return self._send(attempt, grade.Release(token, cause))
+        # A `CancelledError` is the grader's own: a run that is cancelled doesn't get this far.
+        if isinstance(error, KeyboardInterrupt | SystemExit):
             raise error
         reading = self._read(document)
         source = reading.source if reading else None
 
-        def fail(kind: Literal["error", "timeout", "invalid_output"], reason: str) -> _Outcome:
-            return self._ledger.execute(
-                document, grade.Fail(token, source, kind, storable(reason), self._now())
-            )
+        def fail(kind: FailureKind, reason: str) -> _Outcome:
+            reason = storable(reason)
+            if self._breaker.excuses(attempt.stage, document, reason):
+                return self._send(attempt, grade.Release(token, "interrupted"))
+            return self._send(attempt, grade.Fail(token, source, kind, reason, self._now()))
 
         if not answered:
             seconds = (attempt.deadline_ms - attempt.started_ms) / 1000
             return fail("timeout", f"timed out after {seconds:g} s")
         if error is not None:
-            return fail("error", str(error) if isinstance(error, GraderFailed) else describe(error))
+            return fail(*failure_of(error))
         try:
-            viewpoints = viewpoints_of(attempt.answer.result())
-            report = grade.Report(token, source, viewpoints, self._now())
-            return self._ledger.execute(document, report)
+            viewpoints = viewpoints_of(attempt.answer.result(), attempt.task.rubric)
+            return self._send(attempt, grade.Report(token, source, viewpoints, self._now()))
         except InvalidValue as invalid:
             return fail("invalid_output", str(invalid))
 
@@ -251,17 +276,23 @@ class Run:
         took_ms = max(self._now() - attempt.started_ms, 0)
         match outcome.events[0]:
             case grade.StagePassed():
+                self._breaker = self._breaker.passed(stage)
                 self._tell("passed", document, state, stage, took_ms)
                 if not state.final:
                     return True
                 for skipped in range(stage + 1, state.stage_total + 1):
                     self._tell("skipped_condition", document, state, skipped)
-            case grade.StageFailed():
+            case grade.StageFailed(failure=failure):
+                self._breaker = self._breaker.failed(stage, document, failure.reason)
                 self._tell("failed", document, state, stage, took_ms)
             case grade.StageAbandoned(cause="rate_limited"):
-                self._tell("rate_limited", document, state, stage, took_ms, str(self._halt))
+                self._tell(
+                    "rate_limited", document, state, stage, took_ms, storable(str(self._halt))
+                )
             case grade.StageAbandoned(cause="content_changed"):
                 self._tell("discarded", document, state, stage, took_ms, _CHANGED)
+            case grade.StageAbandoned() if self._breaker.outage and not self._halt:
+                self._tell("discarded", document, state, stage, took_ms, _EXCUSED)
         self._finish(document, state)
         return False
 

@@ -7,7 +7,7 @@ from typing import Final, TypeAlias
 from attrs import field, frozen
 
 from statekeel import grade
-from statekeel.grade import Gate, Viewpoint
+from statekeel.grade import Gate, Rubric, Viewpoint
 from statekeel.store.inputs import InputError
 
 LEASE_MS: Final = 60_000
@@ -27,6 +27,9 @@ class Task:
     stage: str
     cancelled: threading.Event
     """Set once the answer is no longer wanted. An async grader is cancelled instead."""
+    rubric: Rubric = Rubric()
+    refusal: str | None = None
+    """Why the last attempt's answer was refused, if it was. Put it in the prompt of a retry."""
 
 
 @frozen
@@ -56,3 +59,7 @@ class GraderUnavailable(InputError):
 
 class GraderFailed(Exception):
     """An ordinary failure, whose message is the whole reason."""
+
+
+class AnswerRefused(GraderFailed):
+    """A failure of the answer itself, of which the next attempt is told."""
