@@ -87,7 +87,13 @@ def _check_json(
 
 
 def _check_changed(check: Check, new: Collection[object], old: Collection[object]) -> None:
-    """Each pass over the whole collection stays in C, as the copy that the reducer made did."""
+    if len(new) <= _FEW:
+        earlier = iter(old)
+        for item in new:
+            if item is not (before := next(earlier, _NOTHING)):
+                check(item, before)
+        return
+    # Each pass over a long collection stays in C, as the copy that the reducer made did.
     now, was = tuple(new), tuple(old)
     is_new = _new_places(now, was)
     if is_new.count(1) > _FEW:  # Perhaps they have only moved, as when the first is dropped.
