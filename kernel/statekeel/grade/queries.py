@@ -102,7 +102,7 @@ def due(
 ) -> Claim | Expire | Lease | None:
     """A run's next move on a document: a command, another's lease to watch, or nothing."""
     if lease := state.lease:
-        # A claim under this run's id, made since this run began, is a live twin's and no leftover.
+        # A claim under this run's id, made since this run began, is a live rival's and no leftover.
         leftover = lease.holder == run_id and (state.attempted_ms or 0) <= began_ms
         return Expire(lease.token, run_id, at_ms) if leftover or lease.expired(at_ms) else lease
     if state.round and state.phase in ("ready", "failed") and not state.failed_since(began_ms):
