@@ -69,30 +69,51 @@ class Extras:
             file.writelines([seal(each, first)[0] for each in kept])
 
     def check_log_is_whole(self, index: Index[Blob]) -> None:
-        """A log that has lost its end looks sound by itself, but a later snapshot gives it away."""
+        """A log that has lost its end looks sound by itself, but later files may give it away."""
+        lost = f"{self._folder}: log.jsonl has lost its end"
         for name in filter(str.isdecimal, _numbered(self._snapshots)):
-            first = int(name)
-            slot = index.log[first] if first < len(index.log) else None
-            if (slot is None and first < len(index.log)) or isinstance(slot, int):
-                continue  # Its stream was erased, and a crash came before the sweep.
-            commits = len(index.stream(slot[0], slot[1]).records) if slot else 0
-            if any(saved.version > commits for saved in self._snapshots_at(first)):
+            if self._is_of_a_later_commit(int(name), index):
                 raise Damaged(
-                    f"{self._folder}: log.jsonl has lost its end, since snapshots/{name} is of a "
-                    "later commit. Restore a backup, or if this log is the one that you want, "
-                    "delete the folder snapshots"
+                    f"{lost}, since snapshots/{name} is of a later commit. Restore a backup, or if "
+                    "this log is the one that you want, delete the folder snapshots"
                 )
+        # A crash can leave attachments of a commit that never was, but those it replaced stay too.
+        present = _numbered(self._attachments)
+        later = [name for name in present if _position_in(name) >= len(index.log)]
+        if later and not present.issuperset(_attachment_names(index)):
+            raise Damaged(
+                f"{lost}, since attachments/{min(later)} is of a later commit, and one that it "
+                "needs is gone. Restore a backup of the whole folder"
+            )
 
     def sweep(self, index: Index[Blob]) -> None:
         """Delete what a crash or an erasure has left."""
         streams = index.streams.values()
-        _keep_only(self._attachments, (b.name for s in streams for b in s.attachments.values()))
+        _keep_only(self._attachments, _attachment_names(index))
         _keep_only(self._snapshots, (str(s.positions[0]) for s in streams if s.records))
+
+    def _is_of_a_later_commit(self, first: int, index: Index[Blob]) -> bool:
+        if first >= len(index.log):
+            commits = 0
+        elif isinstance(slot := index.log[first], tuple):
+            commits = len(index.stream(slot[0], slot[1]).records)
+        else:
+            return False  # Its stream was erased, and a crash came before the sweep.
+        return any(saved.version > commits for saved in self._snapshots_at(first))
 
     def _snapshots_at(self, first: int) -> list[SnapshotLine]:
         lines = map(bytes.strip, (_read(self._snapshots / str(first)) or b"").splitlines())
         found = [parse(line, SNAPSHOT_LINE) for line in lines if unseal(line, first) is not None]
         return [each for each in found if each]
+
+
+def _attachment_names(index: Index[Blob]) -> Iterable[str]:
+    return (blob.name for held in index.streams.values() for blob in held.attachments.values())
+
+
+def _position_in(name: str) -> int:
+    position = name.partition("-")[0]
+    return int(position) if position.isdecimal() else 0
 
 
 def _keep_only(folder: Path, wanted: Iterable[str]) -> None:

@@ -8,6 +8,7 @@ import apsw
 
 from statekeel.sql.rows import CHECKS, STAMP, Row, seal
 from statekeel.sql.sqlite_file import SqliteFile
+from statekeel.sql.sqlite_indexes import confirm_absent
 from statekeel.sql.sqlite_reader import NAMED, SqliteReader
 from statekeel.sql.sqlite_schema import ERASED
 from statekeel.store.checksums import keyed_checksum, seed, snapshot_checksum
@@ -142,13 +143,12 @@ class SqliteStore(SqliteReader):
         row = connection.execute(_STREAM, (append.machine, append.stream)).get
         if (row[1:3] if row else (0, NO_STAMP)) != (append.version, append.stamp):
             return False
+        if row is None:
+            confirm_absent(connection, "streams", [(append.machine, append.stream)])
         if not append.writes:
             return True
         id_, start = _move_head(connection, append, row), seed(append.machine, append.stream)
-        # A unique index covers each table, and this covers the one against the other.
-        if row and row[3] and _any_spent(connection, "receipts", id_, append.ids()):
-            return False
-        if append.receipts and _any_spent(connection, "commits", id_, append.ids()):
+        if row and not _are_unspent(connection, append, id_, has_receipts=bool(row[3])):
             return False
         try:
             commits = [(id_, seal(start, record), *record) for record in append.records]
@@ -200,5 +200,14 @@ def _move_head(connection: apsw.Connection, append: Append, row: Row | None) -> 
     return id_
 
 
-def _any_spent(connection: apsw.Connection, table: str, stream: int, ids: Sequence[str]) -> bool:
-    return bool(connection.executemany(_HAS_ID.format(table), [(stream, i) for i in ids]).get)
+def _are_unspent(
+    connection: apsw.Connection, append: Append, stream: int, *, has_receipts: bool
+) -> bool:
+    """It leaves to the unique index the common case, of a commit's id among the commits."""
+    keys = [(stream, command_id) for command_id in append.ids()]
+    for table, looks in (("commits", bool(append.receipts)), ("receipts", has_receipts)):
+        if looks and connection.executemany(_HAS_ID.format(table), keys).get:
+            return False
+        if keys and (looks or table == "commits"):
+            confirm_absent(connection, table, keys)
+    return True

@@ -7,6 +7,8 @@ import apsw
 
 from statekeel.sql.rows import DISTINCT, HEAD, RECORD, STAMP, Row, Rows, intact_snapshots, waking
 from statekeel.sql.sqlite_file import SqliteFile
+from statekeel.sql.sqlite_indexes import confirm_absent
+from statekeel.sql.sqlite_schema import ERASED
 from statekeel.store.errors import InvalidValue
 from statekeel.store.interface import PAGE, PAGE_BYTES, size_of
 from statekeel.store.positions import check_owner, history_changed, numbers_of
@@ -32,10 +34,9 @@ SELECT id, life, version, stamp, iif(version = ?3, stamp, (
 )) FROM streams s WHERE {NAMED}
 """
 _READ: Final = f"SELECT {RECORD} FROM commits WHERE stream = ? AND version > ? ORDER BY 2 LIMIT ?"
-_FIND_COMMIT: Final = f"SELECT {RECORD} FROM commits WHERE stream = {_ID} AND command_id = ?3"
-_FIND_RECEIPT: Final = f"""
-SELECT checksum, outcome FROM receipts WHERE stream = {_ID} AND command_id = ?3
-"""
+_FIND_COMMIT: Final = f"SELECT {RECORD} FROM commits WHERE stream = ? AND command_id = ?"
+_FIND_RECEIPT: Final = "SELECT checksum, outcome FROM receipts WHERE stream = ? AND command_id = ?"
+_ATTACHMENT: Final = "SELECT checksum, content FROM attachments WHERE stream = ? AND key = ?"
 _RECEIPTS: Final = """
 SELECT name, command_id, checksum, outcome FROM streams s CROSS JOIN receipts ON stream = id
 WHERE machine = ?1 AND name >= ?2 AND s.receipts > 0 AND command_id > iif(name = ?2, ?3, '')
@@ -43,8 +44,8 @@ ORDER BY name, command_id LIMIT ?4
 """
 _FOLLOW: Final = f"""
 SELECT position, s.machine, s.name, {RECORD} FROM commits c
-CROSS JOIN (SELECT id, machine, name FROM streams) s ON s.id = c.stream
-WHERE position > ? ORDER BY position LIMIT ?
+LEFT JOIN (SELECT id, machine, name FROM streams) s ON s.id = c.stream
+WHERE position > ? AND (stream != {ERASED} OR length(events) > 0) ORDER BY position LIMIT ?
 """
 _CHANGED: Final = """
 SELECT machine, name FROM commits CROSS JOIN streams ON id = stream WHERE position > ?
@@ -86,16 +87,7 @@ class SqliteReader:
         return self._file.read(read)
 
     def find(self, wanted: Sequence[tuple[str, str, str]]) -> list[Record | Receipt | None]:
-        def find(
-            connection: apsw.Connection, each: tuple[str, str, str]
-        ) -> Record | Receipt | None:
-            if row := connection.execute(_FIND_COMMIT, each).get:
-                return self._rows.record(*each[:2], row)
-            if row := connection.execute(_FIND_RECEIPT, each).get:
-                return self._rows.receipt(*each, row)
-            return None
-
-        return self._file.read(lambda connection: [find(connection, each) for each in wanted])
+        return self._file.read(lambda connection: [self._find(connection, *key) for key in wanted])
 
     def receipts(
         self, machine: str, after: tuple[str, str], limit: int
@@ -202,9 +194,15 @@ class SqliteReader:
         return self._file.read(read)
 
     def attachment(self, machine: str, stream: str, key: str) -> bytes | None:
-        query = f"SELECT checksum, content FROM attachments WHERE stream = {_ID} AND key = ?3"
-        row = self._file.run(lambda c: c.execute(query, (machine, stream, key)).get)
-        return None if row is None else self._rows.attachment(machine, stream, key, row)
+        def read(connection: apsw.Connection) -> bytes | None:
+            if (id_ := _id_of(connection, machine, stream)) is None:
+                return None
+            if row := connection.execute(_ATTACHMENT, (id_, key)).get:
+                return self._rows.attachment(machine, stream, key, row)
+            confirm_absent(connection, "attachments", [(id_, key)])
+            return None
+
+        return self._file.read(read)
 
     def attachment_keys(self, machine: str, stream: str) -> list[str]:
         query = f"SELECT key FROM attachments WHERE stream = {_ID} ORDER BY key"
@@ -224,16 +222,37 @@ class SqliteReader:
     def _column(self, query: str, *values: str) -> list[str]:
         return self._file.run(lambda c: [value for (value,) in c.execute(query, values)])
 
+    def _find(
+        self, connection: apsw.Connection, machine: str, stream: str, command_id: str
+    ) -> Record | Receipt | None:
+        if (id_ := _id_of(connection, machine, stream)) is None:
+            return None
+        if row := connection.execute(_FIND_COMMIT, (id_, command_id)).get:
+            return self._rows.record(machine, stream, row)
+        if row := connection.execute(_FIND_RECEIPT, (id_, command_id)).get:
+            return self._rows.receipt(machine, stream, command_id, row)
+        for table in ("commits", "receipts"):
+            confirm_absent(connection, table, [(id_, command_id)])
+        return None
+
     def _page(
         self, connection: apsw.Connection, wanted: tuple[str, str, int], limit: int, room: int
     ) -> tuple[Page, int]:
         tip = connection.execute(_TIP, wanted).get
         if tip is None:
+            confirm_absent(connection, "streams", [wanted[:2]])
             return self._rows.page(wanted, None, (), limit, room)
         rows = connection.execute(_READ, (tip[0], wanted[2], limit))
         found = self._rows.page(wanted, tip[1:], rows, limit, room)
         rows.close(force=True)
         return found
+
+
+def _id_of(connection: apsw.Connection, machine: str, stream: str) -> int | None:
+    id_: int | None = connection.execute(f"SELECT {_ID}", (machine, stream)).get
+    if id_ is None:
+        confirm_absent(connection, "streams", [(machine, stream)])
+    return id_
 
 
 def _heads(rows: Iterable[Row]) -> list[Head]:

@@ -40,8 +40,8 @@ CREATE TABLE receipts (
     command_id TEXT NOT NULL,
     checksum   INTEGER NOT NULL,
     outcome    BLOB NOT NULL,
-    PRIMARY KEY (stream, command_id)
-) STRICT, WITHOUT ROWID;
+    UNIQUE (stream, command_id)
+) STRICT;
 
 CREATE TABLE snapshots (
     saved       INTEGER PRIMARY KEY,

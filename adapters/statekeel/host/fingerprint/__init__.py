@@ -17,6 +17,7 @@ from typing import Final
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.fingerprint.libraries import Opaque
 from statekeel.host.fingerprint.objects import Inspector
+from statekeel.store.interrupts import is_interrupt
 
 _ATOMS: Final = {NoneType, bool, int, float, complex, str, bytes, EllipsisType, NotImplementedType}
 
@@ -49,6 +50,8 @@ def fingerprint_of(*roots: object) -> str:
                 try:
                     parts = value if type(value) is tuple else tuple(inspector.parts(value))
                 except Exception as error:  # Users' objects can do anything when looked at.
+                    if is_interrupt(error):
+                        raise
                     return _unique(user, error if isinstance(error, Opaque) else kind.__name__)
                 labels.append(f"{kind.__name__} of {len(parts)}")
                 is_code = isinstance(value, FunctionType | type)

@@ -20,6 +20,7 @@ from statekeel.store.codec.layout import Unfit, default_of, set_order, tagged_in
 from statekeel.store.codec.reading import Reader
 from statekeel.store.codec.writing import Writer
 from statekeel.store.errors import InvalidValue
+from statekeel.store.interrupts import is_interrupt
 
 T = TypeVar("T")
 
@@ -72,6 +73,8 @@ class Json(Generic[T]):
         except Unfit as error:
             raise InvalidValue(f"invalid {self._noun}: {error}") from None
         except Exception as error:  # Validators and converters may raise anything.
+            if is_interrupt(error):
+                raise
             raise RefusedValue(f"invalid {self._noun}: {error}") from None
 
     def defaults(self, record: Record) -> dict[str, object]:

@@ -31,6 +31,7 @@ from statekeel.core.values import MAX_INT, differences, fields, identical
 from statekeel.store.codec.compiling import Namespace
 from statekeel.store.codec.layout import Unfit, describe, is_plain, set_order, written_order
 from statekeel.store.codec.texts import TEXTS
+from statekeel.store.interrupts import is_interrupt
 
 Write = Callable[[object], object]
 
@@ -124,6 +125,8 @@ class Writer:
             try:
                 changed = next(differences(value, rebuild(value), kind.__name__), None)
             except Exception as error:
+                if is_interrupt(error):
+                    raise
                 cause = f"raises {type(error).__name__} when it is made again from its own fields"
                 raise Unfit(f"{kind.__name__} {cause}") from None
             if changed:
@@ -246,6 +249,8 @@ def _write_custom(shape: Custom, where: str, write_form: Write, value: object) -
         form = shape.write(value)
         survives = identical(shape.read(form), value)
     except Exception as error:
+        if is_interrupt(error):
+            raise
         cause = f"hashing it, or its StoredAs, raised {type(error).__name__}"
         raise Unfit(f"{where} can't be stored: {cause}") from error
     if not survives:
