@@ -126,7 +126,7 @@ def test_harmless_text_around_an_answer_changes_nothing(answer, wrapping):
             "LEVEL: 3", "| Severity | Line | Finding |", "|-|-|-|", f"| Minor | 12 | {MESSAGE} |"
         ),
         *(as_json(level=level) for level in ("3", 3.0, "3/4")),
-        *(as_json({"line": line}) for line in ("12", "Lines 12-14", [12, 14])),
+        *(as_json({"line": line}) for line in ("12", 12.0, "Lines 12-14", [12, 14])),
         as_json({"severity": "Minor", "fix": "Define it.", "tags": ["terms"]}),
         as_json(rationale="One minor issue.", strengths=["Short."], issues=[], why=""),
         as_json(top={"summary": "Good.", "usage": {"tokens": [1, [2]]}, "blockers": 0, "x": {}}),
@@ -255,6 +255,9 @@ def test_a_remark_that_could_be_a_finding_is_refused_wherever_it_stands(remark):
         ),
         (f'{{"a": {CLEAN_JSON}, "b": {JSON}}}', "line 1: `viewpoints` is out of place"),
         ('{"a": 1, "b": {"viewpoints": [], "a": 2}}', "line 1: a JSON grade that is quoted"),
+        (f"<musing>\n{CLEAN}\nThat may do.", "line 1: this tag never closes"),
+        (f"{CLEAN}\nLet me check step 3.", "line 4: the grader goes on thinking"),
+        (JSON * 102, "line 1: a second answer"),
         (f"Okay.\n<think>\n{CLEAN}", "line 2: cut off inside its reasoning"),
         (f"Thinking...\nA try.\n{CLEAN}", "line 1: cut off inside its reasoning"),
         (f"{CLEAN}\n<think>Is it so?", "line 4: reasoning goes on"),
@@ -263,7 +266,7 @@ def test_a_remark_that_could_be_a_finding_is_refused_wherever_it_stands(remark):
         (f"{MARKERS}\n```\n</think>\n{CLEAN}\n```", "line 7: a second answer"),
         *(
             (f"{CLEAN}\n{end}", "line 4: the output stops in mid-sentence")
-            for end in ("[VIEWPO", "**", "2.", "### Accuracy", "Now for accuracy:", "But step 3")
+            for end in ("[VIEWPO", "**", "2.", "### Accuracy", "On accuracy:", "But step 3")
         ),
         (f"```\n{CLEAN}", "line 1: this code fence never closes"),
         *((JSON[:end], "line 1: the JSON that starts here is cut off") for end in (-1, -9)),

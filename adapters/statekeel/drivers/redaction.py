@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Final
 from urllib.parse import quote, unquote
 
@@ -30,14 +30,7 @@ class Secrets:
 
     @cached_property
     def _longest_first(self) -> list[str]:
-        forms = {
-            form
-            for name, value in os.environ.items()
-            for secret in _secrets_in(name, value.strip())
-            if len(secret) >= 4
-            for form in (secret, repr(secret)[1:-1], quote(secret, safe="", errors="replace"))
-        }
-        return sorted(forms, key=len, reverse=True)
+        return _all_forms(tuple(os.environ.items()))
 
     def hide(self, text: str, *, keep_words: bool = False) -> str:
         """`text` without these secrets, a bearer token or the credentials of any URL.
@@ -51,6 +44,19 @@ class Secrets:
             elif not (keep_words and (secret.isalpha() or secret.isdigit())):
                 text = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", _HIDDEN, text)
         return _LABELLED.sub(rf"\1{_HIDDEN}", _USER_IN_URL.sub(_HIDDEN, text))
+
+
+@lru_cache(maxsize=1)
+def _all_forms(environment: tuple[tuple[str, str], ...]) -> list[str]:
+    """Each secret as it is, as Python quotes it and as a URL does, with the longest first."""
+    forms = {
+        form
+        for name, value in environment
+        for secret in _secrets_in(name, value.strip())
+        if len(secret) >= 4
+        for form in (secret, repr(secret)[1:-1], quote(secret, safe="", errors="replace"))
+    }
+    return sorted(forms, key=len, reverse=True)
 
 
 def _secrets_in(name: str, value: str) -> Iterable[str]:

@@ -33,7 +33,7 @@ def report(
     if fail_on and not names:  # A gate that looks at nothing would pass for ever.
         raise InputError("no file there matches `include`, so there is nothing to check")
     if deleted := len(names) - len(standings):
-        warn(f"left out {deleted} that no longer exist; `grade prune` forgets them")
+        warn(f"deleted documents left out: {deleted}; `grade prune` forgets them")
     shown = {name: os.path.relpath(config.folder.path_of(name)) for name in standings}
     by_path = {shown[name]: standing for name, standing in standings.items()}
     if form == "json":

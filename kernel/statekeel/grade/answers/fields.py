@@ -11,7 +11,8 @@ SEVERITIES: Final[dict[str, Severity]] = {name: name for name in get_args(Severi
 
 LEVEL: Final = r"(?P<level>\d{1,9})(?:\.0)?+(?:[*_`]*+ ?(?:/|of|out of) ?4)?+"
 LINES: Final = (
-    r"(?:[L~]?(?P<line>\d{1,9}+)(?::\d{1,4}(?=:))?(?: ?(?:[-,~&]|\.\.|to|and) ?L?\d{1,9}){0,20}"
+    r"(?:[L~]?(?P<line>\d{1,9}+)(?:\.0)?(?::\d{1,4}(?=:))?"
+    r"(?: ?(?:[-,~&]|\.\.|to|and) ?L?\d{1,9}){0,20}"
     r"|n/?a|none|(?<==)(?:[a-z]{3,20}|[-?]))"
 )
 NOTHING: Final = (

@@ -28,7 +28,10 @@ _QUOTES_WHAT_FOLLOWS: Final = any_of(
 )
 _TAKES_BACK: Final = any_of(
     rf"(?:{LEAD}|[.!?] )(?:(?:but|no|oh),? )?"
-    + words("wait|actually|hmm+|oops|correction|on second thought|scratch that|let me re[a-z-]+"),
+    + words(
+        "wait|actually|hmm+|oops|correction|on second thought|scratch that"
+        "|let me(?! know)|now (?:for|let|i)|i need to"
+    ),
     words("(?:disregard|ignore) (?:that|this|the above|my)"),
 )
 _DISOWNS: Final = any_of(
@@ -37,6 +40,7 @@ _DISOWNS: Final = any_of(
     r"(?:n't|not|unable to) (?:yet )?(?:grade|review|open|access|see|read|receive)d? "
     r"(?:anything|attach|(?:the|a|any|your|this) (?:\w++ )?(?:document|file|text|page|attach))",
 )
+_TAG: Final = re.compile(r"\s*+<(?!(?:br|hr|p|li)>)([\w:-]++)>")
 _FENCE: Final = re.compile(r"^`{3,}+\w*+|(?<!`)`{3,}+\w*+$")
 # A whole sentence; a rule, a fence or a sign-off; a label with its value; or a line of a log.
 _FINISHED: Final = any_of(
@@ -51,6 +55,7 @@ def check_frame(pieces: Sequence[Piece]) -> None:
     """Raises `Unreadable` if the text around the answer in `pieces` puts it in doubt."""
     _check_introduction(pieces)
     _check_afterthoughts(pieces)
+    _check_tags(pieces)
     last = pieces[-1]
     if last.role == "outside" and not _FINISHED.search(fold(last.text).strip()[-400:]):
         raise Unreadable(last.line, "the output stops in mid-sentence, so it may be cut off")
@@ -88,4 +93,13 @@ def _check_afterthoughts(pieces: Sequence[Piece]) -> None:
         if piece.role == "outside" and _DISOWNS.search(fold(piece.text)):
             raise Unreadable(piece.line, "a remark says that this is not the whole, final grade")
         if begun and _TAKES_BACK.search(fold(piece.text).strip()):
-            raise Unreadable(piece.line, "the grade is taken back; give only the final one")
+            raise Unreadable(piece.line, "the grader goes on thinking, or takes its grade back")
+
+
+def _check_tags(pieces: Sequence[Piece]) -> None:
+    """A tag that never closes may be reasoning, under a name that `output` doesn't know."""
+    texts = (piece.line.text if piece.role == "marker" else piece.text for piece in pieces)
+    closed = {name for text in texts for name in re.findall(r"</([\w:-]++)>", text)}
+    for piece in pieces:
+        if piece.role == "outside" and (tag := _TAG.match(piece.text)) and tag[1] not in closed:
+            raise Unreadable(piece.line, "this tag never closes, so the output may be cut off")

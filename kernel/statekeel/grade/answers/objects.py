@@ -117,7 +117,7 @@ class _Grade:
             raise self._wrong("level", given, "a whole number from 0 to 4")
         findings = tuple(self._finding(each) for each in self._objects(fields, "findings"))
         self._file(fields, "inside")
-        return Viewpoint(name, level, findings)
+        return Viewpoint(name.strip(), level, findings)
 
     def _finding(self, fields: _Fields) -> Finding:
         given, message = self._text(fields, "severity"), self._text(fields, "message")

@@ -1,6 +1,7 @@
 """The rule's three steps, in order."""
 
 from collections import Counter
+from typing import Final
 
 from attrs import evolve
 
@@ -11,6 +12,8 @@ from statekeel.grade.answers.objects import JsonFinder
 from statekeel.grade.answers.output import Output, Piece, Unreadable
 from statekeel.grade.answers.remarks import check_remarks
 from statekeel.grade.scoring import Rubric, Viewpoint
+
+_MAX_REPEATS: Final = 100  # More is a model that is stuck in a loop.
 
 
 def read(text: str, rubric: Rubric, *, accept_json: bool) -> tuple[Viewpoint, ...] | Rejected:
@@ -32,6 +35,7 @@ def _the_answer(output: Output, accept_json: bool) -> list[Viewpoint]:
     answer: list[Viewpoint] = []
     by_id: dict[str, Viewpoint] = {}
     is_whole = False  # A JSON grade is, while a block may be followed by more.
+    repeats = 0
     finder = JsonFinder(output)
     for line in output:
         filed = len(output.pieces)
@@ -39,8 +43,9 @@ def _the_answer(output: Output, accept_json: bool) -> list[Viewpoint]:
         found = [block] if block else finder.read(line) if accept_json else None
         if found is None:
             output.pieces.append(Piece(line, "outside", line.text))
-        elif all(by_id.get(each.id.casefold()) == each for each in found):
+        elif repeats < _MAX_REPEATS and all(by_id.get(v.id.casefold()) == v for v in found):
             # To say the very same thing again is no second answer, wherever it stands.
+            repeats += 1
             output.pieces[filed:] = [p for p in output.pieces[filed:] if p.role != "opening"]
         elif is_whole or (answer and (block is None or block.id.casefold() in by_id)):
             raise Unreadable(line, "a second answer; give only one, with no draft or example")
