@@ -37,7 +37,7 @@ def pile_up(store, streams):
         calls += [
             pool.submit(notebooks.execute, s, Write(str(n))) for n, s in enumerate(streams[1:])
         ]
-        wait_until(lambda: len(db._executor._group.get()._line.tickets()) == len(streams))
+        wait_until(lambda: len(db._executor._group.get()._line.tickets) == len(streams))
         store.proceed.set()
     return calls
 

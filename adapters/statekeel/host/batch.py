@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
-from typing import Generic, Protocol, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from statekeel.core import Rejected, step
-from statekeel.core.machine import C, E, Machine, Phased, S
+from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.drafts import Draft, Savepoint
-from statekeel.host.loader import AnyLoader, Loader
-from statekeel.host.passes import AnyDraft, Pass
+from statekeel.host.passes import Pass
 from statekeel.host.results import Committed
 from statekeel.store.errors import Busy, InvalidValue, StoreError
 from statekeel.store.interface import check_name
@@ -18,26 +17,19 @@ from statekeel.store.records import Key
 T = TypeVar("T")
 
 
-class Setting(Protocol):
-    """What a batch needs of the database that it runs on."""
-
-    clock: Callable[[], int]
-
-    def loader(self, machine: Machine[S, C, E]) -> Loader[S, C, E]: ...
-
-
 class Call(Generic[T]):
     """One call of a batch's function, in a pass that it may share with other functions."""
 
     result: T
     error: Exception | None = None
+    _has_returned = False
 
-    def __init__(self, setting: Setting, current: Pass) -> None:
-        self.setting, self.current = setting, current
+    def __init__(self, current: Pass) -> None:
+        self.current = current
         self.outcomes: list[tuple[str, str, str]] = []
         """The machine, class and outcome of each command, for metrics."""
-        self._used: dict[Key, tuple[AnyDraft, Savepoint[Phased]]] = {}
-        self._has_returned = False
+        self._savepoints: dict[Key, Savepoint[Any] | None] = {}
+        """For each stream that it used. None, if it was the first to."""
 
     def run(self, work: Callable[["Batch"], T]) -> None:
         """If `work` raises, keep the error and undo what it executed."""
@@ -49,31 +41,29 @@ class Call(Generic[T]):
             # Any other error may come of a stale read, and so waits until the reads are confirmed.
             if isinstance(error, Busy) or is_interrupt(error):
                 raise
-            self.error = error
-            for draft, savepoint in self._used.values():
-                draft.roll_back(savepoint)
+            self.error, self.current.has_failed_call = error, True
+            for key, savepoint in self._savepoints.items():
+                self.current.drafts[key].roll_back(savepoint)
         finally:
             self._has_returned = True
 
-    def draft(self, machine: Machine[S, C, E], stream: str, *, fresh: bool) -> Draft[S, C, E]:
-        self.check_open()
-        if (used := self._used.get((machine.name, stream))) is None:
-            draft = self.current.draft(self.loader(machine), stream, fresh=fresh)
-            used = self._used[machine.name, stream] = (draft, draft.savepoint())
-        return cast("Draft[S, C, E]", used[0])
-
-    def loader(self, machine: Machine[S, C, E]) -> AnyLoader:
-        return cast("AnyLoader", self.setting.loader(machine))
-
-    def check_open(self) -> None:
+    def draft(self, machine: Machine[S, C, E], stream: str, fresh: bool) -> Draft[S, C, E]:
+        """As `Pass.add_draft`, unless the stream has a draft already."""
         if self._has_returned:
             raise StoreError("a batch can't be used after its function has returned")
+        key = (machine.name, stream)
+        if (draft := self.current.drafts.get(key)) is None:
+            draft = self.current.add_draft(machine, stream, fresh)
+            self._savepoints[key] = None
+        elif key not in self._savepoints:
+            self._savepoints[key] = draft.savepoint()
+        return draft
 
     def _refuse_unstarted(self, result: object) -> None:
         """Calling an async function or a generator function runs none of its body."""
         if isinstance(result, Coroutine):
             result.close()  # Or Python would warn that it was never awaited.
-        elif self._used:
+        elif self._savepoints:
             return  # A plain function that has done its work may well return a generator.
         raise TypeError(
             "a batch's function must be a plain function, and not async or a generator: "
@@ -123,8 +113,7 @@ class Batch:
 
     def prefetch(self, machine: Machine[S, C, E], streams: Iterable[str]) -> None:
         """Load many streams in a few queries, where using each in turn would take one or more."""
-        self._call.check_open()
-        loader = self._call.loader(machine)
+        loader = self._call.current.setting.loader(machine)
         self._call.current.prefetch((loader, stream) for stream in streams)
 
     def attach(
@@ -147,7 +136,7 @@ class Batch:
         try:
             outcome = step(draft.loader.machine, draft.state, command)
             if not isinstance(outcome, Rejected) and outcome.events:
-                at_ms = self._call.setting.clock()
+                at_ms = current.setting.clock()
                 return draft.add_commit(id_, encoded, outcome, at_ms, current.stamp)
         except Exception as error:
             if id_ and not is_interrupt(error) and (first := current.unless_committing(draft, id_)):

@@ -21,7 +21,7 @@ class Savepoint(NamedTuple, Generic[S]):
     attachments: dict[str, bytes | None]
 
 
-@define
+@define(eq=False)
 class Draft(Generic[S, C, E]):
     loader: Loader[S, C, E]
     stream: str
@@ -40,13 +40,14 @@ class Draft(Generic[S, C, E]):
         self, id_: str | None, command: bytes, outcome: Accepted[S, E], at_ms: int, stamp: int
     ) -> Committed[S, E]:
         """Raises `InvalidValue`, and adds nothing, if the events or the state can't be encoded."""
-        codec, state, version = self.loader.codec, outcome.state, self.version + 1
+        codec, state = self.loader.codec, outcome.state
+        version = self.base.version + len(self.records) + 1
         events = codec.events.encode(outcome.events)
         codec.state.check(state, self.state)
         phase = str.__str__(state.phase)  # The text itself, if it is an enum.
-        about = (version, id_, at_ms, self.loader.machine.revision, phase)
-        # `Record(...)` takes twice as long.
-        record = tuple.__new__(Record, (*about, command, events, stamp, 0, b"", b""))
+        revision = self.loader.machine.revision
+        values = (version, id_, at_ms, revision, phase, command, events, stamp, 0, b"", b"")
+        record = tuple.__new__(Record, values)  # `Record(...)` takes twice as long.
         self.state = state
         self.records.append(record)
         if id_ is not None:
@@ -76,7 +77,9 @@ class Draft(Generic[S, C, E]):
         counts = (len(self.records), len(self.receipts))
         return tuple.__new__(Savepoint, (self.state, *counts, self.attachments.copy()))
 
-    def roll_back(self, to: Savepoint[S]) -> None:
+    def roll_back(self, to: Savepoint[S] | None) -> None:
+        """With no savepoint, undo everything."""
+        to = to or Savepoint(self.base.state, 0, 0, {})
         undone: list[Record | Receipt] = [
             *self.records[to.records :],
             *self.receipts[to.receipts :],
@@ -89,8 +92,16 @@ class Draft(Generic[S, C, E]):
     def append(self) -> Append:
         base, loader = self.base, self.loader
         wake = loader.wake(self.state) if self.records else NO_WAKE
-        added = (self.records, self.attachments, self.receipts, wake)
-        return Append(loader.machine.name, self.stream, base.version, base.stamp, *added)
+        return Append(
+            loader.machine.name,
+            self.stream,
+            base.version,
+            base.stamp,
+            self.records,
+            self.attachments,
+            self.receipts,
+            wake,
+        )
 
     def remember(self) -> None:
         """Once its append has landed, cache the new state, and save a snapshot if one is due."""

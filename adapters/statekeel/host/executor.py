@@ -3,12 +3,12 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from typing import Final, TypeVar, cast
+from typing import Final, TypeVar
 
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.batch import Batch, Call
 from statekeel.host.group_commit import GroupCommit
-from statekeel.host.loader import Loader
+from statekeel.host.loader import AnyLoader, Loader
 from statekeel.host.passes import OptimisticPass, Pass, VerifiedPass
 from statekeel.host.results import Measurement
 from statekeel.store import waiting
@@ -38,13 +38,13 @@ class Executor:
         parent: "Executor | None" = None,
         stamps: Callable[[], int] = new_stamp,
     ) -> None:
-        self.store, self.clock, self._stamps = store, clock, stamps
+        self.store, self.clock, self.stamps = store, clock, stamps
         self._cache_size, self._observe, self._parent = cache_size, observe, parent
-        self._loaders: dict[object, object] = {}
+        self._loaders: dict[object, AnyLoader] = {}
         self._group = PerProcess(lambda: GroupCommit(store))
 
     def within(self, store: Store) -> "Executor":
-        return Executor(store, self.clock, 0, self._observe, self, self._stamps)
+        return Executor(store, self.clock, 0, self._observe, self, self.stamps)
 
     def loader(self, machine: Machine[S, C, E]) -> Loader[S, C, E]:
         if machine not in self._loaders:
@@ -52,7 +52,7 @@ class Executor:
                 self._loaders[machine] = self._parent.loader(machine).within(self.store)
             else:
                 self._loaders[machine] = Loader(machine, self.store, self._cache_size, self.store)
-        return cast("Loader[S, C, E]", self._loaders[machine])
+        return self._loaders[machine]
 
     def run(self, work: Callable[[Batch], T]) -> T:
         """Commit what `work` executes, and return its result or raise its error."""
@@ -73,11 +73,16 @@ class Executor:
         self, works: Sequence[Callable[[Batch], T]], backoff: waiting.Backoff | None
     ) -> list[Call[T]]:
         began, conflicts = time.perf_counter(), 0
-        current: Pass = OptimisticPass(self.store, self._stamps())
+        current: Pass = OptimisticPass(self)
         while True:
-            calls: list[Call[T]] = [Call(self, current) for _ in works]
+            calls: list[Call[T]] = []
             try:
-                self._try(current, calls, works, shared=conflicts < _SHARED_TRIES)
+                current.begin()
+                for work in works:
+                    calls.append(Call(current))
+                    calls[-1].run(work)
+                shares = conflicts < _SHARED_TRIES
+                current.commit(self._group.get().append if shares else self.store.append)
                 break
             except Conflict:
                 conflicts, backoff = conflicts + 1, backoff or waiting.Backoff()
@@ -85,32 +90,19 @@ class Executor:
                     return self._split(works, backoff)
                 if conflicts > 1 and not backoff.sleep():
                     seconds = waiting.BUSY_SECONDS
-                    _fail(calls, Busy(f"other writers kept winning for {seconds:g} seconds"))
+                    busy = Busy(f"other writers kept winning for {seconds:g} seconds")
+                    _fail(calls, busy)
                     break
-                current = VerifiedPass(self.store, self._stamps(), current)
+                current = VerifiedPass(current)
             except StoreError as error:
                 if isinstance(error, InvalidValue) and len(works) > 1:
                     return self._split(works, backoff)
+                calls += [Call(current) for _ in works[len(calls) :]]
                 _fail(calls, error)
                 break
         if self._observe or _logger.isEnabledFor(logging.DEBUG):
             self._report(calls, conflicts, time.perf_counter() - began)
         return calls
-
-    def _try(
-        self,
-        current: Pass,
-        calls: Sequence[Call[T]],
-        works: Sequence[Callable[[Batch], T]],
-        *,
-        shared: bool,
-    ) -> None:
-        current.begin()
-        for call, work in zip(calls, works, strict=True):
-            call.run(work)
-        if any(call.error is not None for call in calls):
-            current.confirm_ids()
-        current.commit(self._group.get().append if shared else self.store.append)
 
     def _split(
         self, works: Sequence[Callable[[Batch], T]], backoff: waiting.Backoff | None

@@ -8,20 +8,18 @@ from collections.abc import Sequence
 from copy import copy
 from typing import TypeAlias
 
-from attrs import define
-
 from statekeel.store.errors import Busy, Conflict, InvalidValue, StoreError, UnknownOutcome
 from statekeel.store.interface import Append, Store
 from statekeel.store.line import Line, Ticket
 from statekeel.store.records import Key
 
 
-@define(eq=False)
-class _Request:
-    batch: Sequence[Append]
-    is_sent: bool = False
-    is_done: bool = False
+class _Request(Ticket):
+    is_sent = False
     error: StoreError | None = None
+
+    def __init__(self, batch: Sequence[Append]) -> None:
+        self.batch = batch
 
 
 _Group: TypeAlias = Sequence[_Request]
@@ -35,30 +33,35 @@ class GroupCommit:
         """As `Store.append`. Another caller's conflict is never this one's."""
         request = _Request(batch)
         # The wait needs no time limit of its own, since the writer's covers the whole line.
-        self._line.take_turn(Ticket(request), None, lambda _: self._lead(request))
+        self._line.take_turn(request, self._lead)
         if request.error:
             raise request.error
 
     def _lead(self, own: _Request) -> None:
-        if own.is_done:
+        if own.is_served:
             return
-        tickets = self._line.tickets()
+        group = self._line.tickets.copy()
+        if len(group) == 1:
+            try:
+                self._store.append(own.batch)
+            except Busy as error:
+                self._give_up(error)
+            return
         try:
-            self._write([ticket.value for ticket in tickets])
-            self._dismiss()
+            self._write(group)
+            self._line.dismiss_served()
         except BaseException:
-            doubted = [t.value for t in tickets if t.value.is_sent and not t.value.is_done]
+            doubted = [request for request in group if request.is_sent]
             _finish(doubted, UnknownOutcome("the commit was interrupted"))
-            self._dismiss()
+            self._line.dismiss_served()
             raise
 
-    def _dismiss(self) -> None:
-        """Let go the callers that have their answer. The leader leaves the line by itself."""
-        if others := self._line.tickets()[1:]:
-            self._line.serve([ticket for ticket in others if ticket.value.is_done])
+    def _give_up(self, error: Busy) -> None:
+        """Fail the whole line, or those who came meanwhile would wait as long again."""
+        _finish(self._line.tickets.copy(), error)
 
     def _write(self, group: _Group) -> None:
-        while left := [request for request in group if not request.is_done]:
+        while left := [request for request in group if not request.is_served]:
             merged, sent = _merge(left)
             try:
                 self._store.append(merged)
@@ -66,8 +69,7 @@ class GroupCommit:
                 at_fault = [r for r in sent if not conflict.streams.isdisjoint(_keys(r.batch))]
                 _finish(at_fault or sent, conflict)
             except Busy as error:
-                # Those who came meanwhile would wait as long again, when their turn came.
-                _finish([t.value for t in self._line.tickets() if not t.value.is_done], error)
+                self._give_up(error)
             except StoreError as error:
                 if (
                     isinstance(error, InvalidValue) and len(sent) > 1
@@ -83,9 +85,6 @@ class GroupCommit:
 
 def _merge(group: _Group) -> tuple[Sequence[Append], _Group]:
     """One batch of as many requests as can share it, and those requests."""
-    if len(group) == 1:
-        group[0].is_sent = True
-        return group[0].batch, group
     merged, sent = dict[Key, Append](), []
     for request in group:
         appends = dict(zip(_keys(request.batch), request.batch, strict=True))
@@ -103,5 +102,6 @@ def _keys(batch: Sequence[Append]) -> list[Key]:
 
 def _finish(group: _Group, error: StoreError | None) -> None:
     for number, request in enumerate(group):
-        request.error = copy(error) if number else error  # Each thread adds its own traceback.
-        request.is_done = True
+        if not request.is_served:
+            request.error = copy(error) if number else error  # Each thread adds its own traceback.
+            request.is_served = True

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from typing import Final, Generic, TypeAlias, TypeVar
+from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 from attrs import define
 
@@ -185,7 +185,7 @@ class Loader(Generic[S, C, E]):
         return f"commit {record.version} of {self.machine.name} stream {stream!r}"
 
 
-AnyLoader: TypeAlias = Loader[Phased, object, object]
+AnyLoader: TypeAlias = Loader[Any, Any, Any]
 
 
 def reaches(view: View[S], page: Page, target: int) -> bool:

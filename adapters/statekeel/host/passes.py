@@ -10,11 +10,12 @@ batches are serializable.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeAlias, cast
+from types import MappingProxyType
+from typing import Any, Protocol, TypeAlias
 
-from statekeel.core.machine import C, E, Phased, S
+from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.drafts import Draft
 from statekeel.host.loader import AnyLoader, Loader, View, load_many
 from statekeel.store.errors import Busy, Conflict, Damaged
@@ -22,31 +23,42 @@ from statekeel.store.interface import Append, Store
 from statekeel.store.interrupts import is_interrupt
 from statekeel.store.records import Key, Receipt, Record
 
-AnyDraft: TypeAlias = Draft[Phased, object, object]
+AnyDraft: TypeAlias = Draft[Any, Any, Any]
 _IdKey: TypeAlias = tuple[str, str, str]
 
 
+class Setting(Protocol):
+    """What a pass needs of the database that it runs on."""
+
+    store: Store
+    clock: Callable[[], int]
+    stamps: Callable[[], int]
+
+    def loader(self, machine: Machine[S, C, E]) -> Loader[S, C, E]: ...
+
+
 class Pass(ABC):
-    def __init__(self, store: Store, stamp: int) -> None:
-        self.stamp, self._store = stamp, store
+    has_failed_call = False
+    """Whether a function raised. Its commands are undone, so no append will check their ids."""
+    _prefetched: Mapping[Key, View[Any]] = MappingProxyType({})
+    _moments = 0
+    """At how many moments the streams were read. Anything in doubt counts as two."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting, self.stamp = setting, setting.stamps()
         self.drafts: dict[Key, AnyDraft] = {}
         self.ids: list[_IdKey] = []
         """Those that its commands came under."""
-        self._prefetched: dict[Key, View[Phased]] = {}
-        self._moments = 0
-        """At how many moments the streams were read. Anything in doubt counts as two."""
 
     def begin(self) -> None:  # noqa: B027
         """It is called before the batch's function is."""
 
-    def draft(self, loader: Loader[S, C, E], stream: str, *, fresh: bool) -> Draft[S, C, E]:
-        """The stream's draft. With `fresh`, a new one starts from what the store has."""
-        key = (loader.machine.name, stream)
-        if key not in self.drafts:
-            base = cast("View[S] | None", self._prefetched.get(key))
-            base = base or (self._load(loader, stream) if fresh else self._base(loader, stream))
-            self.drafts[key] = cast("AnyDraft", Draft(loader, stream, base, base.state))
-        return cast("Draft[S, C, E]", self.drafts[key])
+    def add_draft(self, machine: Machine[S, C, E], stream: str, fresh: bool) -> Draft[S, C, E]:
+        """A draft for a stream that has none. With `fresh`, it starts from what the store has."""
+        key, loader = (machine.name, stream), self.setting.loader(machine)
+        base = self._prefetched.get(key) or (self._load if fresh else self._base)(loader, stream)
+        draft = self.drafts[key] = Draft(loader, stream, base, base.state)
+        return draft
 
     def prefetch(self, streams: Iterable[tuple[AnyLoader, str]]) -> None:
         """Load many streams in a few queries. One counts as read only if it is then used."""
@@ -56,12 +68,12 @@ class Pass(ABC):
         if not wanted:
             return
         try:
-            views, at_one_moment = load_many(self._store, list(wanted.values()))
+            views, at_one_moment = load_many(self.setting.store, list(wanted.values()))
         except Exception as error:
             if isinstance(error, Busy) or is_interrupt(error):
                 raise
             return  # Each is then loaded when it is used, and only a bad one's user gets the error.
-        self._prefetched.update(zip(wanted, views, strict=True))
+        self._prefetched = {**self._prefetched, **dict(zip(wanted, views, strict=True))}
         self._moments += 1 if at_one_moment else 2
 
     @abstractmethod
@@ -72,19 +84,26 @@ class Pass(ABC):
     def unless_committing(self, draft: Draft[S, C, E], id_: str) -> Record | Receipt | None:
         """What spent the id, asked about a command that turned out to make no commit."""
 
-    def confirm_ids(self) -> None:  # noqa: B027
-        """Raises `Conflict` if an id was wrongly taken to be new. A commit needs no such check."""
+    def _confirm_ids(self) -> None:  # noqa: B027
+        """Raises `Conflict` if an id was wrongly taken to be new."""
 
     def commit(self, append: Callable[[Sequence[Append]], None]) -> None:
         """Write what was decided. Raises `Conflict` if any stream that was read has moved on."""
-        drafts = self.drafts.values()
-        if [draft for draft in drafts if draft.records or draft.receipts]:
-            append([draft.append() for draft in drafts])
+        if self.has_failed_call:
+            self._confirm_ids()
+        drafts, appends, writes = self.drafts.values(), [], False
+        for draft in drafts:
+            appends.append(draft.append())
+            writes = writes or bool(draft.records or draft.receipts)
+        if writes:
+            append(appends)
             for draft in drafts:
                 draft.remember()
         elif self._moments > 1:
             bases = {key: draft.base for key, draft in self.drafts.items()}
-            pages = self._store.read_many([(*key, base.version) for key, base in bases.items()], 0)
+            pages = self.setting.store.read_many(
+                [(*key, base.version) for key, base in bases.items()], 0
+            )
             now = dict(zip(bases, pages, strict=True))
             if stale := [key for key, base in bases.items() if not base.is_at(now[key])]:
                 raise Conflict(stale)
@@ -114,11 +133,11 @@ class OptimisticPass(Pass):
 
     def unless_committing(self, draft: Draft[S, C, E], id_: str) -> Record | Receipt | None:
         # A repeat is often refused by the state that its first sending made, so this may be one.
-        (first,) = self._store.find([(draft.loader.machine.name, draft.stream, id_)])
+        (first,) = self.setting.store.find([(draft.loader.machine.name, draft.stream, id_)])
         return self._spent_by(draft, first)
 
-    def confirm_ids(self) -> None:
-        found = zip(self.ids, self._store.find(self.ids) if self.ids else (), strict=True)
+    def _confirm_ids(self) -> None:
+        found = zip(self.ids, self.setting.store.find(self.ids) if self.ids else (), strict=True)
         if spent := [key[:2] for key, first in found if first]:
             raise Conflict(spent)
 
@@ -136,8 +155,8 @@ class OptimisticPass(Pass):
 class VerifiedPass(Pass):
     """It starts by reading together all that the pass before it used, as it will likely need to."""
 
-    def __init__(self, store: Store, stamp: int, before: Pass) -> None:
-        super().__init__(store, stamp)
+    def __init__(self, before: Pass) -> None:
+        super().__init__(before.setting)
         self._streams = [(draft.loader, draft.stream) for draft in before.drafts.values()]
         self._expected_ids = before.ids
         self._found: dict[_IdKey, Record | Receipt | None] = {}
@@ -147,11 +166,11 @@ class VerifiedPass(Pass):
         # After the streams, so that every commit that they have is among those that are found.
         if ids := self._expected_ids:
             with suppress(Damaged):  # As in `prefetch`.
-                self._found.update(zip(ids, self._store.find(ids), strict=True))
+                self._found.update(zip(ids, self.setting.store.find(ids), strict=True))
 
     def before_deciding(self, draft: Draft[S, C, E], id_: str) -> Record | Receipt | None:
         self.ids.append(key := (draft.loader.machine.name, draft.stream, id_))
-        first = self._found[key] if key in self._found else self._store.find([key])[0]
+        first = self._found[key] if key in self._found else self.setting.store.find([key])[0]
         return self._spent_by(draft, first)
 
     def unless_committing(self, draft: Draft[S, C, E], id_: str) -> None:

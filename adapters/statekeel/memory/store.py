@@ -7,7 +7,7 @@ from typing import TypeVar
 from statekeel.store.index import Index
 from statekeel.store.indexed import IndexedReader, within_a_page
 from statekeel.store.interface import SNAPSHOTS_KEPT, Append, Reader, check_wake, new_identity
-from statekeel.store.interrupts import Mutex
+from statekeel.store.interrupts import Arguments, Mutex
 from statekeel.store.records import Head, Key, Snapshot
 from statekeel.store.waiting import now_ms
 
@@ -65,7 +65,7 @@ class MemoryStore(IndexedReader[bytes]):
         def erase(index: Index[bytes]) -> bool:
             existed = bool(index.stream(machine, stream).records)
             self._snapshots.pop((machine, stream), None)
-            self._whole(lambda: index.remove((machine, stream)))
+            self._whole(index.remove, (machine, stream))
             return existed
 
         return self._with_index(erase)
@@ -92,25 +92,22 @@ class MemoryStore(IndexedReader[bytes]):
         return self._mutex.run(work, self._index)
 
     def _append(self, batch: Sequence[Append]) -> None:
-        index, first = self._index, len(self._index.log)
-        index.admit(batch)
+        self._index.admit(batch)
+        self._whole(self._add, batch, len(self._index.log))
 
-        def change() -> None:
-            position = first
-            for each in batch:
-                if each.records or each.receipts or each.attachments:
-                    key, wake = (each.machine, each.stream), each.wake if each.records else None
-                    index.add(key, position, each.records, each.attachments, each.receipts, wake)
-                    position += len(each.records)
+    def _add(self, batch: Sequence[Append], position: int) -> None:
+        for each in batch:
+            if each.records or each.writes:
+                key, wake = (each.machine, each.stream), each.wake if each.records else None
+                self._index.add(key, position, each.records, each.attachments, each.receipts, wake)
+                position += len(each.records)
 
-        self._whole(change)
-
-    def _whole(self, change: Callable[[], None]) -> None:
+    def _whole(self, change: Callable[[*Arguments], None], *arguments: *Arguments) -> None:
         """Make a change to the index. If that is interrupted, finish it."""
         try:
-            change()
+            change(*arguments)
         except BaseException:
             self._index.refile()
-            change()
+            change(*arguments)
             self._index.refile()
             raise

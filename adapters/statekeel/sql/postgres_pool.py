@@ -8,6 +8,7 @@ a different server process each time.
 import math
 import time
 from collections.abc import Callable
+from queue import Empty
 from typing import Final, TypeVar
 
 from statekeel.sql.postgres_server import Server
@@ -27,7 +28,7 @@ class Pool:
     """Up to `size` connections, which are made when they are needed."""
 
     def __init__(self, server: Server, size: int) -> None:
-        self._server, self._line = server, Line[None](size)
+        self._server, self._line = server, Line[Ticket](size)
         self._idle: list[Session] = []  # The one that was used last is at the end.
         self._mutex = Mutex()
         self._closed = False
@@ -35,16 +36,18 @@ class Pool:
     def run(self, work: Callable[[Session], T], deadline: float) -> T:
         """Call `work` with a live connection, which is kept only if it is left idle."""
 
-        def in_turn(late: bool) -> T:
-            if late:
-                raise Busy(f"PostgreSQL: no connection within {waiting.BUSY_SECONDS:g} seconds")
+        def in_turn(ticket: Ticket) -> T:
             session = self._mutex.run(self._take) or self._server.connect(deadline)
             try:
                 return work(session)
             finally:
                 self._give_back(session)
 
-        return self._line.take_turn(Ticket(None), max(deadline - time.monotonic(), 0), in_turn)
+        try:
+            return self._line.take_turn(Ticket(), in_turn, max(deadline - time.monotonic(), 0))
+        except Empty:
+            seconds = waiting.BUSY_SECONDS
+            raise Busy(f"PostgreSQL: no connection within {seconds:g} seconds") from None
 
     def renew(self) -> None:
         """Close the idle connections."""

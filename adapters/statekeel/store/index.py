@@ -95,10 +95,15 @@ class Index(Generic[A]):
         check_batch(batch)
         stale = []
         for append in batch:
-            held = self.stream(append.machine, append.stream)
-            is_current = held.is_at(append.version, append.stamp)
-            if not (is_current and held.by_id.keys().isdisjoint(append.ids())):
-                stale.append((append.machine, append.stream))
+            held = self.streams.get(key := (append.machine, append.stream), self._absent)
+            if not held.is_at(append.version, append.stamp):
+                stale.append(key)
+            for record in append.records:
+                if record.command_id in held.by_id:
+                    stale.append(key)
+            for receipt in append.receipts:
+                if receipt.command_id in held.by_id:
+                    stale.append(key)
         if stale:
             raise Conflict(stale)
 
@@ -115,15 +120,15 @@ class Index(Generic[A]):
         machine, name = key
         held = self.streams.get(key) or self.streams.setdefault(key, Stream())
         if records:
-            self.skip_to(position)
-            before = records[0].version - 1
-            held.records[before:] = records
-            held.positions[before:] = range(position, position + len(records))
-            self.log[position:] = [(machine, name, record) for record in records]
-            self.last = len(self.log) - 1
+            if position != len(self.log) or records[0].version != len(held.records) + 1:
+                self._make_room(held, position, records[0].version)
             for record in records:
+                held.records.append(record)
+                held.positions.append(len(self.log))
+                self.log.append((machine, name, record))
                 if record.command_id is not None:
                     held.by_id[record.command_id] = record
+            self.last = len(self.log) - 1
         for receipt in receipts:
             held.by_id[receipt.command_id] = receipt
             self._receipts[machine].add((name, receipt.command_id))
@@ -134,9 +139,9 @@ class Index(Generic[A]):
                 held.attachments[attachment] = content
         if wake is not None:
             held.wake = wake
-            if len(self._unfiled) >= _MAX_UNFILED:
-                self._file()
             self._unfiled[key] = held
+            if len(self._unfiled) > _MAX_UNFILED:
+                self._file()
 
     def add_erased(self, position: int, stamp: int) -> None:
         self.skip_to(position)
@@ -169,6 +174,11 @@ class Index(Generic[A]):
     def receipts(self, machine: str) -> SortedList[tuple[str, str]]:
         """Each receipt's stream and command id."""
         return self._receipts[machine]
+
+    def _make_room(self, held: Stream[A], position: int, version: int) -> None:
+        """Skip a gap in the positions, or take back what an interrupted `add` had done."""
+        del self.log[position:], held.records[version - 1 :], held.positions[version - 1 :]
+        self.skip_to(position)
 
     def _file(self) -> None:
         try:

@@ -95,8 +95,9 @@ class Append:
 
     def size(self) -> int:
         """Roughly the bytes that it takes to send."""
-        size = sum([200 + size_of(record) for record in self.records])
-        size += sum([200 + len(receipt.outcome) for receipt in self.receipts])
+        size = 200 * len(self.records) + sum(map(size_of, self.records))
+        for receipt in self.receipts:
+            size += 200 + len(receipt.outcome)
         return size + sum(map(len, filter(None, self.attachments.values())))
 
 
@@ -224,10 +225,12 @@ class Store(Reader, Protocol):
 
 
 def check_name(name: str, what: str) -> None:
+    if type(name) is str and name.isascii() and 0 < len(name) <= MAX_NAME_BYTES:
+        return
     if type(name) is not str:  # A subclass, such as an enum, may print as other text than it holds.
         raise InvalidValue(f"{what} must be a plain str, not {type(name).__name__}")
     try:
-        size = len(name if name.isascii() else name.encode())
+        size = len(name.encode())
     except UnicodeEncodeError:
         raise InvalidValue(f"{what} must be valid Unicode text, not {name!r:.80}") from None
     if not 0 < size <= MAX_NAME_BYTES:
@@ -244,10 +247,11 @@ def check_wake(wake: Wake) -> None:
 
 
 def check_batch(batch: Sequence[Append]) -> None:
-    if len(batch) > 1 and len({(each.machine, each.stream) for each in batch}) < len(batch):
+    if len(batch) == 1 and len(batch[0].records) == 1 and not batch[0].attachments:
+        return
+    if len({(each.machine, each.stream) for each in batch}) < len(batch):
         raise InvalidValue("a batch has one append for each stream")
-    alone = len(batch) == 1 and len(batch[0].records) == 1 and not batch[0].attachments
-    if not alone and sum([append.size() for append in batch]) > MAX_BATCH_BYTES:
+    if sum([append.size() for append in batch]) > MAX_BATCH_BYTES:
         raise InvalidValue(f"a batch is limited to {MAX_BATCH_BYTES >> 20} MiB")
 
 

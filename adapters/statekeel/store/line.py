@@ -1,63 +1,69 @@
 """A line of threads that take turns in the order that they came."""
 
 from collections.abc import Callable
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Generic, TypeVar
 
-from statekeel.store.interrupts import Mutex
-
 T = TypeVar("T")
-V = TypeVar("V")
 
 
-class Ticket(Generic[V]):
-    """One thread's place in a line, with a value for the threads ahead of it to see."""
+class Ticket:
+    """One thread's place in a line. A subclass may carry something for those ahead of it."""
 
-    def __init__(self, value: V) -> None:
-        self.value = value
-        self.calls = SimpleQueue[None]()
+    is_served = False
+    """Whether another thread has done its work for it."""
+    calls: SimpleQueue[None] | None = None
+    """Made only if it has to wait."""
+
+
+V = TypeVar("V", bound=Ticket)
 
 
 class Line(Generic[V]):
-    """The first `width` threads have their turn. An interrupt never costs the line a turn."""
+    """The first `width` threads have their turn. An interrupt never costs the line a turn.
+
+    It needs no lock, since each operation on a list is atomic.
+    """
 
     def __init__(self, width: int) -> None:
-        self._width, self._mutex = width, Mutex()
-        self._tickets: list[Ticket[V]] = []
+        self._width = width
+        self.tickets: list[V] = []
 
-    def take_turn(self, ticket: Ticket[V], seconds: float | None, work: Callable[[bool], T]) -> T:
-        """Wait for a turn, or until `serve`d, and call `work`, which is told if time ran out."""
+    def take_turn(self, ticket: V, work: Callable[[V], T], seconds: float | None = None) -> T:
+        """Call `work` once the ticket has its turn or is served. Raises `queue.Empty` if late."""
         try:
-            late = False
-            if not self._mutex.run(self._join, ticket):
-                try:
-                    ticket.calls.get(timeout=seconds)
-                except Empty:
-                    late = True
-            result = work(late)
-            self._mutex.run(self._remove, [ticket])
+            self.tickets.append(ticket)
+            if len(self.tickets) > self._width:
+                self._wait(ticket, seconds)
+            result = work(ticket)
+            self._leave(ticket)
         except BaseException:
-            self._mutex.run(self._remove, [ticket])
+            self._leave(ticket)
             raise
         return result
 
-    def tickets(self) -> list[Ticket[V]]:
-        """Those in the line now, first to last."""
-        return self._tickets.copy()
+    def dismiss_served(self) -> None:
+        """Let go those behind the first that are served. It is safe to repeat."""
+        for ticket in self.tickets[1:]:
+            if ticket.is_served:
+                if ticket.calls:
+                    ticket.calls.put(None)
+                self._remove(ticket)
 
-    def serve(self, tickets: list[Ticket[V]]) -> None:
-        """Let these threads go without a turn of their own. It is safe to repeat."""
-        for ticket in tickets:
-            ticket.calls.put(None)
-        self._mutex.run(self._remove, tickets)
+    def _wait(self, ticket: V, seconds: float | None) -> None:
+        ticket.calls = SimpleQueue()
+        # Only now can it be called, so it may have missed its call.
+        if not (ticket in self.tickets[: self._width] or ticket.is_served):
+            ticket.calls.get(timeout=seconds)
 
-    def _join(self, ticket: Ticket[V]) -> bool:
-        self._tickets.append(ticket)
-        return len(self._tickets) <= self._width
+    def _leave(self, ticket: V) -> None:
+        self._remove(ticket)
+        for each in self.tickets[: self._width]:
+            if each.calls:
+                each.calls.put(None)  # To call one that has its turn already does no harm.
 
-    def _remove(self, tickets: list[Ticket[V]]) -> None:
-        for ticket in tickets:
-            if ticket in self._tickets:
-                self._tickets.remove(ticket)
-        for ticket in self._tickets[: self._width]:
-            ticket.calls.put(None)  # To call one that has its turn already does no harm.
+    def _remove(self, ticket: V) -> None:
+        try:  # noqa: SIM105 (`suppress` is three more calls for every commit)
+            self.tickets.remove(ticket)
+        except ValueError:
+            pass
