@@ -242,3 +242,13 @@ def test_a_run_ends_by_its_steps():
         phase for phase in c.MACHINE.phases if not rules.every_run_ends.reached(c.State(phase))
     }
     assert going == {"working", "stepping"}
+
+
+def test_a_batch_is_within_its_limit():
+    small, stored = c.State(limits=c.Limits(batch_records=1)), c.BatchStored(FIRST, 0)
+    capture = step(c.Capture((said("a"), said("b"))), stored, before=small)
+    assert not holds(rules.message_is_archived_or_counted, capture)
+
+
+def test_a_score_is_recorded_as_it_was_given():
+    assert not holds(rules.failure_has_its_first_cause, step(c.Score("answer", True, 1)))

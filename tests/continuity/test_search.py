@@ -318,11 +318,12 @@ def test_a_note_says_when_its_live_source_was_lost(db, task, monkeypatch):
     assert task.render_notes().count('"expired"') == 2
 
 
+def refuse(*appends, **options):
+    raise Busy("The disk is full.")
+
+
 @pytest.mark.parametrize("by_another_process", [False, True])
 def test_a_gap_that_is_owed_outlasts_an_opt_out(db, task, monkeypatch, by_another_process):
-    def refuse(appends):
-        raise Busy("The disk is full.")
-
     with monkeypatch.context() as outage:
         outage.setattr(db._store, "append", refuse)
         assert task.archive([user("Use 17.")]).error
@@ -333,14 +334,21 @@ def test_a_gap_that_is_owed_outlasts_an_opt_out(db, task, monkeypatch, by_anothe
 
 
 def test_another_process_sees_a_gap_as_soon_as_the_store_is_back(db, task, monkeypatch):
-    def refuse(*appends):
-        raise Busy("The disk is full.")
-
     with monkeypatch.context() as outage:
         outage.setattr(db._store, "append", refuse)
         assert task.archive([user("Use 17.")]).error
     wait_until(lambda: Continuity(db).task("t").search("17").status == "unavailable")
     assert task.state().archive.gaps == 1
+
+
+def test_a_gap_that_is_owed_is_recorded_when_the_database_closes(new_url, monkeypatch):
+    monkeypatch.setattr("statekeel.drivers.continuity.gaps._FIRST_WAIT_SECONDS", 3600)
+    with connect(url := new_url("sqlite")) as db, monkeypatch.context() as outage:
+        (task := Continuity(db).task("t")).enable()
+        outage.setattr(db._store, "append", refuse)
+        assert task.archive([user("Use 17.")]).error
+    with connect(url) as db:
+        assert Continuity(db).task("t").search("17").status == "unavailable"
 
 
 def test_searches_and_verifications_are_right_while_a_rival_evicts(url, open_again):

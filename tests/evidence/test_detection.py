@@ -1,11 +1,9 @@
-import json
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from statekeel.evidence import count_phrases, is_correction, named_in
+from statekeel.evidence import count_phrases, is_correction, named_in, weights
+from tests.evidence import training
 
 ID = "mem_" + "0123456789abcdef" * 2
 
@@ -16,6 +14,7 @@ PHRASES = [
 ]
 CORRECTIONS = {
     "a verdict": ["The port is wrong.", "That's wrong because we moved.", "那个地址已经失效"],
+    "a no and a fact": ["no, it's 8080", "My name is Sam not Tom", "你搞错了吧？"],
     "a contrast": ["It's Tuesday, not Monday.", "不是周一,是周二", "月曜じゃなくて、火曜です"],
     "a reproach": ["你怎么又记错了?", "That's wrong, isn't it?"],
     "after a supposition's sentence": ["If in doubt, ask. That is outdated."],
@@ -43,6 +42,10 @@ OTHERS = {
     "an instruction": ["Flag entries that are outdated.", "帮我看看哪个写错了"],
     "one's own mistake": ["I was wrong.", "我搞错了", "私の勘違いです"],
     "a plea for advice": ["The total is wrong. How do I debug it?", "结果不对,怎么排查"],
+    "thanks": ["Great, that fixed it. The path was wrong.", "好了，原来是路径不对"],
+    "a pasted error": ["npm WARN: lockfile is out of date", "TypeError: that is wrong"],
+    "a complaint about something else": ["这个页面的样式不对，帮我改一下"],
+    "a plain fact": ["It's 8080.", "端口是8080"],
     "nothing": ["", " \n", ",,,", ID],
 }
 
@@ -78,11 +81,23 @@ def test_an_id_is_mem_and_exactly_32_lower_case_hex_digits():
     assert named_in(f"{ID}0 {ID[:-1]} {ID.upper()} x{ID} {ID}_2 {ID}A") == ()
 
 
-def test_precision_and_recall_on_the_labelled_messages():
-    # The manual quotes these. They are a fair measure only of rules that weren't fitted to them.
-    lines = Path(__file__).with_name("messages.jsonl").read_text(encoding="utf-8").splitlines()
-    rows = [json.loads(line) for line in lines]
+def test_a_long_message_is_judged_by_how_it_opens():
+    rest = " We met in May, and it rained." * 10_000
+    assert [is_correction(each + rest) for each in ("That's wrong.", "Hello.")] == [True, False]
+
+
+def test_precision_and_recall_on_the_held_out_messages():
+    # The manual quotes these. They are a fair measure only while nothing is fitted to them.
+    rows = training.messages("held-out")
+    learned = {row["text"] for row in training.messages("independent")}
     found = [row["correction"] for row in rows if is_correction(row["text"])]
-    assert len(rows) == 2 * sum(row["correction"] for row in rows) >= 200
-    assert sum(found) / len(found) >= 0.8
-    assert sum(found) / (len(rows) / 2) >= 0.6
+    assert learned.isdisjoint(row["text"] for row in rows)
+    assert sum(found) / len(found) >= 0.88
+    assert sum(found) / sum(row["correction"] for row in rows) >= 0.75
+
+
+def test_the_weights_were_learned_from_today_s_features():
+    examples = map(training.example, training.messages("training", "independent"))
+    features = {name for each, _ in examples for name in each or ()}
+    weighed = {name for line in weights.WEIGHTS.splitlines() for name in line.split()[1:]}
+    assert weighed <= features, "run `python -m tests.evidence.training`"

@@ -52,23 +52,22 @@ def is_convincing(messages: Sequence[Stem]) -> bool:
 def record_ids(archive: Archive, messages: Sequence[Stem]) -> list[str]:
     """The ids of consecutive messages.
 
-    Chat formats give most messages no identity, so a second "Done." is a *repeat* of the first, and
+    Chat formats give most messages no identity, so a second "Done." is a *copy* of the first, and
     is numbered: `r…`, `r….2`. It is the first again only where the messages line up with the
-    archive. In doubt it is a repeat, since keeping a message twice does less harm than losing one.
+    archive. In doubt it is a copy, since keeping a message twice does less harm than losing one.
     """
     if all(identified for _, identified in messages):
         return [each for each, _ in messages]
     held = _messages_of(archive.ids)
     offset = _alignment(archive, [each[:STEM_CHARS] for each in held], messages)
-    copies = Counter[str]()
-    for each in held:
+    ids, given, copies = [], Counter(each for each, _ in messages), Counter[str]()
+    for each in [each for each in held if each[:STEM_CHARS] in given]:
         first, _, number = each.partition(".")
         copies[first] = max(copies[first], int(number or 1), 1)
-    ids, given = [], Counter(each for each, _ in messages)
     for position, (each, identified) in enumerate(messages, offset):
         if identified:
             ids.append(each)
-        elif position < 0:  # It was evicted, and mustn't be taken for a repeat that wasn't.
+        elif position < 0:  # It was evicted, and mustn't be taken for a copy that wasn't.
             ids.append(each if given[each] == 1 else f"{each}.0")
         elif position < len(held):
             ids.append(held[position])

@@ -77,7 +77,7 @@ class Capturer:
         self, batch: host.Batch, task: str, history: History, command_id: str
     ) -> tuple[State, Archived | Rejected]:
         before = batch.get(MACHINE, task)
-        if not before.enabled:  # Now, so that the refusal doesn't spend the id.
+        if not before.enabled:  # Now, since placing the messages may read the archive's text.
             return before, DISABLED
         now = date_of(datetime.fromtimestamp(self._db.now_ms() // 1000, UTC))
         entries, encoded = [], dict[str, bytes]()

@@ -58,6 +58,7 @@ class Gaps:
         with self._starting:
             if not self._has_last_try:
                 self._has_last_try = True
+                self._db.before_close(self._last_try)
                 atexit.register(self._last_try)
             if not (self._retrying and self._retrying.is_alive()):
                 self._retrying = threading.Thread(target=self._retry, daemon=True)

@@ -21,6 +21,11 @@ _encoded_runs: Final = re.compile(f"{_ONE_LINE}|{_WRAPPED}", re.ASCII)
 _raw_runs: Final = re.compile(_RAW)
 _ESCAPED_BYTE: Final = re.compile(r"\\x[0-9a-f]{2}")
 _BYTES_LITERAL: Final = re.compile(r"""\bb(['"])(?:(?!\1)[^\\\n]|\\.){1024,}+\1?""")
+# Marks the bytes that those runs are made of. That rules out most texts far sooner than a search.
+_SHAPES: Final = b"".join(
+    b"x" if re.match(rb"[\w+/\\-]", byte) else b"c" if re.match(_CONTROL.encode(), byte) else b" "
+    for byte in (bytes([code]) for code in range(256))
+)
 _TEXT_TYPE: Final = re.compile(r"text/|json|xml|yaml|javascript")
 
 
@@ -56,7 +61,9 @@ def without_binary(text: str) -> tuple[str, int]:
         text = _data_urls.sub(data_url, text)
     if len(text) > 800:
         text = _BYTES_LITERAL.sub(literal, text) if "\\x00" in text else text
-        text = _raw_runs.sub(raw, _encoded_runs.sub(encoded, text))
+        shape = text.encode().translate(_SHAPES)
+        text = _encoded_runs.sub(encoded, text) if b"x" * 60 in shape else text
+        text = _raw_runs.sub(raw, text) if b"c" in shape else text
     return text, dropped
 
 

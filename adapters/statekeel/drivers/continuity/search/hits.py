@@ -18,7 +18,7 @@ from statekeel.drivers.continuity.search.variety import Groups, Statement, state
 
 _EXCERPT_CHARS: Final = (600, 300, 150, 75)
 _DEPTH: Final = 2  # Each list goes on until it could fill the budget this many times.
-_COMPARED: Final = 512  # The best so many are looked at, and then the latest so many of the rest.
+_COMPARED: Final = 256  # The best so many are looked at, and then the latest so many of the rest.
 _USER_PLACES: Final = (2, 5)
 
 

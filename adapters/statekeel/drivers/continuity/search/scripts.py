@@ -27,7 +27,12 @@ _characters: Final = regex.compile(r"\X").findall
 # Normalising is quadratic in a run of combining marks, so it is done in short stretches.
 _NOT_ASCII: Final = re.compile(r"[^\0-\x7f]{1,256}")
 _HUMP: Final = re.compile(r"[a-z0-9](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2})")
-_has_hump: Final = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|[A-Z][a-z]{2})").search
+# Each byte's case, in which humps are found many times faster than in the text.
+_CASES: Final = b"".join(
+    b"A" if byte.isupper() else b"a" if byte.isalnum() else b" "
+    for byte in (bytes([code]) for code in range(256))
+)
+_HUMPS: Final = (re.compile(b"aA[aA]*"), re.compile(b"AAaa[aA]*"))
 
 
 def folded(text: str) -> str:
@@ -60,10 +65,13 @@ def _fold(run: re.Match[str]) -> str:
 
 def _with_humps_split(text: str) -> str:
     """The parts go at the end, so that the words of a phrase stay next to each other."""
-    if not _has_hump(text):
+    data = text.encode(errors="replace")
+    cases = data.translate(_CASES)
+    ends = {found.end() for hump in _HUMPS for found in hump.finditer(cases)}
+    if not ends:
         return text
-    humped = filter(_has_hump, re.findall("[A-Za-z0-9]+", text))
-    return f"{text} " + _HUMP.sub(r"\g<0> ", " ".join(humped))
+    humped = b" ".join([data[cases.rfind(b" ", 0, end) + 1 : end] for end in sorted(ends)])
+    return f"{text} " + _HUMP.sub(r"\g<0> ", humped.decode())
 
 
 def _units(run: str, *, every_character: bool) -> Iterator[str]:

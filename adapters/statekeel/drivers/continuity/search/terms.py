@@ -18,9 +18,10 @@ STOP_WORDS: Final = frozenset(
         did do does doing for from had has have he her hers him his how i if in into is it its me my
         of on or our s she should so some such t than that the their them then there these they this
         those to us was we were what when where which while who whom whose why will with would you
-        your 我 你 的 了 是 吗 呢 什 么 什么 在 和 这 那 个""",
+        your""",
     )
 )
+_UNTELLING: Final = STOP_WORDS | {*"我你的了是吗呢什么在和这那个", "什么"}
 _COMPOUND: Final = re.compile(r"[A-Za-z0-9]+(?:[-_./:@#]+[A-Za-z0-9]+)*")
 _is_identifier: Final = re.compile(r"[-_./:@#]|[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]+\d|\d{5}").search
 _ISO_DATE: Final = re.compile(r"(?<!\d)(\d{4})[-/年](\d\d?)(?:[-/月](\d\d?))?(?!\d)")
@@ -51,7 +52,7 @@ def parse(text: str, words_of: Split, stems_of: Split) -> Query:
     plain = searchable(text)
     words = words_of(plain)
     pairs = list(zip(stems_of(plain), words, strict=True))
-    telling = [pair for pair in pairs if pair[1] not in STOP_WORDS] or pairs
+    telling = [pair for pair in pairs if pair[1] not in _UNTELLING] or pairs
     compounds = dict.fromkeys(
         each.lower() for each in _COMPOUND.findall(text) if _is_identifier(each)
     )
