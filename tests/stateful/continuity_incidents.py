@@ -64,6 +64,11 @@ def stall_at_once(state, command):
     return budget.settle(evolve(state, progress=evolve(state.progress, repeats=3)), command)
 
 
+def leave_no_gap(state, event):
+    after = reducers.gap_left(state, event)
+    return evolve(after, archive=evolve(after.archive, gaps=0))
+
+
 def deciding(command, decide, **change):
     """A machine that takes `command` as if it had said something else."""
     return with_decider(MACHINE, command, lambda state, x: decide(state, evolve(x, **change)))
@@ -174,7 +179,7 @@ OTHER_FAULTS = {
         "compaction_keeps_notes",
     ),
     "a gap is forgotten": (
-        forgetting(c.GapLeft),
+        with_reducer(MACHINE, c.GapLeft, leave_no_gap),
         "damage_is_never_silent",
     ),
     "every hit is packed": (

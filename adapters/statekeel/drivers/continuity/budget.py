@@ -20,9 +20,11 @@ class Budget:
         self._tasks, self._name = tasks, name
 
     def start(self, grant: Grant) -> State | Rejected:
+        """Begin the first run, under this grant."""
         return self._do(continuity.Start(grant))
 
     def remaining(self, purpose: Purpose) -> Cost:
+        """The steps and tokens that the run may still spend for this purpose."""
         runs = self._tasks.get(self._name).runs
         return queries.remaining(runs[-1], purpose) if runs else Cost()
 
@@ -39,6 +41,7 @@ class Budget:
         return self._do(command, f"settle/{step.number}")
 
     def record_artifact(self, artifact: Content) -> State | Rejected:
+        """Make this the current artifact, which then needs a validation of its own."""
         return self._do(continuity.RecordArtifact(_digest(artifact)))
 
     def record_validation(
@@ -48,6 +51,7 @@ class Budget:
         return self._do(continuity.RecordValidation(_digest(artifact), passed, _digest(evidence)))
 
     def complete(self) -> State | Rejected:
+        """End the task. It is rejected unless the current artifact passed its validation."""
         return self._do(continuity.Complete())
 
     def interrupt(self) -> State | Rejected:

@@ -54,6 +54,8 @@ class Continuity:
     """The tasks in a database. Make one, and share it between threads.
 
     It keeps a search index in memory for each of the last `cache_size` tasks that were searched.
+    `embedder` adds recall by meaning, and `count_tokens` gives the cost of a text. Raises
+    `InputError` for a bad option.
     """
 
     def __init__(
