@@ -151,3 +151,8 @@ def test_only_a_memory_that_the_host_or_the_user_names_gets_a_first_piece_of_evi
     events, commands = [e.Opened("s"), e.Noted(piece, 0)], (READ, evolve(WRONG, named=(A,)), WRONG)
     assert [to_count(each, events, lambda _: False) for each in commands] == [[piece], [piece], []]
     assert to_count(WRONG, events, lambda _: True) == [piece]
+
+
+def test_the_model_offers_a_way_to_fill_a_session():
+    state = step(e.MACHINE, e.State(), evolve(READ, at_ms=HOUR + 1)).state
+    assert max(len(getattr(each, "named", ())) for each in e.MACHINE.model.commands(state)) == 1000

@@ -9,7 +9,7 @@ from typing import Final
 import msgspec
 
 from statekeel.drivers.continuity.records import Record
-from statekeel.drivers.continuity.search.scripts import UNSPACED, folded
+from statekeel.drivers.continuity.search.scripts import folded, is_unspaced, without_unspaced
 from statekeel.drivers.continuity.search.terms import Query, Split
 
 _SPOTS: Final = 16
@@ -77,13 +77,13 @@ def around_match(record: Record, chars: int, query: Query, stems_of: Split) -> E
 
 def _spots(text: str, stem: str, word: str, stems_of: Split) -> Iterator[int]:
     """Where a word with this stem begins. Stemming the whole record would take far longer."""
-    unspaced = bool(UNSPACED.match(word))
+    unspaced = is_unspaced(word[:1])
     # A stem's last letter may be the stemmer's own, as in `retri` and `hope` for `hoping`.
     start, at = stem if unspaced or len(stem) < 3 else stem[:-1], -1
     while (at := text.find(start, at + 1)) >= 0:
         if unspaced:
             yield at
-        elif not text[at - 1 : at].isalnum() or UNSPACED.match(text, at - 1):
+        elif not text[at - 1 : at].isalnum() or is_unspaced(text[at - 1]):
             found = _REST_OF_WORD.match(text, at, at + len(word) + 16)
-            if found and stem in stems_of(UNSPACED.sub(" ", found[0]))[:1]:
+            if found and stem in stems_of(without_unspaced(found[0]))[:1]:
                 yield at
