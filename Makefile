@@ -6,8 +6,12 @@ RUN := $(UV) run --quiet --locked --python $(PYTHON)
 PYTHONS ?= python3.11 python3.13
 FUZZ_SECONDS ?= 600
 SEED ?= 0
+MACHINES ?= grade rectification evidence tally continuity
+MIN_SCORE ?= 85
+EFFORT ?= 2
+KEPT := adapters/statekeel/check/porting/kept
 
-.PHONY: demo test test-slow lint docs coverage mutants wheel installs incidents fuzz soak bench
+.PHONY: demo test test-slow lint docs coverage mutants vectors wheel installs incidents fuzz soak bench
 
 demo: $(UV)
 	@$(RUN) sh examples/handbook/demo.sh
@@ -32,7 +36,18 @@ coverage: $(UV)
 	$(RUN) coverage report
 
 mutants: $(UV)
-	$(RUN) python -m tests.mutation $(ARGS)
+	for machine in $(MACHINES); do \
+	    $(RUN) statekeel mutate $$machine --jobs 2 --min-score $(MIN_SCORE) || failed=1; \
+	done; exit $${failed:-0}
+
+# A machine's other kept traces are vectors already, so its mutants' trace needn't repeat them.
+vectors: $(UV)
+	for machine in $(MACHINES); do \
+	    others=$$(ls $(KEPT)/$$machine/*.jsonl | grep -v /mutants.jsonl | sed 's/^/--vector /'); \
+	    $(RUN) statekeel mutate $$machine --jobs 2 --effort $(EFFORT) $$others \
+	        --save-vectors $(KEPT)/$$machine/mutants.jsonl || exit; \
+	done
+	$(MAKE) docs
 
 wheel: $(UV)
 	$(RUN) python -m tests.install --wheel
@@ -44,7 +59,7 @@ incidents: $(UV)
 	$(RUN) python -m tests.stateful.incident_table
 
 fuzz: $(UV)
-	for machine in grade rectification evidence tally continuity; do \
+	for machine in $(MACHINES); do \
 	    $(RUN) statekeel fuzz $$machine --seconds $(FUZZ_SECONDS) --seed $(SEED) --jobs 2 || exit; \
 	done
 

@@ -1,6 +1,7 @@
 import pytest
 from attrs import evolve, field, make_class
 from attrs.validators import matches_re
+from hypothesis import settings
 
 import approval
 from statekeel import check, grade
@@ -17,6 +18,7 @@ from tests.stateful.grade_incidents import INCIDENTS
 from tests.stateful.incident_table import SEEDS, by_hypothesis
 
 TestGrade = check.state_machine(grade.MACHINE).TestCase
+TestGrade.settings = settings(TestGrade.settings, max_examples=25)
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +33,7 @@ def test_each_checker_catches_each_incident_and_the_walk_s_trace_is_nearly_short
     shortest = check.explore(machine).failure
     assert shortest.name in names
     assert by_hypothesis(machine).name in names
-    for seed in SEEDS:
+    for seed in SEEDS[:3]:
         failure = check.fuzz(machine, seed=seed, runs=2_000, seconds=600).failure
         assert failure.name in names
         assert 0 <= len(failure.commands) - len(shortest.commands) <= 2

@@ -28,7 +28,7 @@ def start(stage):
 
 
 def test_what_is_checked_on_every_step():
-    costly, tied = scope(g.MACHINE)
+    costly, tied = scope(evolve(g.MACHINE, invariants=rules.INVARIANTS))
     assert costly == {"unfinished_is_never_forgotten"}
     assert tied == {
         "failures_are_capped": g.Claim,

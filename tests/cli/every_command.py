@@ -83,6 +83,7 @@ CALLS = {
     "store erase": (NOTEBOOK, ODD),
     "fuzz": ("tally", "--seconds", "0.05"),
     "explore": ("tally", "--max-states", "5"),
+    "mutate": ("tests.check.machines:DEEP",),
     "replay": (NOTEBOOK, "trace.jsonl"),
     "audit": (NOTEBOOK,),
     "diagram": (NOTEBOOK,),

@@ -26,7 +26,8 @@ from tests.cli.every_command import (
 )
 
 TREE = dict(tree())
-FAILING = ("explore", "conform")  # The search is cut short, and `cat` is no port.
+# The search is cut short, the machine to mutate has a fault already, and `cat` is no port.
+FAILING = ("explore", "mutate", "conform")
 C_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 

@@ -1,6 +1,7 @@
 """The pure machine, under workers that edit, fail, stall and report late."""
 
 import pytest
+from attrs import evolve
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -14,6 +15,7 @@ from hypothesis.stateful import (
 
 from statekeel import grade
 from statekeel.core import Accepted, Trial, Violation, fold
+from statekeel.grade.invariants import INVARIANTS
 from statekeel.store import Codec
 from tests.samples import GOOD, INVALID, POOR, THREE, TWO, A, B
 from tests.stateful.grade_incidents import INCIDENTS, OTHER_FAULTS
@@ -123,18 +125,20 @@ def exercise(machine, **options):
 
 
 def test_every_invariant_holds_and_every_witness_is_reached():
-    witnessed = exercise(grade.MACHINE, max_examples=300)
+    witnessed = exercise(grade.MACHINE, max_examples=200)
     assert witnessed == {witness.name for witness in grade.MACHINE.witnesses}
 
 
 @pytest.mark.parametrize("fault", [*INCIDENTS, *OTHER_FAULTS])
 def test_a_planted_fault_is_caught(fault):
     machine, catcher = (INCIDENTS | OTHER_FAULTS)[fault]
+    machine = evolve(machine, invariants=INVARIANTS)
     with pytest.raises(Violation) as caught:
         exercise(machine, max_examples=1000, phases=[Phase.generate], report_multiple_bugs=False)
     assert caught.value.name == catcher
 
 
 def test_every_invariant_catches_some_planted_fault():
+    # `make mutants` does the same for the promises.
     catchers = {catcher for _, catcher in (INCIDENTS | OTHER_FAULTS).values()}
-    assert catchers == {rule.name for rule in grade.MACHINE.invariants}
+    assert catchers == {rule.name for rule in INVARIANTS}

@@ -6,6 +6,8 @@ from statekeel.check.auditing import audit
 from statekeel.check.contract import StoreContract
 from statekeel.check.diagrams import diagram
 from statekeel.check.failures import Failure
+from statekeel.check.mutation.results import Mutant, MutationReport
+from statekeel.check.mutation.running import mutate
 from statekeel.check.porting.compatibility import incompatibilities
 from statekeel.check.porting.conforming import conform
 from statekeel.check.porting.exporting import spec
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Failure",
+    "Mutant",
+    "MutationReport",
     "Report",
     "StoreContract",
     "audit",
@@ -31,6 +35,7 @@ __all__ = [
     "explore",
     "fuzz",
     "incompatibilities",
+    "mutate",
     "replay",
     "spec",
     "state_machine",

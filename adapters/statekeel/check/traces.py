@@ -8,6 +8,7 @@ from typing import Final, Literal, cast
 
 import msgspec
 
+from statekeel.check.failures import Failure
 from statekeel.check.laws import LAWS
 from statekeel.check.search.exploring import explore
 from statekeel.check.search.liveness import failure_after
@@ -29,13 +30,15 @@ from statekeel.store.inputs import (
 FOLDER: Final = ".statekeel/traces"
 MAX_MIB: Final = 16
 MAX_COMMANDS: Final = 20_000
-_GENERAL: Final = {*LAWS, "transition_table", "runs_are_repeatable"}
+_GENERAL: Final = {*LAWS, "transition_table"}
 
 
 class _Header(msgspec.Struct, forbid_unknown_fields=True):
     trace: Literal[1]
     machine: str
     broke: str | None = None
+    after: list[int] | msgspec.UnsetType = msgspec.UNSET
+    """In a trace that branches, the number of the command that each follows; 0 for the start."""
 
 
 def save(
@@ -46,11 +49,15 @@ def save(
 
 
 def write(
-    subject: Subject[N, C], commands: Iterable[object], broke: str | None, path: str | None = None
+    subject: Subject[N, C],
+    commands: Iterable[object],
+    broke: str | None,
+    path: str | None = None,
+    after: list[int] | None = None,
 ) -> str | None:
     json = cast("Json[object]", subject.json)
     try:
-        lines = [msgspec.json.encode(_Header(1, subject.name, broke))]
+        lines = [msgspec.json.encode(_Header(1, subject.name, broke, after or msgspec.UNSET))]
         lines += map(json.encode, commands)
     except InvalidValue:
         return None
@@ -98,27 +105,53 @@ class Trace:
                 refuse_repeated_keys(text)
         return commands
 
+    def parents(self) -> list[int]:
+        """For each command, the number of the one that it follows; 0 for the start."""
+        after = self.header.after
+        if isinstance(after, msgspec.UnsetType):
+            return list(range(len(self._lines)))
+        if len(after) != len(self._lines) or any(not 0 <= n <= at for at, n in enumerate(after)):
+            raise InputError(f"{self._name}: `after` must name an earlier command for each one")
+        return after
+
+    def branches(self, subject: Subject[N, C]) -> list[list[C]]:
+        """Each way from the start to an end. Most traces have only one."""
+        commands, parents, found = self.commands(subject), self.parents(), []
+        for number in sorted({*range(len(commands) + 1)} - {*parents}):
+            backwards = []
+            while number:
+                backwards.append(commands[number - 1])
+                number = parents[number - 1]
+            found.append(backwards[::-1])
+        return found
+
     def replay(self, machine: Checkable, store: str | None) -> int:
         subject = subject_of(machine)
-        commands, broke = self.commands(subject), self.header.broke
-        if (
-            broke
-            and broke not in subject.rules | _GENERAL
-            and not re.fullmatch(r"no_[A-Z]\w*", broke)
-        ):
+        branches, broke = self.branches(subject), self.header.broke or ""
+        is_known = broke in subject.rules | _GENERAL or re.fullmatch(r"no_[A-Z]\w*", broke)
+        if broke and not is_known:
             # Otherwise renaming or deleting a rule would quietly disarm its test.
             raise InputError(
                 f"{self._name}: {subject.name} has no rule {broke!r}; update the header"
             )
-        failure = subject.play(commands)
-        if store is not None and not failure:
-            with subject.mirror(store) as mirror:
-                failure = mirror.play(commands)
-        for goal in subject.goals:
-            if goal.name == broke:
-                failure = failure or failure_after(subject, goal, commands)
-        if broke == "canonical_form_keeps_behaviour":  # It takes two traces to show.
-            failure = failure or explore(machine, model_only=True).failure
-        if failure:
+        for commands in branches:
+            if failure := _failure_of(subject, commands, broke, store):
+                raise failure
+        # It takes two traces to show that one, so the search has to find them again.
+        is_of_form = broke == "canonical_form_keeps_behaviour"
+        if is_of_form and (failure := explore(machine, model_only=True).failure):
             raise failure
-        return len(commands)
+        return len(self._lines)
+
+
+def _failure_of(
+    subject: Subject[N, C], commands: list[C], broke: str, store: str | None
+) -> Failure | None:
+    failure = subject.play(commands)
+    if store is not None and not failure:
+        with subject.mirror(store) as mirror:
+            failure = mirror.play(commands)
+    for goal in subject.goals:
+        if goal.name == broke:
+            failure = failure or failure_after(subject, goal, commands)
+    return failure

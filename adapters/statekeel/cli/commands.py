@@ -2,7 +2,7 @@
 
 import click
 
-from statekeel.cli.checks import audit, diagram, explore, fuzz, replay
+from statekeel.cli.checks import audit, diagram, explore, fuzz, mutate, replay
 from statekeel.cli.evidence import evidence
 from statekeel.cli.grade import grade
 from statekeel.cli.ports import conform, serve, spec
@@ -16,7 +16,7 @@ from statekeel.cli.task import task
     commands=[
         *(grade, rectify, evidence, task),
         *(apply, show, history, list_streams, store_group),
-        *(fuzz, explore, replay, audit, diagram),
+        *(fuzz, explore, mutate, replay, audit, diagram),
         *(spec, serve, conform),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

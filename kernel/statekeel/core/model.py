@@ -25,6 +25,7 @@ class Model(Generic[S, C]):
     For a machine with jobs, `answers` gives the results worth trying for a job's request.
     `canonical(state)` gives a value that is the same for states which behave alike, such as those
     that differ only in a token, a time or the order of their members. A search visits one of them.
+    `queries(state)` gives calls, each a `partial`, whose answers a port should give too.
     `retired` has the classes of command that are kept only for stored history, and so needn't ever
     be accepted.
     """
@@ -33,6 +34,9 @@ class Model(Generic[S, C]):
     bounds: Sequence[Bound[S]] = ()
     answers: Callable[..., Iterable[C]] | None = field(default=None, kw_only=True)
     canonical: Callable[[S], object] | None = field(default=None, kw_only=True)
+    queries: Callable[[S], Iterable[Callable[[], object]]] | None = field(
+        default=None, kw_only=True
+    )
     retired: Sequence[type] = field(default=(), kw_only=True)
 
     def at_bound(self, state: S) -> bool:

@@ -90,7 +90,13 @@ def rate_limit_is_not_failure(before: State, command: Release, after: After) -> 
     return after.state.consecutive_failures == before.consecutive_failures
 
 
-@history_invariant("A stale or repeated result changes nothing.", start=None)
+def _without_token(live: Lease | None, state: State) -> object:
+    return live and (live.token - state.attempts, live.expires_ms)
+
+
+@history_invariant(
+    "A stale or repeated result changes nothing.", start=None, canonical=_without_token
+)
 def only_current_attempt_reports(
     live: Lease | None, before: State, command: Command, after: After
 ) -> tuple[bool, Lease | None]:

@@ -26,6 +26,7 @@ from statekeel.grade.commands import (
 from statekeel.grade.events import Event
 from statekeel.grade.invariants import GOALS, INVARIANTS, WITNESSES
 from statekeel.grade.model import MODEL
+from statekeel.grade.promises import PROMISES
 from statekeel.grade.reducers import REDUCERS
 from statekeel.grade.state import State
 
@@ -50,7 +51,7 @@ MACHINE = Machine[State, Command, Event](
         row(("failed", "exhausted"), Reset, do.reset, to="ready"),
     ),
     reducers=REDUCERS,
-    invariants=INVARIANTS,
+    invariants=(*INVARIANTS, *PROMISES),
     witnesses=WITNESSES,
     goals=GOALS,
     model=MODEL,

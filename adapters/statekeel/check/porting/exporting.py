@@ -7,6 +7,7 @@ from typing import Final
 import msgspec
 from attrs import frozen
 
+from statekeel.check.porting.queries import query_lines
 from statekeel.check.porting.schemas import KINDS, schemas
 from statekeel.check.porting.typescript import typescript
 from statekeel.check.porting.vectors import Vectors
@@ -21,6 +22,7 @@ FILES: Final = (
     *(f"{name}.schema.json" for name in KINDS),
     "types.ts",
     "vectors.jsonl",
+    "queries.jsonl",
 )
 
 
@@ -38,8 +40,11 @@ def spec(machine: Machine[S, C, E], *, traces: Iterable[str | os.PathLike[str]] 
     vectors = Vectors(machine, traces)
     documents = (_definition(machine, vectors), *schemas(machine).values())
     contents = (*map(_pretty, documents), typescript(machine).encode(), b"".join(vectors.lines()))
-    files = dict(zip(FILES, contents, strict=True))
-    return Spec(files, len(vectors.cases), len([*vectors]), vectors.missed)
+    cases = [case for each in vectors.published.values() for case in each]
+    states = dict.fromkeys([machine.initial, *(case.state for case in cases)])
+    files = dict(zip(FILES, (*contents, b"".join(query_lines(machine, states))), strict=True))
+    files = {name: content for name, content in files.items() if content}
+    return Spec(files, len(vectors.published), len(cases), vectors.missed)
 
 
 def _definition(machine: Machine[S, C, E], vectors: Vectors[S, C, E]) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """Vectors: a few traces that together show all that a survey found, and the ones kept in files."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Final, Generic
@@ -9,12 +10,16 @@ import msgspec
 
 from statekeel.check.porting.protocol import Case, Reference, as_line
 from statekeel.check.porting.survey import Survey, promised, sights_of, survey
-from statekeel.check.traces import read
+from statekeel.check.subjects.machine import MachineSubject
+from statekeel.check.traces import Trace
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.store.inputs import InputError
 
 KEPT: Final = Path(__file__).with_name("kept")
 """A folder of traces for each built-in machine: its incidents, and corners outside its model."""
+
+# A mutant's trace that fills a large cap would run to many megabytes. Only `conform` runs those.
+_MAX_PUBLISHED_BYTES: Final = 2**19
 
 
 class Vectors(Generic[S, C, E]):
@@ -27,19 +32,33 @@ class Vectors(Generic[S, C, E]):
         """The first case that shows each sight."""
         is_ours = type(machine.initial).__module__.startswith("statekeel.")
         kept = sorted((KEPT / machine.name).glob("*.jsonl")) if is_ours else []
-        for path in (*kept, *map(Path, traces)):
-            if path.stem in self.cases or path.stem.startswith("tour-"):
+        paths, subject, trees = (*kept, *map(Path, traces)), MachineSubject(machine), []
+        for index, path in enumerate(paths):
+            if path.stem.startswith("tour-") or path.stem in (each.stem for each in paths[:index]):
                 raise InputError(f"{path}: the name {path.stem!r} is taken; rename the file")
-            self._add(path.stem, ((command, True) for command in read(machine, str(path))[1]))
+            trace = Trace(str(path))
+            commands, parents = trace.commands(subject), trace.parents()
+            if parents == [*range(len(commands))]:
+                self._add(path.stem, ((command, True) for command in commands))
+            else:
+                trees.append((path.stem, _unbranched(commands, parents)))
         for number, tour in enumerate(_tours(self.survey, set(self.reached)), 1):
             self._add(f"tour-{number}", tour)
+        for name, vectors in trees:
+            for number, steps in enumerate(vectors, 1):
+                self._add(f"{name}/{number}", steps)
+        self.published = {
+            name: cases
+            for name, cases in self.cases.items()
+            if "/" not in name or sum(len(case.reply) for case in cases) < _MAX_PUBLISHED_BYTES
+        }
         self.missed = [sight for sight in promised(machine) if sight not in self.reached]
 
     def __iter__(self) -> Iterator[Case[S, C, E]]:
         return (case for cases in self.cases.values() for case in cases)
 
     def lines(self) -> Iterator[bytes]:
-        for name, cases in self.cases.items():
+        for name, cases in self.published.items():
             followed = {case.before for case in cases}
             for case in cases:
                 line = {
@@ -67,6 +86,23 @@ class Vectors(Generic[S, C, E]):
                 self.reached.setdefault(sight, case)
             cases.append(case)
             last = case if advance and case.moved else last
+
+
+def _unbranched(commands: list[C], parents: list[int]) -> Iterator[list[tuple[C, bool]]]:
+    """A trace that branches, as few vectors. A command that nothing follows is tried in passing."""
+    children = defaultdict[int, list[int]](list)
+    for number, parent in enumerate(parents, 1):
+        children[parent].append(number)
+    inner = set(children)
+    for end in sorted(number for number in inner if inner.isdisjoint(children[number])):
+        way, steps = [end], list[tuple[C, bool]]()
+        while way[-1]:
+            way.append(parents[way[-1] - 1])
+        for number in reversed(way):
+            steps += [(commands[number - 1], True)] if number else []
+            asides = (each for each in children.pop(number, ()) if each not in inner)
+            steps += [(commands[each - 1], False) for each in asides]
+        yield steps
 
 
 def _tours(found: Survey[S, C, E], shown: set[str]) -> Iterator[list[tuple[C, bool]]]:

@@ -58,14 +58,18 @@ def explore(
 class Search(Generic[N, C]):
     def __init__(self, subject: Subject[N, C]) -> None:
         self._subject = subject
+        self.graph = Graph(subject)
 
-    def run(self, may_go_on: Callable[[int, Graph[N, C]], bool], *, model_only: bool) -> Report:
-        """`may_go_on` is asked before each state, with the number of those that are done."""
-        subject, graph = self._subject, None
+    def run(
+        self, may_go_on: Callable[[int, Graph[N, C]], bool], *, model_only: bool, audit: bool = True
+    ) -> Report:
+        """`may_go_on` is asked before each state, with the number of those that are done.
+
+        Without `audit`, the model's canonical form is taken on trust.
+        """
+        subject, graph, failure = self._subject, self.graph, None
         done = at_bound = 0
-        failure = None
         try:
-            graph = Graph(subject)
             while done < len(graph.nodes) and may_go_on(done, graph):
                 at_bound += not graph.expand(done)
                 done += 1
@@ -73,19 +77,23 @@ class Search(Generic[N, C]):
             failure = caught
         # What follows takes more steps, but they are outside the model and mustn't count for it.
         report = subject.report()
-        report.failure, report.complete = failure, False
-        report.states, report.steps = (len(graph), graph.steps) if graph else (0, 0)
-        if graph and done == len(graph):
-            report.complete, report.at_bound = True, at_bound
-            try:
-                self._check_whole(graph, report, model_only)
-            except Failure as caught:
-                report.failure = caught
+        report.states, report.steps, report.complete = len(graph), graph.steps, done == len(graph)
+        try:
+            if report.complete:
+                report.at_bound = at_bound
+                self._check_whole(report, model_only, audit)
+            elif not failure:  # A dead end or a cycle is real, however little has been searched.
+                failures = (Liveness(graph, goal, done).failure() for goal in subject.goals)
+                failure = next(filter(None, failures), None)
+        except Failure as caught:
+            failure = caught
+        report.failure = failure
         return report
 
-    def _check_whole(self, graph: Graph[N, C], report: Report, model_only: bool) -> None:
-        subject, size, unreached = self._subject, len(graph), self._subject.unreached()
-        if subject.has_canonical_form:
+    def _check_whole(self, report: Report, model_only: bool, audit: bool) -> None:
+        subject, graph = self._subject, self.graph
+        size, unreached = len(graph), subject.unreached()
+        if subject.has_canonical_form and audit:
             report.merged = Audit(graph).run()
         for goal in subject.goals:
             liveness = Liveness(graph, goal, size)

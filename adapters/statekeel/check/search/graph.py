@@ -44,10 +44,7 @@ class Graph(Generic[N, C]):
         self._keeps_edges = bool(subject.goals) or subject.has_canonical_form
         self._seen, self._laws_at = 0, 0
         node = subject.node_after(root)
-        try:
-            self._add(root, node, subject.key(node))
-        except Exception as error:
-            raise self.failure(error, root) from error
+        self._add(root, node, subject.key(node))
 
     def __len__(self) -> int:
         return len(self.nodes)

@@ -90,7 +90,9 @@ def _condition(node: ast.AST | None) -> ast.expr | None:
             return test
         case ast.Return(ast.Tuple([answer, *_])) | ast.Return(answer):
             return _condition(answer)
-        case ast.Constant() | ast.Name():
+        case ast.Constant() | ast.Name() | ast.Tuple() | ast.List() | ast.Dict():
+            return None
+        case ast.Call(ast.Name(name)) if name[0].isupper():  # A default, as in `gate or Gate()`.
             return None
     return node if isinstance(node, ast.expr) else None
 

@@ -3,7 +3,7 @@
 import os
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache, cached_property, partial
@@ -27,6 +27,7 @@ class Reach:
     def __init__(self, roots: Iterable[object], classes: Iterable[type]) -> None:
         self.functions: list[FunctionType] = []
         self.constants: set[object] = set()
+        self._clearers: list[Callable[[], None]] = []
         self._classes, self._names = list(classes), set[str]()
         self._home = self._classes[0].__module__.partition(".")[0]
         seen: dict[int, object] = {}
@@ -37,6 +38,11 @@ class Reach:
                     seen[id(value)] = value  # Keeping it keeps its id from being reused.
                     pending += self._parts(value)
             pending = [each for each in self._members() if id(each) not in seen]
+
+    def clear_caches(self) -> None:
+        """A function under `lru_cache` must really run, for a variant of it to have any effect."""
+        for clear in self._clearers:
+            clear()
 
     def _parts(self, value: object) -> Iterable[object]:
         match value:
@@ -68,6 +74,7 @@ class Reach:
             case staticmethod() | classmethod():
                 return (value.__func__,)
             case _ if callable(value):
+                self._clearers += filter(None, [getattr(value, "cache_clear", None)])
                 return (getattr(value, "__wrapped__", None),)
         return ()
 

@@ -40,6 +40,7 @@ class Definition:
         declaration = f"nonlocal {shared}" if shared else "pass"
         outer = ast.parse(f"def outer({shared}):\n def inner(): {declaration}")
         *_, inner = (each for each in ast.walk(outer) if isinstance(each, ast.FunctionDef))
+        ast.copy_location(inner, self.tree)
         inner.name, inner.args = "<variant>", self.tree.args
         inner.body += _changed(self.tree.body, change)
         with warnings.catch_warnings(action="ignore"):
@@ -58,7 +59,7 @@ def definitions(functions: Iterable[FunctionType]) -> dict[Definition, list[Func
     return found
 
 
-def hook(method: str, at: ast.AST, *arguments: ast.expr) -> ast.expr:
+def hook(method: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:
     """A call to a method of the object that `bound` supplies later."""
     owner = ast.copy_location(ast.Constant(_HOOK), at)
     function = ast.copy_location(ast.Attribute(owner, method, ast.Load()), at)

@@ -118,6 +118,17 @@ class Subject(ABC, Generic[N, C]):
         """As `step`, with the laws checked too. It costs about ten steps."""
 
     @abstractmethod
+    def outcome(self, node: N, command: C) -> Outcome:
+        """What the user's code makes of a command, with no property checked."""
+
+    @abstractmethod
+    def for_mutants(self) -> "Subject[N, C]":
+        """A new subject for the same thing, which doesn't look for a dependence on set order.
+
+        That runs a variant of the original source, and so would blame every mutant.
+        """
+
+    @abstractmethod
     def state(self, node: N) -> object:
         """What the goals look at."""
 

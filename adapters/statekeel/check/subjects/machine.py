@@ -49,7 +49,8 @@ class _Row(Generic[S, C, E]):
 
 
 class MachineSubject(Subject[Node[S], C], Generic[S, C, E]):
-    def __init__(self, machine: Machine[S, C, E]) -> None:
+    def __init__(self, machine: Machine[S, C, E], *, rewrites: bool = True) -> None:
+        self._rewrites = rewrites
         self.machine, self.name, self.goals = machine, machine.name, machine.goals
         self._model = machine.model or Model[S, C](lambda state: ())
         self.bounds = {bound.name: bound.limit for bound in self._model.bounds}
@@ -146,9 +147,18 @@ class MachineSubject(Subject[Node[S], C], Generic[S, C, E]):
                 is_true(witness.name, witness.happens(state, command, outcome))
         return after, outcome
 
+    def outcome(self, node: Node[S], command: C) -> Outcome:
+        row = self._rows[node[0].phase][type(command)]
+        return transition(self.machine, row.cell, node[0], command) if row.cell else row.refusal
+
+    def for_mutants(self) -> "MachineSubject[S, C, E]":
+        subject = MachineSubject(self.machine, rewrites=False)
+        subject._reach = self._reach
+        return subject
+
     @cached_property
     def _laws(self) -> Laws[S, C, E]:
-        return Laws(self.machine, self._codec, self.behaviour().functions)
+        return Laws(self.machine, self._codec, self._reach.functions if self._rewrites else ())
 
     def state(self, node: Node[S]) -> S:
         return node[0]

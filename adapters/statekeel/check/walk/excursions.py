@@ -1,7 +1,7 @@
 """The ways in which a walk leaves its model. Each starts from a step that the walk has kept."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from random import Random
 from typing import Final, Generic, TypeAlias
@@ -61,15 +61,15 @@ class Excursions(Generic[N, C]):
             step = corpus.fresh.popleft()
             if step.moved and step.path.kind not in self._met:
                 self._met.add(step.path.kind)
-                return chain(self._fan_out(step), self._fill(step), self._restart(step))
-            return self._fan_out(step)
+                return chain(self.fan_out(step), self._fill(step), self._restart(step))
+            return self.fan_out(step)
         return self.around(corpus.draw())
 
     def around(self, step: Step[N, C]) -> Strides[N, C]:
         (way,) = self._chance.choices([*self._ways], [*self._ways.values()])
         return way(step)
 
-    def _fan_out(self, step: Step[N, C]) -> Strides[N, C]:
+    def fan_out(self, step: Step[N, C]) -> Strides[N, C]:
         """All that the model offers next, a known command of each kind, and the last few again."""
         if step.moved:
             known = [*map(self._corpus.draw, self._corpus.kinds()), *step.trace()[-2:]]
@@ -78,13 +78,36 @@ class Excursions(Generic[N, C]):
                 yield self._take(step, command)
         yield from self._edit(step)
 
+    def aimed(self, last: Step[N, C], names: Collection[str]) -> Strides[N, C]:
+        """A sweep of a field that has one of `names`, in any of the commands that led to `last`."""
+        trace, encode = last.trace()[-_SEQUEL:], self._subject.json.encode
+        places = [
+            (index, path)
+            for index, step in enumerate(trace)
+            for path in self._varier.fields(encode(step.command))
+            if path.rstrip("[]").rpartition(".")[2] in names
+        ]
+        if not places:
+            return self.around(last)
+        index, path = self._chance.choice(places)
+        return self._sweep_field(trace[index:], path)
+
     def _sweep(self, last: Step[N, C]) -> Strides[N, C]:
-        """Edge values in one field of one command, each followed by the steps after it."""
-        first, *rest = self._tail(last)
-        json, kind = self._subject.json.encode(first.command), self._subject.kind(first.command)
-        if path := self._least_tried(("sweep", kind), json):
-            for edge in self._varier.edges(json, path, self._subject.state_json(last.node)):
-                yield from self._follow(self._decoded(first.before, edge), rest)
+        steps = self._tail(last)
+        command = steps[0].command
+        purpose = ("sweep", self._subject.kind(command))
+        if path := self._least_tried(purpose, self._subject.json.encode(command)):
+            yield from self._sweep_field(steps, path)
+
+    def _sweep_field(self, steps: Sequence[Step[N, C]], path: str) -> Strides[N, C]:
+        """Edge values in one field of the first command, each followed by the later steps."""
+        first, *rest = steps
+        json, state = (
+            self._subject.json.encode(first.command),
+            self._subject.state_json(steps[-1].node),
+        )
+        for edge in self._varier.edges(json, path, state):
+            yield from self._follow(self._decoded(first.before, edge), rest)
 
     def _fill(self, step: Step[N, C]) -> Strides[N, C]:
         """One command again and again, as it is or with a new id each time, to pass some cap."""
@@ -117,7 +140,7 @@ class Excursions(Generic[N, C]):
                     break
                 self._filled.add(filled)
         if count > 4:
-            yield from self._fan_out(last)
+            yield from self.fan_out(last)
 
     def _edit(self, step: Step[N, C]) -> Strides[N, C]:
         """Random edits of a command, which build on those that keep its kind of outcome."""

@@ -5,7 +5,7 @@ was kept. Probes in the machine's code tell which steps are worth keeping.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
 from random import Random
 from typing import Final, Generic
@@ -50,6 +50,7 @@ class Walker(Generic[N, C]):
     ) -> None:
         self._subject, self._chance, self._outside = subject, Random(str(seed)), outside
         self.probes = Probes(subject.behaviour().functions, Marks())
+        self._clear_caches = subject.behaviour().clear_caches
         self.corpus = Corpus[N, C](self._chance, kept)
         self._excursions = Excursions(
             subject, self.corpus, self.stray, self._follow_model, self._chance, huge=huge
@@ -68,10 +69,28 @@ class Walker(Generic[N, C]):
             return self._excursion(self._excursions.any())
         return self._follow_model()
 
-    def around(self, step: Step[N, C]) -> Iterator[Stride[N, C]]:
-        """The steps of an excursion from `step`. Raises `Failure`."""
+    def around(self, step: Step[N, C], names: Collection[str] = ()) -> Iterator[Stride[N, C]]:
+        """An excursion from `step`, aimed at a field among `names`, if any. Raises `Failure`."""
+        excursions = self._excursions
         with suppress(InvalidValue):
-            yield from self._excursions.around(step)
+            yield from excursions.aimed(step, names) if names else excursions.around(step)
+
+    def fan_out(self, step: Step[N, C]) -> Iterator[Stride[N, C]]:
+        """Each command that might come after `step`. Raises `Failure`."""
+        with suppress(InvalidValue):
+            yield from self._excursions.fan_out(step)
+
+    def onward(self, step: Step[N, C]) -> Iterator[Stride[N, C]]:
+        """A run of the model from `step`. Raises `Failure`."""
+        with suppress(InvalidValue):
+            yield from self._follow_model(step)
+
+    def replayed(self, commands: Iterable[C]) -> list[Stride[N, C]]:
+        """The steps of a trace, which later runs may go on from. Raises as `stray` does."""
+        steps: list[Stride[N, C]] = []
+        for command in commands:
+            steps.append(self.stray(steps[-1] if steps else None, command))
+        return steps
 
     def stray(self, before: Step[N, C] | None, command: C) -> Stride[N, C]:
         """A step that the model may not offer. Raises `InvalidValue` if no store would take it."""
@@ -148,6 +167,7 @@ class Walker(Generic[N, C]):
         depth = before.depth + 1 if isinstance(before, Stride) else 1
         try:
             branches.clear()
+            self._clear_caches()
             after, outcome = (subject.lawful_step if is_lawful else subject.step)(node, command)
             path = Path(subject.kind(command), result_of(outcome), frozenset(branches))
             step = Stride(before, command, after, outcome, depth, is_outside, path)

@@ -41,7 +41,7 @@ def fuzz(
     trace: str | None,
     as_json: bool,
 ) -> int:
-    """Walk at random, within a machine's model and beyond it, and shrink any failure.
+    """Walk a model at random, and beyond it, and shrink any failure.
 
     \b
     Example:
@@ -108,6 +108,73 @@ def explore(
             progress=progress,
         )
     return tell_report(definition, machine, report, trace, as_json)
+
+
+@click.command()
+@click.argument("machine")
+@click.option(
+    "--min-score",
+    metavar="PERCENT",
+    type=click.FloatRange(0, 100),
+    help="Exit 1 if the properties kill a smaller share of the mutants.",
+)
+@click.option(
+    "--effort",
+    metavar="N",
+    type=click.IntRange(1, 1_000),
+    default=1,
+    help="Try N times as many steps on each mutant.",
+)
+@click.option("--seed", metavar="N", type=int, default=0, help="Try other steps.")
+@jobs_option("Use N cores.")
+@click.option(
+    "--vector", "traces", metavar="TRACE", multiple=True, help="Try this trace on the mutants too."
+)
+@click.option(
+    "--save-vectors", metavar="FILE", help="Save a trace that tells the mutants apart, for ports."
+)
+@json_option
+def mutate(
+    machine: str,
+    min_score: float | None,
+    effort: int,
+    seed: int,
+    jobs: int,
+    traces: tuple[str, ...],
+    save_vectors: str | None,
+    as_json: bool,
+) -> int:
+    """Plant faults in a machine, to see if its properties notice.
+
+    For each fault that they miss, prints the line, the change, and a short trace on which the
+    machine then behaves differently. Your files are never edited.
+
+    \b
+    Example:
+      statekeel mutate grade --min-score 85 --jobs 2
+    """
+    from statekeel import check
+    from statekeel.cli.checks.mutants import tell_mutation
+    from statekeel.cli.checks.view import check_trace_path, tell_failure
+    from statekeel.cli.lookup import find_machine
+    from statekeel.cli.progress import counting
+
+    definition = find_machine(machine)
+    check_trace_path(save_vectors)
+    try:
+        with counting("trials of mutants", as_json) as progress:
+            report = check.mutate(
+                definition,
+                seed=seed,
+                jobs=jobs,
+                effort=effort,
+                traces=traces,
+                vectors=save_vectors,
+                progress=progress,
+            )
+    except check.Failure as failure:
+        return tell_failure(failure, as_json)
+    return tell_mutation(definition, report, min_score, as_json)
 
 
 @click.command()

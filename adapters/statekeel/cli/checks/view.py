@@ -96,8 +96,8 @@ def _coverage(report: Report) -> Iterator[str]:
     yield f"rejections: {', '.join(sorted(report.rejections)) or 'none'}"
     if report.failure:
         return
-    goals = report.goals if report.states else 0
-    yield f"checked: {counted(report.invariants, 'invariant')} and {counted(goals, 'goal')}"
+    goals = f" and {counted(report.goals, 'goal')}" if report.states else ""
+    yield f"checked: {counted(report.invariants, 'invariant')}{goals}"
     if report.never_accepted:
         yield f"not checked: {', '.join(report.never_accepted)}, which were never accepted"
     if not report.invariants:

@@ -1,0 +1,1 @@
+"""Mutation testing: planting small faults in a machine, to see if its properties notice."""

@@ -1,0 +1,91 @@
+"""What the unchanged machine does: a stock of its steps, by the branches that each one runs."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, zip_longest
+from random import Random
+from typing import Final, Generic, cast
+
+from statekeel.check.failures import Failure
+from statekeel.check.mutation.isolating import keep_alive
+from statekeel.check.mutation.operators import Fault
+from statekeel.check.search.exploring import Search
+from statekeel.check.source.probes import probes_of
+from statekeel.check.subjects.interface import C, N, Step, Subject
+from statekeel.check.walk.adapting import offers_in
+from statekeel.check.walk.corpus import Stride
+from statekeel.check.walk.shrinking import shrink
+from statekeel.check.walk.walker import Walker
+from statekeel.store import InvalidValue
+
+_SEARCH_STEPS: Final = 1_000_000
+_SEARCHED_STATES: Final = 1_000
+_STEPS_PER_BRANCH: Final = 500
+_MIN_STEPS: Final = 1_000
+_MAX_STEPS: Final = 150_000
+_KEPT_PER_PATH: Final = 16
+
+
+class Baseline(Generic[N, C]):
+    """Raises `Failure` if the machine fails without any mutant."""
+
+    def __init__(
+        self, subject: Subject[N, C], traces: Iterable[Sequence[C]], seed: int, effort: int
+    ) -> None:
+        self.subject, self.seed, self.effort = subject, seed, effort
+        self._chance, search = Random(seed), Search(subject)
+        report = search.run(lambda _, graph: graph.steps < _SEARCH_STEPS * effort, model_only=False)
+        if report.failure:
+            raise report.failure
+        self.search_steps = report.steps
+        self.walker = walker = Walker(subject, seed, outside=4, kept=_KEPT_PER_PATH)
+        try:
+            with walker.guided():
+                for trace in traces:
+                    walker.replayed(trace)
+                self._stock(search.graph.arrivals)
+        except Failure as failure:
+            raise shrink(subject, cast("Sequence[C]", failure.commands), failure) from None
+        self._groups = defaultdict[Hashable, list[list[Stride[N, C]]]](list)
+        for path, group in walker.corpus.groups():
+            for branch in path.branches:
+                self._groups[branch].append(group)
+
+    def _stock(self, arrivals: Sequence[Step[N, C] | None]) -> None:
+        """Steps from all over the search's graph, and then from a walk."""
+        subject, walker = self.subject, self.walker
+        for arrival in self._chance.sample(arrivals, min(len(arrivals), _SEARCHED_STATES)):
+            for command in offers_in(subject, subject.node_after(arrival)):
+                with suppress(InvalidValue):
+                    walker.stray(arrival, command)
+        branches = sum(len(probes_of(each)) for each in walker.probes.functions)
+        budget = min(_MIN_STEPS + _STEPS_PER_BRANCH * branches, _MAX_STEPS) * self.effort
+        while budget > 0:
+            budget -= 1 + sum(1 for _ in walker.run())
+
+    def steps_through(self, probe: int) -> list[Stride[N, C]]:
+        """The steps in which a probe fires, taken from each of their paths by turns."""
+        return [*filter(None, chain.from_iterable(zip_longest(*self._groups.get(probe, ()))))]
+
+    def more_steps_through(self, fault: Fault, budget: int) -> Iterator[list[Stride[N, C]]]:
+        """New steps that run a fault's code, in batches, from about `budget` steps near the known.
+
+        Most excursions vary a field that the changed code, or else its function, names.
+        """
+        walker, chance, probe = self.walker, self._chance, fault.probe
+        known, aims = self.steps_through(probe), [fault.names, fault.definition.code.co_names, ()]
+        paths = {step.path for step in known}
+        while known and budget > 0:
+            batch: list[Stride[N, C]] = []
+            with walker.guided(), suppress(Failure):
+                for step in walker.around(chance.choice(known), chance.choice(aims)):
+                    keep_alive()
+                    budget -= 1 + step.depth // 100
+                    batch += [step] if probe in step.path.branches else []
+            budget -= 1
+            # The next excursions build on these, and above all on those that took a new path.
+            fresh = {step.path: step for step in batch if step.path not in paths}
+            paths.update(fresh)
+            known += [*fresh.values()] * 8 + chance.sample(batch, min(len(batch), 2))
+            yield batch

@@ -1,0 +1,121 @@
+"""All of a machine's mutants, tried in turn."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import Final, Generic, TypeVar
+
+from statekeel.check.mutation.baseline import Baseline
+from statekeel.check.mutation.covering import StepTree
+from statekeel.check.mutation.isolating import each_apart
+from statekeel.check.mutation.judging import Finding, Judge
+from statekeel.check.mutation.operators import Fault, faults_in, port_faults_in
+from statekeel.check.mutation.results import Mutant, MutationReport, Verdict
+from statekeel.check.search.exploring import Progress
+from statekeel.check.source.rewriting import definitions
+from statekeel.check.subjects import Checkable, subject_of
+from statekeel.check.subjects.interface import C, N, Subject
+from statekeel.check.traces import Trace, write
+
+T = TypeVar("T")
+
+_SEARCH_STEPS: Final = 6_000_000  # For all the mutants that a walk has let through.
+_HANG: Final = Finding("every_step_ends")
+
+
+def mutate(
+    machine: Checkable,
+    *,
+    seed: int = 0,
+    jobs: int = 1,
+    effort: int = 1,
+    traces: Iterable[str | os.PathLike[str]] = (),
+    vectors: str | os.PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> MutationReport:
+    """Plant small faults in a machine's deciders and reducers, and see if its properties notice.
+
+    The work is counted in steps, so a `seed` gives the same report on any number of `jobs`, and
+    `effort` multiplies it. The saved `traces` are tried too. With a path for `vectors`, the fewest
+    steps that tell the mutants from the machine, besides `traces`, are saved there for ports.
+    `progress` is called with the number of trials done and the number known.
+
+    Raises `Failure` if the machine fails without any mutant, and `DefinitionError` if it has no
+    model. Each mutant runs in a forked process, and no file of the machine's is changed.
+    """
+    subject = subject_of(machine)
+    subject.require_model()
+    given = [each for path in traces for each in Trace(os.fspath(path)).branches(subject)]
+    run = _Run(Baseline(subject, given, seed, effort), jobs, progress)
+    report = run.judge(needs_traces=vectors is not None)
+    if vectors is not None:
+        run.save_vectors(given, os.fspath(vectors))
+    return report
+
+
+class _Run(Generic[N, C]):
+    def __init__(self, baseline: Baseline[N, C], jobs: int, progress: Progress | None) -> None:
+        self._baseline, self._jobs, self._progress = baseline, jobs, progress
+        self._subject: Subject[N, C] = baseline.subject
+        self._functions = self._subject.behaviour().functions
+        self._findings: dict[Fault, Finding] = {}
+        self._done = 0
+
+    def judge(self, *, needs_traces: bool) -> MutationReport:
+        baseline, faults = self._baseline, faults_in(self._functions)
+        reached = [fault for fault in faults if baseline.steps_through(fault.probe)]
+        found = self._each(reached, lambda judge: judge.run(needs_trace=needs_traces))
+        self._findings = findings = {fault: found[fault] or _HANG for fault in reached}
+        unnoticed = [fault for fault, each in findings.items() if each.trace and not each.rule]
+        share = _SEARCH_STEPS * baseline.effort // (len(unnoticed) or 1)
+        steps = min(share, 2 * baseline.search_steps + 1_000)
+        for fault, searched in self._each(unnoticed, lambda judge: judge.search(steps)).items():
+            findings[fault] = findings[fault]._replace(rule=(searched or _HANG).rule)
+        mutants = tuple(map(self._mutant, faults))
+        with_source = {each for group in definitions(self._functions).values() for each in group}
+        return MutationReport(
+            mutants,
+            idle=tuple(sorted(self._subject.rules - {mutant.rule for mutant in mutants})),
+            without_source=tuple(f.__qualname__ for f in self._functions if f not in with_source),
+        )
+
+    def save_vectors(self, given: Iterable[Sequence[C]], path: str) -> None:
+        baseline, subject = self._baseline, self._subject
+        mistakes = port_faults_in(self._functions)
+        found = self._each(mistakes, lambda judge: judge.run(needs_trace=True))
+        findings = self._findings | {fault: found[fault] or _HANG for fault in mistakes}
+        telling = [fault for fault, each in findings.items() if each.trace]
+        tree = StepTree(baseline, given)
+        for fault in telling:
+            tree.add(map(subject.json.decode, findings[fault].trace))
+        told = self._each(telling, tree.told_by)
+        after, commands = tree.cover([told[fault] or set() for fault in telling])
+        write(subject, commands, None, path, after)
+
+    def _each(
+        self, faults: Sequence[Fault], work: Callable[[Judge[N, C]], T]
+    ) -> dict[Fault, T | None]:
+        results, total = {}, self._done + len(faults)
+        for fault, result in each_apart(
+            lambda f: work(Judge(self._baseline, f)), faults, self._jobs
+        ):
+            results[fault], self._done = result, self._done + 1
+            if self._progress:
+                self._progress(self._done, total)
+        return results
+
+    def _mutant(self, fault: Fault) -> Mutant:
+        finding, code = self._findings.get(fault), fault.definition.code
+        place = (_shortened(code.co_filename), fault.node.lineno, code.co_qualname, fault.change)
+        if finding is None:
+            return Mutant(*place, "never_run")
+        if finding.rule:
+            verdict: Verdict = "killed" if finding.rule in self._subject.rules else "crashed"
+            return Mutant(*place, verdict, finding.rule)
+        commands = tuple(map(self._subject.json.decode, finding.trace))
+        return Mutant(
+            *place, "survived" if commands else "no_difference", None, commands, finding.story
+        )
+
+
+def _shortened(path: str) -> str:
+    return path.removeprefix(os.path.join(os.getcwd(), ""))
