@@ -10,15 +10,12 @@ from zlib import crc32
 import pytest
 
 from statekeel import grade
-from statekeel import rectification as r
 from statekeel.check.notebook import NOTEBOOK, Write
 from statekeel.check.porting.protocol import Reference
 from statekeel.check.traces import read
-from statekeel.cli.rectify.replies import command_for
 from statekeel.cli.streams.command_file import read_commands
 from statekeel.cli.task.transcript import read_transcript
 from statekeel.continuity import State
-from statekeel.core import step
 from statekeel.drivers import InputError
 from statekeel.drivers.continuity.messages.history import History
 from statekeel.drivers.evidence import Logs
@@ -26,8 +23,6 @@ from statekeel.drivers.grade.answers import viewpoints_of
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.front_matter import hash_ignoring
 from statekeel.drivers.grade.specdojo import read_state_files
-from statekeel.drivers.rectification import Rectifying
-from statekeel.drivers.rectification.chart import ChartEngine
 from statekeel.host import connect
 from statekeel.store import Codec, InvalidValue, StoreError
 from tests.cli.every_command import FILES, lines
@@ -145,46 +140,6 @@ def test_the_protocol():
         assert json.loads(reference.answer(data)).keys() & {"events", "rejected", "error"}
 
     survives(parse, lines({"state": state["state"], "command": command}))
-
-
-@pytest.fixture(scope="module")
-def case_states():
-    """A case at an open question, at a yes-or-no question, and at its result."""
-    reported = r.LocalTime(r.Date(1990, 4, 3), 8, 30)
-    opening = r.Open(r.Window.around(reported, 480, 15), r.Place.of_degrees(31.2, 121.5), reported)
-    events = [r.LifeEvent(d, r.Interval(2015, 6)) for d in ("career", "relocation", "family")]
-    states = []
-    with connect("memory:") as db:
-        cases = Rectifying(db, ChartEngine())
-        for command in (opening, r.AddEvidence(tuple(events)), r.Stop()):
-            cases.send("ada", command)
-            states.append(cases.state("ada"))
-    return states
-
-
-@pytest.mark.parametrize(
-    ("stage", "sample"),
-    [
-        (0, "career June 3, 2015; 搬家 2018年6月"),
-        (1, "fix 01 2016-03"),
-        (1, "drop 01"),
-        (1, "widen 10"),
-        (1, "block early morning"),
-        (2, "adopt 01"),
-        (2, "08:30 am"),
-    ],
-)
-def test_a_reply_to_rectify(case_states, stage, sample):
-    state = case_states[stage]
-    shown = r.view(state)
-
-    def parse(data):
-        reply = data.decode(errors="replace")[:4_000]
-        step(r.MACHINE, state, command_for(reply, state, shown, r.Date(1990, 4, 3)))
-
-    survives(parse, sample, InputError, 60)
-    with suppress(InputError):  # Each of these is two digits, so they pass the limit of `int`.
-        parse(re.sub(r"\d+", "⑩" * 2_500, sample, count=1).encode())
 
 
 def test_the_file_store_s_records(tmp_path):

@@ -1,4 +1,7 @@
+import os
+import pty
 import re
+import select
 import signal
 
 import pytest
@@ -41,7 +44,7 @@ def test_a_conversation_can_be_left_and_resumed_and_ends_in_adoption(project):
     assert shown["text"] == re.findall(r"In \d{4}, .*", first)[-1]
     second = talk(project, "NO", "stop", "23:59", "1")
     assert shown["text"] in second
-    assert "That minute is on no card." in second
+    assert "That time is in none of the rows." in second
     adoption = re.search(r"Adopted: 1990-04-03 08:(\d\d) \+08:00\n$", second)
     kept = state(project)
     assert (kept["phase"], kept["adoption"]["time"]["minute"]) == ("adopted", int(adoption[1]))
@@ -50,69 +53,29 @@ def test_a_conversation_can_be_left_and_resumed_and_ends_in_adoption(project):
     assert adoption[0] in talk(project)
 
 
-def test_what_is_ambiguous_is_asked_again(project):
-    said = [
-        "03/04/1990",
-        "1990",
-        "2990-01-01",
-        OPENING[0],
-        "late night",
-        "?",
-        "after midnight",
-        "CST",
-        "+8",
-    ]
-    out = talk(project, *said, "78, 15", *OPENING[3:], "2015", "career 1985", "career 2999", "job")
-    for cause in (
-        *(
-            "3 April or 4 March",
-            "Give the day",
-            "2990-01-01 is in the future",
-            "Say before midnight",
-        ),
-        *(
-            "Write a zone",
-            "within 66° of the equator",
-            "1990-04-03 00:00 to 1990-04-03 03:59 +08:00 (UTC), 31.23°N 121.47°E",
-        ),
-        *("Name a domain", "1985 is before the birth", "2999 is in the future", "When was that?"),
-    ):
-        assert cause in out
-
-
-def test_evidence_and_the_window_can_be_changed_at_any_point(project):
+def test_evidence_and_the_window_can_be_changed_at_any_point(quick):
     changes = ["add 2001-06-03 education", "fix 1 2016 Q2", "drop 2", "drop 2", "decline money"]
-    out = talk(
-        project, *OPENING, EVENTS, "yes", *changes, "events", "help", "widen 5", "quit", "no"
-    )
-    assert "1  career 2016 Q2\n  3  family 2019\n  4  education 2001-06-03\n" in out
+    out = talk(quick, *OPENING, EVENTS, "yes", *changes, "events", "help", "widen 5", "quit", "no")
+    assert "1  career, 2016 Q2\n  3  family, 2019\n  4  education, 3 June 2001\n" in out
     assert "There is no event with that number." in out
-    kept = state(project)
+    kept = state(quick)
     assert (kept["declined_domains"], kept["inference_state"]["answered_probes"]) == (
         ["finance"],
         [],
     )
     assert kept["birth"]["window"]["minutes"] == 41
-    assert "Range 04:00-07:59" in talk(project, "block Early Morning")
+    assert "Range 04:00-07:59" in talk(quick, "block Early Morning")
 
 
 @pytest.mark.parametrize("first", ["after midnight", "whole night", "00:05", "unknown"])
-def test_a_block_is_on_the_date_of_birth_whatever_the_window_was(project, first):
+def test_a_block_is_on_the_date_of_birth_whatever_the_window_was(quick, first):
     said = [OPENING[0], first, *OPENING[2:], "widen 400", "block late night", "block morning"]
-    out = talk(project, *said, words=["--engine", "chart"])
-    assert "whole night (整夜), which runs on into 1990-04-04" in out
+    out = talk(quick, *said, words=["--engine", "chart"])
+    assert "whole night, which runs on into the next day" in out
     assert "The window is now 1990-04-03 08:00 to 1990-04-03 11:59 +08:00." in out
 
 
-def test_the_opening_is_read_back_and_can_be_refused(project):
-    wrong = ["1 April 1990", "unknown", "New York", "San Juan", "18.4, -66.1", "no"]
-    out = talk(project, *wrong, *OPENING)
-    assert "could mean -05:00 or -04:00" in out  # The clocks changed on that day.
-    assert "(America/Argentina/San_Juan), 18.4°N 66.1°W" in out
-    assert state(project)["birth"]["window"]["utc_offset_minutes"] == 480
-
-
-def test_natural_replies_are_not_misread(project):
+def test_natural_replies_are_not_misread(quick):
     said = [
         "no",
         "yes, 2012-06-03, 2013-06-03",
@@ -121,29 +84,16 @@ def test_natural_replies_are_not_misread(project):
         "x" * 9_000,
         "I'd rather not say.",
     ]
-    out = talk(project, *OPENING, *said, "Stop.")
-    kept = state(project)
+    out = talk(quick, *OPENING, *said, "Stop.")
+    kept = state(quick)
     assert [each["when"]["year"] for each in kept["evidence"]] == [2012, 2013, 2014]
     assert (kept["inference_state"]["answered_probes"], kept["stopped"]) == ([], True)
     assert (len(kept["declined_domains"]), "at most 4,000 characters" in out) == (1, True)
 
 
-def test_a_whole_case_in_chinese(project):
-    said = [
-        "1990年4月3日",
-        "早上8点半",
-        "北京时间",
-        "31.23，121.47",
-        "对",
-        "2015年换工作；搬家2018年、家庭2019年",
-    ]
-    out = talk(project, *said, "没", "停止", "1", words=["--language", "zh"])
-    assert ("你的出生日期" in out, state(project)["phase"]) == (True, "adopted")
-
-
-def test_a_card_that_cannot_be_adopted_says_why(project):
-    out = talk(project, *OPENING, "stop", "1", "continue", words=["--language", "zh"])
-    assert "can't be adopted yet: this needs 3 dated events in 2 domains" in out
+def test_a_card_that_cannot_be_adopted_says_why(quick):
+    out = talk(quick, *OPENING, "stop", "1", "continue", words=["--language", "zh"])
+    assert "还不能采用：需要 2 个方面的 3 件有日期的事" in out
     assert out.count("你人生中有哪些") == 2
 
 
@@ -156,10 +106,10 @@ def test_replies_saved_on_windows_give_the_same_case(project):
     ]
 
 
-def test_leaving_before_the_case_opens_makes_no_store(project):
-    talk(project, *OPENING[:3])
-    assert "nothing was kept" in project.err
-    assert not (project.folder / ".statekeel").exists()
+def test_leaving_before_the_case_opens_makes_no_store(quick):
+    talk(quick, *OPENING[:3])
+    assert "nothing was kept" in quick.err
+    assert not (quick.folder / ".statekeel").exists()
 
 
 def test_an_unavailable_engine_exits_75_and_the_next_run_retries(project):
@@ -196,3 +146,67 @@ def test_ctrl_c_ends_quietly_and_keeps_the_case(project):
     process.send_signal(signal.SIGINT)
     assert (process.wait(30), process.stderr.read()) == (130, "")
     assert state(project)["phase"] == "asking"
+
+
+def at_a_terminal(project, replies, *words):
+    """Types each reply at its prompt on a pseudo-terminal, and gives all that was displayed."""
+    ours, theirs = pty.openpty()
+    process = project.start("rectify", "ada", *words, stdin=theirs, stdout=theirs, stderr=theirs)
+    os.close(theirs)
+    shown, replies = b"", iter(replies)
+    with open(ours, "r+b", buffering=0) as terminal:
+        while select.select([terminal], [], [], 60)[0]:
+            try:
+                shown += (more := terminal.read(4_096))
+            except OSError:  # That is how Linux says that the program has left.
+                break
+            if not more:
+                break
+            if shown.endswith(b"\n> "):
+                terminal.write(f"{next(replies)}\n".encode())
+    assert (process.wait(30), list(replies)) == (0, [])
+    return shown.decode()
+
+
+WHOLE = {
+    "en": [
+        *("I was born on April 3rd, 1990", "about 8:30am", "Houston", "1", "yep"),
+        "I started college in 2008, got married in summer 2015 and moved to Denver around 2018",
+        *("nope", "oops I meant yes", "can't remember", "banana", "yep", "undo", "no", "help"),
+        *("I want to stop", "the likeliest"),
+    ],
+    "zh": [
+        *("1990年4月3日", "早上八点半左右", "武汉", "对"),
+        "2008年上的大学，2015年6月结婚，2018年搬到上海",
+        *(
+            "没有",
+            "打错了，应该是有",
+            "记不清了",
+            "香蕉",
+            "有的",
+            "撤销",
+            "没有",
+            "帮助",
+            "事件",
+            "回答",
+        ),
+        *("先这样，先看当前范围", "最可能的"),
+    ],
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("language", "offset"), [("en", -300), ("zh", 480)])
+def test_a_whole_conversation_in_a_real_terminal(project, language, offset):
+    shown = at_a_terminal(project, WHOLE[language], "--language", language)
+    kept = state(project)
+    assert [(each["domain"], each["when"]["year"]) for each in kept["evidence"]] == [
+        *(("education", 2008), ("relationship", 2015), ("relocation", 2018))
+    ]
+    answers = kept["inference_state"]["answered_probes"]
+    assert [each["choice"] for each in answers] == ["yes", "unsure", "no"]
+    assert (kept["phase"], kept["adoption"]["utc_offset_minutes"]) == ("adopted", offset)
+    (marked, *_) = re.findall(r"08:(\d\d)  08:.*←", shown)
+    assert int(marked) == kept["adoption"]["time"]["minute"]
+    if language == "zh":
+        assert re.findall("[A-Za-z].*", re.sub("statekeel: 已创建存储：.*", "", shown)) == []

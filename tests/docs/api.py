@@ -18,6 +18,7 @@ MODULES = {
     "drivers.grade": "grading.md",
     "drivers.rectification": "rectifying.md",
     "drivers.rectification.chart": "rectifying.md",
+    "drivers.rectification.conversation": "conversation.md",
     "drivers.evidence": "evidence.md",
     "drivers.continuity": "tasks.md",
     "store": "stores.md",

@@ -50,10 +50,11 @@ def store_url(given: str | None, default: str = DEFAULT_STORE) -> str:
     return given if given is not None else os.environ.get("STATEKEEL_STORE") or default
 
 
-def open_database(given: str | None, *, create: bool = False) -> Database:
+def open_database(given: str | None, *, create: bool = False, news: str | None = None) -> Database:
+    """`news` is what to say if a store is made, in another language, with `{}` for where."""
     db = connect(url := store_url(given), create=create)
     if db.created:
-        _announce(url)
+        _announce(url, news)
     return db
 
 
@@ -64,6 +65,7 @@ def open_raw_store(given: str | None, *, create: bool = False) -> closing[Store]
     return closing(store)
 
 
-def _announce(url: str) -> None:
+def _announce(url: str, news: str | None = None) -> None:
     path = local_path(url)
-    warn(f"created a store {f'at {os.path.abspath(path)}' if path else 'in PostgreSQL'}")
+    where = os.path.abspath(path) if path else "PostgreSQL"
+    warn(news.format(where) if news else f"created a store {'at' if path else 'in'} {where}")

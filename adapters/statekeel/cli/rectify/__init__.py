@@ -14,7 +14,7 @@ from statekeel.cli.options import json_option, store_option
     type=click.Choice(["en", "zh"], case_sensitive=False),
     default="en",
     show_default=True,
-    help="The language of a new case's questions.",
+    help="The language of a new case.",
 )
 @click.option(
     "--engine",
@@ -34,8 +34,10 @@ def rectify(
     Example:
       statekeel rectify ada
     """
-    from statekeel.cli.rectify import talk
-
     if as_json:
-        return talk.report(case, store)
-    return talk.converse(case, language, engine, store)
+        from statekeel.cli.rectify.report import report
+
+        return report(case, store)
+    from statekeel.cli.rectify.talk import converse
+
+    return converse(case, language, engine, store)

@@ -65,6 +65,9 @@ class Chart:
 class ChartEngine:
     """A small, real engine, on the Lahiri ayanamsa and the Vimshottari periods."""
 
+    max_latitude: Final = _MAX_LATITUDE
+    """In degrees. A birthplace nearer a pole is refused."""
+
     def __init__(self) -> None:
         self._chart = lru_cache(_CHARTS_KEPT)(Chart)
 
@@ -85,11 +88,11 @@ class ChartEngine:
         return _probes(request, self._charts(request))
 
     def _charts(self, request: r.Request) -> dict[int, Chart]:
-        check_place(request.place)
+        _check_place(request.place)
         return {m: self._chart(request.window, request.place, m) for m in request.minutes}
 
 
-def check_place(place: r.Place) -> None:
+def _check_place(place: r.Place) -> None:
     if abs(place.latitude_microdegrees) > _MAX_LATITUDE * 1_000_000:
         raise InputError(
             f"the reference engine works only within {_MAX_LATITUDE}° of the equator: "
