@@ -6,8 +6,8 @@ import pytest
 from attrs import evolve
 
 from statekeel.core import Accepted, DefinitionError, Job, Rejected, Retry, Send, Timer, Violation
-from statekeel.core.agenda import MAX_DUE, Agenda, due_in, with_changes
-from statekeel.core.attempts import Stamp
+from statekeel.core.agenda import MAX_DUE, Agenda, Outlook, due_in, with_changes
+from statekeel.core.attempts import Moment
 from statekeel.core.due import Claimable, Failed, Progress, Released
 from statekeel.core.lease import Lease
 from tests.work.machines import (
@@ -22,13 +22,14 @@ from tests.work.machines import (
     Reserve,
     give_up,
     order_with,
+    quoting,
 )
 
 _commits = count()
 
 
 def at(at_ms):
-    return Stamp(at_ms, f"commit {next(_commits)}", "trace")
+    return Moment(at_ms, f"commit {next(_commits)}", "trace")
 
 
 def after(agenda, *commands, at_ms=0):
@@ -49,11 +50,15 @@ def ended(agenda, ending, at_ms=0):
     return agenda.conclude(agenda.work("quote", at(at_ms)), ending, at(at_ms))
 
 
+def lapse(agenda, at_ms=0):
+    return agenda.lapse(agenda.work("quote", at(at_ms)), at(at_ms))
+
+
 def test_a_job_waits_then_runs_then_is_forgotten():
     agenda = placed()
     work = agenda.work("quote", at(5))
     assert (work.key, work.request(), work.timeout_ms) == ("quote", Ask("tea"), 60_000)
-    assert work.progress() == Progress(Ask, 0, None, 0, "", 0)
+    assert work.progress()[:6] == (Ask, 0, None, 0, "", 0)
     assert agenda.jobs["quote"].trace == "trace"
     running = claimed(agenda, 5)
     assert running.work("quote", at(6)).progress().lease == Lease("w", 1, 30_005)
@@ -80,7 +85,7 @@ def test_failures_back_off_under_one_key_and_then_give_up():
     assert 1_000 <= waits[0] < 1_250
     assert 2_000 <= waits[1] < 2_500
     assert (waits[2], len(keys), agenda.jobs["quote"].status) == (-10, 1, "exhausted")
-    move = agenda.give_up(agenda.work("quote", at(11)), at(11))
+    move = agenda.lapse(agenda.work("quote", at(11)), at(11))
     assert (move.command, move.changes[0].status) == (Go("failed", "x" * 500, False), "gave_up")
 
 
@@ -98,9 +103,9 @@ def test_a_senseless_retry_is_refused(numbers):
 
 def test_doubt_from_any_attempt_is_told():
     agenda = claimed(placed())
-    agenda = after(agenda, agenda.work("quote", at(0)).expire(30_000))
+    agenda = lapse(agenda, 30_000).agenda
     agenda = ended(claimed(agenda), Failed("error", "no such item", final=True)).agenda
-    move = agenda.give_up(agenda.work("quote", at(0)), at(0))
+    move = agenda.lapse(agenda.work("quote", at(0)), at(0))
     assert move.command == Go("failed", "no such item", in_doubt=True)
 
 
@@ -163,7 +168,7 @@ def test_an_operator_can_hurry_a_job_or_abandon_it():
     assert after(agenda, agenda.work("quote", at(3)).hurry()).wake() == (0, True)
     for start, in_doubt in ((agenda, False), (claimed(agenda), True)):
         left = after(start, start.work("quote", at(3)).abandon("enough"))
-        move = left.give_up(left.work("quote", at(3)), at(3))
+        move = left.lapse(left.work("quote", at(3)), at(3))
         assert move.command == Go("failed", "enough", in_doubt)
 
 
@@ -172,6 +177,22 @@ def test_the_earliest_of_what_is_due_wakes_the_stream():
     assert placed(order_with(*timers)).wake() == (20, False)
     assert after(placed(), Go("reserving")).wake() == (0, True)
     assert after(placed(), Go("done")).wake() == (None, False)
+
+
+def test_the_outlook_puts_the_earliest_timer_first_and_says_what_must_wait():
+    late, early = Timer("late", 30, Go("lapsed")), Timer("early", 20, Go("done"))
+    send = Send("send", STOCK, "tea", Reserve(1), replied=lambda _: Go("done"))
+    agenda = placed(order_with(send, late, early, Timer("last", 31, Go("new")), quoting(Order())))
+    seen = [agenda.outlook(at(at_ms)) for at_ms in (19, 20, 40)]
+    assert [(o.next, o.later_ms) for o in seen] == [(send, 20), (early, 30), (early, None)]
+    assert [(work.key, kind) for work, kind in seen[0].ready] == [("quote", Ask)]
+    assert not seen[0].unfinished
+
+
+def test_the_outlook_offers_a_lease_only_once_it_has_expired():
+    agenda = claimed(placed())
+    assert agenda.outlook(at(29_999)) == Outlook(None, [], 30_000, True)
+    assert agenda.outlook(at(30_000)).next.key == "quote"
 
 
 def test_a_timer_fires_and_a_send_is_replied_to():
@@ -190,10 +211,11 @@ def test_what_is_due_must_be_ended_by_its_own_command(command, rule):
     timer = Timer("quote", 5, command)
     send = Send("quote", STOCK, "tea", Reserve(1), replied=lambda _: command)
     job = Job("quote", Ask("tea"), gave_up=lambda _: command)
+    final = Failed("error", "no", final=True)
     for item, act in (
         (timer, lambda agenda: agenda.fire(timer, at(5))),
         (send, lambda agenda: agenda.reply(send, None, at(5))),
-        (job, lambda agenda: agenda.give_up(agenda.work("quote", at(5)), at(5))),
+        (job, lambda agenda: lapse(ended(claimed(agenda), final).agenda)),
     ):
         with pytest.raises(Violation, match="'quote'") as raised:
             act(placed(order_with(item)))

@@ -9,6 +9,7 @@ from statekeel.core import Accepted, Rejected, Trial, Violation
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.values import differences
 from statekeel.host import Database
+from statekeel.host.jobs import has_command
 from statekeel.host.loader import Loader
 from statekeel.store import Damaged
 from statekeel.store.interface import all_heads, all_records
@@ -37,7 +38,7 @@ def audit(machine: Machine[S, C, E], db: Database) -> Iterator[Audited]:
 def _audit_stream(loader: Loader[S, C, E], stream: str) -> Audited:
     machine, trial, version = loader.machine, Trial.of(loader.machine), 0
     try:
-        for record in all_records(loader.store, machine.name, stream):
+        for record in filter(has_command, all_records(loader.store, machine.name, stream)):
             commit, version = loader.commit(stream, record), record.version
             try:
                 trial, outcome = trial.step(commit.command)

@@ -4,32 +4,17 @@ import re
 import time
 from typing import Final
 
-from statekeel.drivers.redaction import Secrets
-
 # Control codes, line breaks, marks that reorder text, and the surrogates of undecodable names.
 UNSAFE: Final = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 MONTHS: Final = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_MAX_REASON: Final = 500
 
 
 def printable(text: str) -> str:
     """`text` on one line, with nothing that a terminal would obey."""
     return UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
-def describe(error: BaseException) -> str:
-    try:
-        return f"{type(error).__name__}: {error}"
-    except Exception:  # It is someone else's class, and its failure must still be recorded.
-        return type(error).__name__
-
-
-def storable(reason: str) -> str:
-    """The start of a failure's reason, without secrets, as text that any store can hold."""
-    return Secrets().hide(reason)[:_MAX_REASON].encode(errors="replace").decode()
 
 
 def timestamp(at_ms: int) -> str:

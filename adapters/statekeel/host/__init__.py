@@ -3,7 +3,7 @@
 from statekeel.host.batch import Batch
 from statekeel.host.database import Database, connect
 from statekeel.host.repository import Repository
-from statekeel.host.results import Commit, Committed, Followed, Measurement
+from statekeel.host.results import Commit, Committed, Followed, JobChange, Measurement, Pending
 
 __all__ = [
     "Batch",
@@ -11,7 +11,9 @@ __all__ = [
     "Committed",
     "Database",
     "Followed",
+    "JobChange",
     "Measurement",
+    "Pending",
     "Repository",
     "connect",
 ]

@@ -14,8 +14,9 @@ from typing import Final, Generic, TypeVar
 from statekeel import host
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.host import Batch, Commit, Committed, Followed, Measurement
+from statekeel.host import Batch, Commit, Committed, Followed, JobChange, Measurement, Pending
 from statekeel.host.database import CACHE_SIZE
+from statekeel.host.operating import BY_AN_OPERATOR
 from statekeel.host.urls import POOL_SIZE
 from statekeel.store.errors import StoreError
 from statekeel.store.forking import PerProcess
@@ -121,6 +122,18 @@ class Repository(Generic[S, C, E]):
 
     def history(self, stream: str, *, after: int = 0) -> AsyncIterator[Commit[C, E]]:
         return self._iterate(self._blocking.history(stream, after=after))
+
+    def attempts(self, stream: str, *, after: int = 0) -> AsyncIterator[JobChange]:
+        return self._iterate(self._blocking.attempts(stream, after=after))
+
+    def due(self, stream: str | None = None, *, overdue: bool = False) -> AsyncIterator[Pending]:
+        return self._iterate(self._blocking.due(stream, overdue=overdue))
+
+    async def retry(self, stream: str, key: str | None = None) -> bool:
+        return await self._call(lambda: self._blocking.retry(stream, key))
+
+    async def give_up(self, stream: str, key: str, reason: str = BY_AN_OPERATOR) -> bool:
+        return await self._call(lambda: self._blocking.give_up(stream, key, reason))
 
     def streams(
         self, phase: str | None = None, *, after: str = "", limit: int | None = None

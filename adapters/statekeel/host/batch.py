@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from statekeel.core import Rejected, step
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.drafts import Draft, Savepoint
+from statekeel.host.editor import Editor
 from statekeel.host.passes import Pass
 from statekeel.host.results import Committed
 from statekeel.store.errors import Busy, InvalidValue, StoreError
@@ -125,6 +126,11 @@ class Batch:
             raise InvalidValue("an attachment changes only together with a commit to its stream")
         draft.attachments[key] = content
 
+    def _editor(self, machine: Machine[S, C, E], stream: str) -> Editor[S, C, E]:
+        call = self._call
+        draft, current = call.draft(machine, stream, fresh=False), call.current
+        return Editor(draft, current.setting.clock(), current.stamp, call.outcomes)
+
     def _execute(
         self, draft: Draft[S, C, E], command: C, id_: str | None, retryable: bool
     ) -> Committed[S, E] | Rejected:
@@ -137,7 +143,7 @@ class Batch:
             outcome = step(draft.loader.machine, draft.state, command)
             if not isinstance(outcome, Rejected) and outcome.events:
                 at_ms = current.setting.clock()
-                return draft.add_commit(id_, encoded, outcome, at_ms, current.stamp)
+                return draft.add_commit(id_, command, encoded, outcome, at_ms, current.stamp)
         except Exception as error:
             if id_ and not is_interrupt(error) and (first := current.unless_committing(draft, id_)):
                 return draft.repeat(first, command, encoded)

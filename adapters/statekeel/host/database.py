@@ -7,6 +7,7 @@ from typing import Final, Self, TypeVar
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.batch import Batch
 from statekeel.host.executor import Executor
+from statekeel.host.jobs import has_command
 from statekeel.host.repository import Repository
 from statekeel.host.results import Followed, Measurement
 from statekeel.host.urls import POOL_SIZE, open_store
@@ -45,12 +46,15 @@ class Database:
     def follow(self, after: str = "") -> Iterator[Followed]:
         """Every commit past a saved position, each stream's in order, until there is no more.
 
+        The workers' own bookkeeping, such as a claim, is left out.
+
         Raises `HistoryChanged` if a restore or a failover has undone any commit up to the position.
         """
         while entries := self._store.follow(after, PAGE):
             after = entries[-1].position
             for entry in entries:
-                yield Followed(*entry)
+                if has_command(entry.record) and not entry.machine.startswith("statekeel."):
+                    yield Followed(*entry)
 
     def within(self, connection: object) -> "Database":
         """This PostgreSQL store, as seen in the open transaction of a `psycopg.Connection`.

@@ -10,15 +10,18 @@ from typing import Any, Final, Generic, TypeAlias, TypeVar
 from attrs import define
 
 from statekeel.core import fold
+from statekeel.core.agenda import NO_JOBS, Agenda, Jobs, with_changes
+from statekeel.core.attempts import JobState
 from statekeel.core.machine import C, E, Machine, Phased, S
 from statekeel.host.fingerprint import fingerprint
+from statekeel.host.jobs import decode_jobs, encode_jobs, wake_tag
 from statekeel.host.results import Commit
 from statekeel.store.codec import Codec, Json
 from statekeel.store.codec.upcasting import upcast
 from statekeel.store.errors import Damaged, InvalidValue, StoreError, WrongStore
 from statekeel.store.interface import MAX_VALUE_BYTES, PAGE, Reader, Store, check_name
 from statekeel.store.interrupts import is_interrupt
-from statekeel.store.records import NO_STAMP, NO_WAKE, Head, Page, Record, Snapshot, Wake
+from statekeel.store.records import NO_STAMP, Head, Page, Record, Snapshot, Wake
 
 T = TypeVar("T")
 
@@ -37,6 +40,9 @@ class View(Generic[S]):
     version: int
     stamp: int
     state: S
+    jobs: Jobs = NO_JOBS
+    agenda: Agenda[S, Any, Any] | None = None
+    """Kept here by `Loader.agenda`, so that the machine is asked only once what is due."""
 
     def is_at(self, head: Head | Page | Record) -> bool:
         return self.version == head.version and self.stamp == head.stamp
@@ -61,9 +67,16 @@ class Loader(Generic[S, C, E]):
         loader._saver = None
         return loader
 
-    def wake(self, state: S) -> Wake:
-        """When a worker should next look at a stream that a batch leaves in this state."""
-        return NO_WAKE
+    def agenda(self, view: View[S]) -> Agenda[S, C, E]:
+        """What is due in a view. Nothing is, in a stream that has no commit."""
+        if view.agenda is None:
+            blank = Agenda(self.machine, view.state, NO_JOBS, {})
+            view.agenda = Agenda.of(self.machine, view.state, view.jobs) if view.version else blank
+        return view.agenda
+
+    def wake(self, agenda: Agenda[S, C, E]) -> Wake:
+        """When a worker should next look at a stream with that agenda."""
+        return Wake(*agenda.wake(), wake_tag(self.machine))
 
     def load(self, stream: str, until: int | None = None) -> View[S]:
         """The stream as it is now, or as it was at version `until`."""
@@ -94,13 +107,30 @@ class Loader(Generic[S, C, E]):
                     view = self.catch_up(head.stream, view, page, None, keep=True)
             yield head.stream, view
 
+    def each_at(self, heads: Sequence[Head]) -> list[View[S] | Exception]:
+        """As `at`, in a few queries. A stream that can't be loaded gives its error instead."""
+        views = {h.stream: v for h in heads if (v := self.cache.get(h.stream)) and v.is_at(h)}
+        try:
+            if rest := [head.stream for head in heads if head.stream not in views]:
+                loaded: list[View[Any]] = load_many(self.store, [(self, each) for each in rest])[0]
+                views.update(zip(rest, loaded, strict=True))
+        except Exception as error:
+            if not is_stream_fault(error):
+                raise
+            if len(heads) == 1:
+                return [error]
+            return [view for head in heads for view in self.each_at([head])]
+        return [views[head.stream] for head in heads]
+
     def snapshots(self, streams: Sequence[str]) -> dict[str, View[S]]:
         """Those that this code saved. Each may be of a history that the stream no longer has."""
         views = {}
         saved = self.store.snapshots(self.machine.name, streams, fingerprint(self.machine))
-        for stream, (life, version, stamp, _, state) in saved.items():
-            with suppress(InvalidValue):
-                views[stream] = View(life, version, stamp, self.codec.state.decode(state))
+        for stream, (life, version, stamp, _, content) in saved.items():
+            state, _, jobs = content.partition(b"\n")
+            with suppress(ValueError):
+                known = with_changes(NO_JOBS, decode_jobs(jobs))
+                views[stream] = View(life, version, stamp, self.codec.state.decode(state), known)
         return views
 
     def best_start(self, view: View[S], page: Page, target: int, saved: View[S] | None) -> View[S]:
@@ -117,8 +147,9 @@ class Loader(Generic[S, C, E]):
             if page.continues == view.stamp:
                 target = page.version if until is None else min(until, page.version)
                 if records := page.records[: target - view.version]:
-                    state, last = self._fold(stream, view.state, records), records[-1]
-                    view = View(page.life, last.version, last.stamp, state)
+                    last = records[-1]
+                    state, jobs = self._fold(stream, view, records)
+                    view = View(page.life, last.version, last.stamp, state, jobs)
                     replayed += len(records)
                 if view.version == target:
                     break
@@ -144,15 +175,25 @@ class Loader(Generic[S, C, E]):
         events = self._decode(self.codec.events, record.events, stream, record)
         return Commit(record.version, record.command_id, record.at_ms, command, events)
 
-    def _fold(self, stream: str, state: S, records: Iterable[Record]) -> S:
-        json, events = self.codec.events, list[E]()
+    def job_changes(self, stream: str, record: Record) -> list[JobState]:
+        try:
+            return decode_jobs(record.work)
+        except ValueError as error:
+            raise Damaged(f"{self._place(stream, record)} has {error}") from None
+
+    def _fold(self, stream: str, view: View[S], records: Iterable[Record]) -> tuple[S, Jobs]:
+        json, events, changes = self.codec.events, list[E](), list[JobState]()
         for record in records:
             events += self._decode(json, record.events, stream, record)
-        return fold(self.machine, state, events)
+            if record.work:
+                changes += self.job_changes(stream, record)
+        return fold(self.machine, view.state, events), with_changes(view.jobs, changes)
 
     def _save_snapshot(self, store: Store, stream: str, view: View[S]) -> None:
         try:
             state = self.codec.state.encode(view.state)
+            if view.jobs:
+                state += b"\n" + encode_jobs(view.jobs.values())
             if len(state) <= MAX_VALUE_BYTES:
                 code = fingerprint(self.machine)
                 snapshot = Snapshot(view.life, view.version, view.stamp, code, state)
@@ -186,6 +227,13 @@ class Loader(Generic[S, C, E]):
 
 
 AnyLoader: TypeAlias = Loader[Any, Any, Any]
+
+
+def is_stream_fault(error: Exception) -> bool:
+    """Whether an error is one stream's, from its data or its machine, and not the whole store's."""
+    if isinstance(error, StoreError):
+        return isinstance(error, Damaged | WrongStore | InvalidValue)
+    return not is_interrupt(error)
 
 
 def reaches(view: View[S], page: Page, target: int) -> bool:

@@ -9,9 +9,12 @@ from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.values import MAX_INT
 from statekeel.host.executor import Executor
-from statekeel.host.results import Commit, Committed, Followed
+from statekeel.host.jobs import has_command
+from statekeel.host.operating import BY_AN_OPERATOR, give_up, pending, retry
+from statekeel.host.results import Commit, Committed, Followed, JobChange, Pending
 from statekeel.store.errors import Damaged, InvalidValue
 from statekeel.store.interface import all_heads, all_records, check_name
+from statekeel.store.records import Record
 
 _STATES_AT_ONCE: Final = 32  # Few, since a state may be large.
 
@@ -62,12 +65,39 @@ class Repository(Generic[S, C, E]):
         return view.state, view.version
 
     def history(self, stream: str, *, after: int = 0) -> Iterator[Commit[C, E]]:
-        """The commits past version `after`, oldest first. The iterator holds no lock."""
-        check_name(stream, "a stream's name")
-        for record in all_records(
-            self._store, self._machine.name, stream, min(max(after, 0), MAX_INT)
-        ):
+        """The commits past version `after`, oldest first. The iterator holds no lock.
+
+        Those that only record an attempt at a job are left out: see `attempts`.
+        """
+        for record in filter(has_command, self._records(stream, after)):
             yield self._loader.commit(stream, record)
+
+    def attempts(self, stream: str, *, after: int = 0) -> Iterator[JobChange]:
+        """Each change to the stream's jobs past version `after`, such as a claim or a failure."""
+        for record in self._records(stream, after):
+            for job in self._loader.job_changes(stream, record):
+                yield JobChange(record.version, record.at_ms, job)
+
+    def due(self, stream: str | None = None, *, overdue: bool = False) -> Iterator[Pending]:
+        """Each job, timer and send that is due, in one stream or in all that have any.
+
+        With `overdue`, only what a worker should have dealt with by now, or has set aside.
+        """
+        return pending(self._loader, self._executor.clock(), stream, overdue)
+
+    def retry(self, stream: str, key: str | None = None) -> bool:
+        """Let a job's next attempt start now, or with no `key` that of every job in the stream.
+
+        A stream that was set aside is tried again too. Returns whether anything was waiting.
+        """
+        return retry(self._executor, self._machine, stream, key)
+
+    def give_up(self, stream: str, key: str, reason: str = BY_AN_OPERATOR) -> bool:
+        """End a job's attempts, and execute its `gave_up` command. Returns whether it was due.
+
+        Raises `Violation`, and changes nothing, if the machine rejects that command.
+        """
+        return give_up(self._executor, self._machine, stream, key, reason)
 
     def streams(
         self, phase: str | None = None, *, after: str = "", limit: int | None = None
@@ -131,3 +161,7 @@ class Repository(Generic[S, C, E]):
         check_name(stream, "a stream's name")
         self._loader.cache.pop(stream, None)
         return self._store.erase(self._machine.name, stream)
+
+    def _records(self, stream: str, after: int) -> Iterator[Record]:
+        check_name(stream, "a stream's name")
+        return all_records(self._store, self._machine.name, stream, min(max(after, 0), MAX_INT))

@@ -1,10 +1,11 @@
 """The values that a host is handed."""
 
-from typing import Generic
+from typing import Generic, Literal
 
 from attrs import define, field, frozen
 
 from statekeel.core import Accepted
+from statekeel.core.attempts import JobState
 from statekeel.core.machine import C, E
 from statekeel.core.outcome import E_co, S_co
 from statekeel.store.records import Record
@@ -39,6 +40,37 @@ class Followed:
     machine: str
     stream: str
     record: Record = field(repr=False)
+
+
+@frozen
+class JobChange:
+    """How a job stood after the commit with that version."""
+
+    version: int
+    at_ms: int
+    job: JobState
+
+
+@frozen
+class Pending:
+    """A job, timer or send that is due. With no `key`, a stream that can't say what is."""
+
+    machine: str
+    stream: str
+    key: str | None
+    kind: Literal["job", "timer", "send", "stream"]
+    status: Literal["waiting", "running", "retrying", "exhausted", "set_aside"]
+    what: str = ""
+    """The class of its request or its command."""
+    since_ms: int | None = None
+    """When it became due, if that is known. For a timer, its time."""
+    next_ms: int | None = None
+    """When a worker is to act on it next: for one that is running, when its lease expires."""
+    attempt: int | None = None
+    """The number of the attempt that is running, or that comes next."""
+    error: str = ""
+    """The last attempt's, or why the stream is set aside."""
+    overdue: bool = False
 
 
 @frozen

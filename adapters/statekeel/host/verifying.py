@@ -9,9 +9,11 @@ from typing import Final
 from attrs import frozen
 
 from statekeel.core import fold
+from statekeel.core.agenda import NO_JOBS, with_changes
 from statekeel.core.machine import Machine, Phased
 from statekeel.core.properties import StateInvariant
 from statekeel.core.values import identical
+from statekeel.host.jobs import has_command
 from statekeel.host.loader import AnyLoader, Loader, View
 from statekeel.store.errors import Damaged, StoreError, WrongStore
 from statekeel.store.interface import Reader, Store, all_heads, all_receipts, all_records
@@ -109,8 +111,10 @@ def _replay(
     place = f"{machine.name} stream {stream!r}"
     rules = [rule for rule in machine.invariants if isinstance(rule, StateInvariant)]
     cheap_rules = [rule for rule in rules if not rule.costly]
+    jobs = NO_JOBS
     for record in records:
-        events, at = loader.commit(stream, record).events, record.version
+        events = loader.commit(stream, record).events if has_command(record) else ()
+        at, jobs = record.version, with_changes(jobs, loader.job_changes(stream, record))
         try:
             state = fold(machine, state, events)
             broken = [
@@ -124,7 +128,8 @@ def _replay(
             ) from error
         if broken:
             raise Damaged(f"{place} breaks {broken[0].name} at commit {at}: {broken[0].statement}")
-        if snapshot and snapshot.is_at(record) and not identical(snapshot.state, state):
+        saved = snapshot if snapshot and snapshot.is_at(record) else None
+        if saved and not (identical(saved.state, state) and saved.jobs == jobs):
             raise Damaged(f"{place} has a snapshot at commit {at} that differs from a replay")
     if state.phase != machine.renamed_phases.get(head.phase, head.phase):
         raise Damaged(f"{place} is listed under {head.phase}, but replays to {state.phase}")

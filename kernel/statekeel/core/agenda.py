@@ -3,13 +3,13 @@
 The worker and the checkers both act through an `Agenda`, so what is searched is what runs.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Final, Generic, TypeGuard
 
 from attrs import define
 
 from statekeel.core import attempts
-from statekeel.core.attempts import ENDED, Attempts, JobState, Reported, Stamp
+from statekeel.core.attempts import ENDED, Attempts, JobState, Moment, Reported
 from statekeel.core.due import AT_ONCE, Claimable, Due, Failed, Job, Released, Retry, Send, Timer
 from statekeel.core.errors import DefinitionError, Violation
 from statekeel.core.machine import C, E, Machine, S
@@ -21,6 +21,7 @@ MAX_DUE: Final = 10_000
 MAX_KEY: Final = 256
 
 Jobs = Mapping[str, JobState]
+NO_JOBS: Final[Jobs] = {}
 
 
 def due_in(machine: Machine[S, C, E], state: S) -> dict[str, Due[C]]:
@@ -37,8 +38,10 @@ def due_in(machine: Machine[S, C, E], state: S) -> dict[str, Due[C]]:
     return found
 
 
-def with_changes(jobs: Jobs, changes: Iterable[JobState]) -> Jobs:
+def with_changes(jobs: Jobs, changes: Sequence[JobState]) -> Jobs:
     """`jobs` after some stored changes. A job that has ended is forgotten."""
+    if not changes:
+        return jobs
     changed = dict(jobs)
     for job in changes:
         if job.status in ENDED:
@@ -56,6 +59,21 @@ class Move(Generic[S, C, E]):
     changes: list[JobState]
     command: C | None = None
     events: tuple[E, ...] = ()
+
+
+@define
+class Outlook(Generic[C]):
+    """What can be done in a stream at some moment, and what must wait."""
+
+    next: Timer[C] | Send[C] | Claimable[object] | None
+    """The first thing to do that needs no handler: the earliest timer whose time has come, or else
+    a send, or work that is exhausted or whose lease has expired."""
+    ready: list[tuple[Claimable[object], type]]
+    """The work that can be claimed, with the class of each one's request."""
+    later_ms: int | None
+    """When the next of the rest is due."""
+    unfinished: bool
+    """Whether any of the rest is work that is running, or waiting for a retry."""
 
 
 @define
@@ -96,15 +114,37 @@ class Agenda(Generic[S, C, E]):
                 busy = busy or not isinstance(item, Timer)
         return earliest, busy
 
-    def work(self, key: str, stamp: Stamp) -> Claimable[object] | None:
+    def outlook(self, moment: Moment) -> Outlook[C]:
+        """What can be done at the time of `moment`."""
+        outlook: Outlook[C] = Outlook(None, [], None, False)
+        first_ms = None
+        for item in self.due.values():
+            if isinstance(item, Timer):
+                ready_ms: int | None = item.at_ms
+                if item.at_ms <= moment.at_ms and (first_ms is None or item.at_ms < first_ms):
+                    outlook.next, first_ms = item, item.at_ms
+            elif isinstance(item, Send):
+                outlook.next, ready_ms = outlook.next or item, None
+            else:
+                work = self._claimable(item, moment)
+                progress = work.progress()
+                ready_ms = progress.ready_ms
+                if ready_ms is None or ready_ms > moment.at_ms:
+                    outlook.unfinished = outlook.unfinished or ready_ms is not None
+                elif progress.lease or _is_exhausted(work):
+                    outlook.next = outlook.next or work
+                else:
+                    outlook.ready.append((work, progress.kind))
+            if ready_ms is not None and ready_ms > moment.at_ms:
+                outlook.later_ms = min(ready_ms, outlook.later_ms or ready_ms)
+        return outlook
+
+    def work(self, key: str, moment: Moment) -> Claimable[object] | None:
         """The claimable work under `key`, if there is any."""
         item = self.due.get(key)
-        if isinstance(item, Job):
-            # A job has no state yet if a deploy made it due, and not a commit.
-            return Attempts(item, self.jobs.get(key) or attempts.begin(key, stamp))
-        return None if isinstance(item, Timer | Send) else item
+        return self._claimable(item, moment) if isinstance(item, (Job, Claimable)) else None
 
-    def after(self, command: C, outcome: Accepted[S, E], stamp: Stamp) -> Move[S, C, E]:
+    def after(self, command: C, outcome: Accepted[S, E], moment: Moment) -> Move[S, C, E]:
         """The move of a command that was accepted: it drops jobs that it ends, and begins others.
 
         A job is dropped only if this code sees the command change it. One that it knows nothing
@@ -115,16 +155,16 @@ class Agenda(Generic[S, C, E]):
             was, now = self.due.get(key), after.due.get(key)
             if not (isinstance(now, Job) if self.fault else _asks_the_same(was, now)):
                 changes.append(job._replace(status="dropped"))
-        kept = with_changes(self.jobs, changes) if changes else self.jobs
+        kept = with_changes(self.jobs, changes)
         for key, item in after.due.items():
             if isinstance(item, Job) and key not in kept:
                 # A job that has just ended and is due again is polling, and mustn't spin.
                 again = key not in self.jobs and _asks_the_same(self.due.get(key), item)
-                changes.append(attempts.begin(key, stamp, item.retry.first_ms if again else 0))
-        after.jobs = with_changes(self.jobs, changes) if changes else self.jobs
+                changes.append(attempts.begin(key, moment, item.retry.first_ms if again else 0))
+        after.jobs = with_changes(self.jobs, changes)
         return Move(after, changes, command, outcome.events)
 
-    def make(self, move: object, stamp: Stamp) -> Move[S, C, E] | Rejected:
+    def make(self, move: object, moment: Moment) -> Move[S, C, E] | Rejected:
         """Makes a move that a `Claimable` returned, or executes a command."""
         if isinstance(move, JobState):
             return Move(self._with(move), [move])
@@ -135,48 +175,54 @@ class Agenda(Generic[S, C, E]):
         outcome = step(self.machine, self.state, command)
         if isinstance(outcome, Rejected):
             return outcome
-        if ended is None:
-            return self.after(command, outcome, stamp)
         if not outcome.events:
-            return Rejected("no_effect", f"{type(command).__name__} changed nothing")
-        made = self._with(ended).after(command, outcome, stamp)
+            nothing = Rejected("no_effect", f"{type(command).__name__} changed nothing")
+            return nothing if ended else Move(self, [], command)
+        if ended is None:
+            return self.after(command, outcome, moment)
+        made = self._with(ended).after(command, outcome, moment)
         made.changes.insert(0, ended)
         return made
 
-    def insist(self, key: str, move: object, stamp: Stamp) -> Move[S, C, E]:
+    def insist(self, key: str, move: object, moment: Moment) -> Move[S, C, E]:
         """`make`, for a move that the machine asked for itself. Raises `Violation` if refused."""
-        made = self.make(move, stamp)
+        made = self.make(move, moment)
         if isinstance(made, Rejected):
             statement = f"What is due under {key!r} was rejected as {made.code}."
             command = move.command if isinstance(move, Reported) else move
             raise Violation("due_is_accepted", statement, self.state, command, ())
         return made
 
-    def conclude(self, work: Claimable[object], ending: object, stamp: Stamp) -> Move[S, C, E]:
+    def conclude(self, work: Claimable[object], ending: object, moment: Moment) -> Move[S, C, E]:
         """Records how an attempt ended: `Failed`, `Released`, or with the handler's result.
 
         A result that the machine refuses is a failure, though the handler may have done its work.
         """
         if isinstance(ending, Released):
-            return self.insist(work.key, work.release(ending, stamp.at_ms), stamp)
+            return self.insist(work.key, work.release(ending, moment.at_ms), moment)
         if not isinstance(ending, Failed):
-            made = self.make(work.report(ending, stamp.at_ms), stamp)
+            made = self.make(work.report(ending, moment.at_ms), moment)
             if not isinstance(made, Rejected):
                 return made
             reason = f"the result was rejected as {made.code}: {made.message}"
             ending = Failed("invalid_output", reason, in_doubt=True)
-        return self.insist(work.key, work.fail(ending, stamp.at_ms), stamp)
+        return self.insist(work.key, work.fail(ending, moment.at_ms), moment)
 
-    def give_up(self, work: Attempts[object], stamp: Stamp) -> Move[S, C, E]:
-        """Ends an exhausted job. Raises `Violation` if it would only begin all over again."""
-        made = self.insist(work.key, work.give_up(stamp.at_ms), stamp)
+    def lapse(self, work: Claimable[object], moment: Moment) -> Move[S, C, E]:
+        """Expires a lease, or gives up a job that is exhausted.
+
+        Raises `Violation` if the job would only begin all over again.
+        """
+        if not _is_exhausted(work):
+            return self.insist(work.key, work.expire(moment.at_ms), moment)
+        made = self.insist(work.key, work.give_up(moment.at_ms), moment)
         if _asks_the_same(work.job, made.agenda.due.get(work.key)):
             raise self._still_due(work.key, made)
         return made
 
-    def fire(self, timer: Timer[C], stamp: Stamp) -> Move[S, C, E]:
+    def fire(self, timer: Timer[C], moment: Moment) -> Move[S, C, E]:
         """Executes a timer's command. Raises `Violation` if the timer would fire again."""
-        made = self.insist(timer.key, timer.command, stamp)
+        made = self.insist(timer.key, timer.command, moment)
         again = made.agenda.due.get(timer.key)
         if (
             isinstance(again, Timer)
@@ -186,13 +232,19 @@ class Agenda(Generic[S, C, E]):
             raise self._still_due(timer.key, made)
         return made
 
-    def reply(self, send: Send[C], outcome: object, stamp: Stamp) -> Move[S, C, E]:
+    def reply(self, send: Send[C], outcome: object, moment: Moment) -> Move[S, C, E]:
         """Executes the reply to a send. Raises `Violation` if it would be sent again."""
-        made = self.insist(send.key, send.replied(outcome), stamp)
+        made = self.insist(send.key, send.replied(outcome), moment)
         again = made.agenda.due.get(send.key)
         if isinstance(again, Send) and _address(again) == _address(send):
             raise self._still_due(send.key, made)
         return made
+
+    def _claimable(self, item: Job[C] | Claimable[C], moment: Moment) -> Claimable[object]:
+        if isinstance(item, Job):
+            # A job has no state yet if a deploy made it due, and not a commit.
+            return Attempts(item, self.jobs.get(item.key) or attempts.begin(item.key, moment))
+        return item
 
     def _with(self, job: JobState) -> "Agenda[S, C, E]":
         return Agenda(self.machine, self.state, with_changes(self.jobs, [job]), self.due)
@@ -206,6 +258,10 @@ class Agenda(Generic[S, C, E]):
     def _still_due(self, key: str, made: Move[S, C, E]) -> Violation:
         statement = f"What was due under {key!r} is still due after its own command."
         return Violation("due_ends", statement, self.state, made.command, made.events)
+
+
+def _is_exhausted(work: Claimable[object]) -> TypeGuard[Attempts[object]]:
+    return isinstance(work, Attempts) and work.state.status == "exhausted"
 
 
 def _asks_the_same(one: object, other: object) -> bool:

@@ -50,7 +50,7 @@ class JobState(NamedTuple):
     """The trace context of the command that made it due."""
 
 
-class Stamp(NamedTuple):
+class Moment(NamedTuple):
     """What a host knows of the commit that it is about to make."""
 
     at_ms: int
@@ -66,11 +66,11 @@ class Reported(NamedTuple):
     job: JobState
 
 
-def begin(key: str, stamp: Stamp, wait_ms: int = 0) -> JobState:
+def begin(key: str, moment: Moment, wait_ms: int = 0) -> JobState:
     """The state of a job that has just become due."""
-    occurrence = blake2b(f"{stamp.origin}\0{key}".encode(), digest_size=16).hexdigest()
-    ready_ms = _later(stamp.at_ms, wait_ms) if wait_ms else AT_ONCE
-    return JobState(key, "waiting", occurrence, stamp.at_ms, ready_ms, trace=stamp.trace)
+    occurrence = blake2b(f"{moment.origin}\0{key}".encode(), digest_size=16).hexdigest()
+    ready_ms = _later(moment.at_ms, wait_ms) if wait_ms else AT_ONCE
+    return JobState(key, "waiting", occurrence, moment.at_ms, ready_ms, trace=moment.trace)
 
 
 @define
@@ -89,9 +89,10 @@ class Attempts(Claimable[JobState | Reported], Generic[C]):
         return self.job.timeout_ms
 
     def progress(self) -> Progress:
-        _, status, _, since_ms, at_ms, token, holder, failures, _, error, _ = self.state
+        _, status, key, since_ms, at_ms, token, holder, failures, doubt, error, trace = self.state
         lease = Lease(holder, token, at_ms) if status == "running" else None
-        return Progress(type(self.job.request), at_ms, lease, failures, error, since_ms)
+        kind = type(self.job.request)
+        return Progress(kind, at_ms, lease, failures, error, since_ms, key, doubt, trace)
 
     def request(self) -> object:
         return self.job.request

@@ -151,6 +151,10 @@ class Progress(NamedTuple):
     failures: int = 0
     error: str = ""
     since_ms: int | None = None
+    occurrence: str = ""
+    """The idempotency key, if the work has one."""
+    in_doubt: bool = False
+    trace: str = ""
 
 
 class Claimable(ABC, Generic[C_co]):

@@ -6,9 +6,8 @@ from attrs import evolve
 
 from statekeel.core import Rejected
 from statekeel.drivers.grade.stages import AnswerRefused, GraderFailed
-from statekeel.drivers.redaction import Secrets
-from statekeel.drivers.text import describe
 from statekeel.grade import Finding, Rubric, Viewpoint, parse_answer
+from statekeel.host.redaction import Secrets, describe
 from statekeel.store import InvalidValue
 
 FailureKind = Literal["error", "timeout", "invalid_output"]

@@ -17,7 +17,7 @@ from statekeel.drivers.grade.stages import (
     RateLimited,
     Task,
 )
-from statekeel.drivers.text import storable
+from statekeel.host.redaction import storable
 
 if TYPE_CHECKING:
     from openai import APIStatusError, AsyncOpenAI

@@ -15,9 +15,9 @@ from statekeel.drivers.grade.notices import Notice, Status, Summary
 from statekeel.drivers.grade.setup import Reading, Setup
 from statekeel.drivers.grade.stages import GraderUnavailable, RateLimited, Task
 from statekeel.drivers.runtime import Start
-from statekeel.drivers.text import storable
 from statekeel.grade.breaker import Breaker
 from statekeel.grade.queries import Pick
+from statekeel.host.redaction import storable
 from statekeel.store import InvalidValue
 from statekeel.store.inputs import InputError
 

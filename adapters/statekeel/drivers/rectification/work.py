@@ -10,8 +10,8 @@ from attrs import define
 from statekeel import rectification as r
 from statekeel.core import Accepted, Lease, Violation
 from statekeel.drivers.runtime import Start, new_run_id
-from statekeel.drivers.text import describe, storable
 from statekeel.host import Batch, Database
+from statekeel.host.redaction import describe, storable
 from statekeel.store import Damaged, InvalidValue, WrongStore
 
 _GRACE_MS: Final = 5_000  # A lease outlasts the time-out by this much, to leave time to report.

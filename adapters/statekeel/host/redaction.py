@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache
 from typing import Final
 from urllib.parse import quote, unquote
 
+from statekeel.core.attempts import MAX_REASON
+
 _HIDDEN: Final = "***"
 _SECRET_NAME: Final = re.compile(
     r"(?:KEYS?|TOKEN|SECRETS?|PASS(?:WORD|WD|PHRASE)?|CREDENTIALS?|COOKIE|(?<![A-Z])(?:AUTH|PAT))"
@@ -23,6 +25,18 @@ _LABELLED: Final = re.compile(
     r"|\b(?:Bearer|Authorization: Basic) (?=[\w.~+/=-]{16}))[^\s&\"']+",
     re.I,
 )
+
+
+def describe(error: BaseException) -> str:
+    try:
+        return f"{type(error).__name__}: {error}"
+    except Exception:  # It is someone else's class, and its failure must still be recorded.
+        return type(error).__name__
+
+
+def storable(reason: str) -> str:
+    """The start of a failure's reason, without secrets, as text that any store can hold."""
+    return Secrets().hide(reason)[:MAX_REASON].encode(errors="replace").decode()
 
 
 class Secrets:
