@@ -8,7 +8,7 @@ from typing import IO, Final, TypeVar
 from msgspec import Raw
 
 from statekeel.file.folder import Folder
-from statekeel.file.lines import NOTHING, Amendment, Blob, Commit, Line
+from statekeel.file.lines import Amendment, Blob, Commit, Line
 from statekeel.store.errors import Damaged, UnknownOutcome
 from statekeel.store.index import Index
 from statekeel.store.indexed import IndexedReader, within_a_page
@@ -30,30 +30,7 @@ class FileStore(IndexedReader[Blob]):
         self._extras, self.created = self._folder.extras, self._folder.created
 
     def append(self, batch: Sequence[Append]) -> None:
-        def append(index: Index[Blob]) -> None:
-            index.admit(batch)
-            self._folder.sweep_once()
-            lines, parts, obsolete = list[Line](), [], list[Blob]()
-            for each in batch:
-                if each.writes:
-                    position = len(index.log) + len(lines)
-                    blobs = self._put(position, each.attachments) if each.attachments else {}
-                    lines += _lines(position, each, blobs)
-                    parts.append((each, position, blobs))
-            if any(blob for _, _, blobs in parts for blob in blobs.values()):
-                self._extras.settle()
-            if lines:
-                self._folder.write(lines)
-            for each, position, blobs in parts:
-                key, wake = (each.machine, each.stream), each.wake if each.records else None
-                if blobs:
-                    obsolete += filter(None, map(index.stream(*key).attachments.get, blobs))
-                index.add(key, position, each.records, blobs, each.receipts, wake)
-            if lines:
-                index.skip_to(lines[-1].position + 1)
-            self._extras.discard(obsolete)
-
-        self._folder.run(append, lock=True)
+        self._folder.run(lambda index: self._append(index, batch), lock=True)
 
     def reschedule(self, machine: str, heads: Sequence[Head]) -> list[bool]:
         def reschedule(index: Index[Blob]) -> list[bool]:
@@ -144,6 +121,30 @@ class FileStore(IndexedReader[Blob]):
     def _with_index(self, work: Callable[[Index[Blob]], T]) -> T:
         return self._folder.run(work)
 
+    def _append(self, index: Index[Blob], batch: Sequence[Append]) -> None:
+        index.admit(batch)
+        self._folder.sweep_once()
+        lines: list[Line] = []
+        parts, has_blobs = [], False
+        for each in batch:
+            if each.records or each.writes:
+                position = len(index.log) + len(lines)
+                blobs = self._put(position, each.attachments) if each.attachments else {}
+                has_blobs = has_blobs or any(blobs.values())
+                lines += _lines(position, each, blobs)
+                parts.append((each, position, blobs))
+        if not lines:
+            return
+        if has_blobs:
+            self._extras.settle()
+        self._folder.write(lines)
+        for each, position, blobs in parts:
+            key, wake = (each.machine, each.stream), each.wake if each.records else None
+            if blobs:
+                self._extras.discard(filter(None, map(index.stream(*key).attachments.get, blobs)))
+            index.add(key, position, each.records, blobs, each.receipts, wake)
+        index.skip_to(lines[-1].position + 1)
+
     def _put(self, position: int, changes: Mapping[str, bytes | None]) -> dict[str, Blob | None]:
         """Attachments go to disk before the line that refers to them."""
         return {
@@ -180,18 +181,22 @@ class _Frozen(IndexedReader[Blob]):
         return work(self._index)
 
 
-def _lines(first: int, append: Append, blobs: dict[str, Blob | None]) -> list[Line]:
+def _lines(first: int, append: Append, blobs: dict[str, Blob | None]) -> Sequence[Line]:
     """The lines for `append`, from position `first`. The last one carries its attachments."""
-    lines, owner = list[Commit | Amendment](), (_UNMEASURED, append.machine, append.stream)
+    lines: list[Commit | Amendment] = []
+    owner = (_UNMEASURED, append.machine, append.stream)
     for position, record in enumerate(append.records, first):
-        version, id_, at_ms, revision, phase, command, events, stamp, definition, *rest = record
-        work, metadata = [Raw(each) if each else NOTHING for each in rest]
-        about = (*owner, version, id_, at_ms, revision, phase, Raw(command), Raw(events))
-        lines.append(Commit(position, *about, stamp, definition, work, metadata))
+        line = Commit(position, *owner, *record[:5], Raw(record.command), Raw(record.events))
+        line.stamp, line.definition = record.stamp, record.definition
+        if record.work:
+            line.work = Raw(record.work)
+        if record.metadata:
+            line.metadata = Raw(record.metadata)
+        lines.append(line)
     if lines and append.wake != NO_WAKE:
         lines[-1].wake = append.wake
     if append.receipts or not lines:
         receipts = {id_: Raw(outcome) for id_, outcome in append.receipts}
         lines.append(Amendment(first + len(lines), *owner, receipts))
     lines[-1].attachments = blobs
-    return [*lines]
+    return lines

@@ -70,7 +70,7 @@ def _copy_streams(source: Reader, target: Store, machine: str, heads: list[Head]
                     target.append(batch)
                     batch, size = [], 0
                 batch.append(append)
-                size += append.size()
+                size += append.size
             results.append(Copied(machine, head.stream, head.version - (had.version if had else 0)))
         except Damaged as error:
             results.append(Copied(machine, head.stream, problem=str(error)))

@@ -68,7 +68,7 @@ WITH ORDINALITY w (machine, name, id, n) LEFT JOIN LATERAL (
 ) r ON true LEFT JOIN LATERAL (
     SELECT {RECORD} FROM statekeel.commits WHERE {_WANTED} AND command_id = w.id LIMIT 1
 ) c ON true
-WHERE outcome IS NOT NULL OR seal IS NOT NULL
+WHERE outcome IS NOT NULL OR c.version IS NOT NULL
 """
 _RECEIPTS: Final = """
 SELECT name, command_id, checksum, outcome FROM statekeel.receipts

@@ -14,8 +14,8 @@ Row: TypeAlias = Sequence[object]
 # are sealed as they stand, and a migration needn't rewrite them.
 STAMP: Final = "coalesce(stamp, seal)"
 RECORD: Final = f"""
-seal, version, command_id, at_ms, revision, phase, command, events, {STAMP}, definition, work,
-metadata, stamp IS NULL
+seal - coalesce(stamp, 0), version, command_id, at_ms, revision, phase, command, events, {STAMP},
+definition, work, metadata
 """
 HEAD: Final = "name, life, version, stamp, at_ms, phase, wake_ms, busy, tag, note"
 ABSENT: Final = Page(NO_STAMP, 0, NO_STAMP, NO_STAMP, ())
@@ -83,10 +83,9 @@ class Rows:
         """`RECORD` rows until they fill `room`, and the bytes of it that are left."""
         start, records = seed(machine, stream), []
         for row in rows:
-            record = tuple.__new__(Record, row[1:-1])  # `_make` takes twice as long.
+            record = tuple.__new__(Record, row[1:])  # `_make` takes twice as long.
             try:
-                added = 0 if row[-1] else record.stamp
-                intact = record_checksum(start, record) + added + record.definition == row[0]
+                intact = record_checksum(start, record) + record.definition == row[0]
                 room -= size_of(record)
             except TypeError:  # The damage changed a value's type.
                 intact = False

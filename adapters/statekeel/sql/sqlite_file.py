@@ -193,6 +193,8 @@ class SqliteFile:
         return connection
 
     def _prepare(self, connection: apsw.Connection) -> None:
+        # Or SQLite would plan a query anew each time that it is run, to suit its LIMIT.
+        connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
         for name, value in _SETTINGS.items():
             connection.execute(f"PRAGMA {name} = {value}")
         self._adopt(connection)

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 from types import MappingProxyType
 from typing import Final, Protocol
 
-from attrs import define
+from attrs import define, field
 
 from statekeel.core.values import MAX_INT
 from statekeel.store.errors import InvalidValue
@@ -56,10 +56,13 @@ class Append:
     attachments: Mapping[str, bytes | None] = MappingProxyType({})
     receipts: Sequence[Receipt] = ()
     wake: Wake = NO_WAKE
+    size: int = field(init=False, eq=False)
+    """Roughly the bytes that it takes to send."""
 
     def __attrs_post_init__(self) -> None:
         check_name(self.machine, "a machine's name")
         check_name(self.stream, "a stream's name")
+        size = 200 * (len(self.records) + len(self.receipts))
         for due, record in enumerate(self.records, self.version + 1):
             version, command_id, at_ms, _, _, command, events, _, _, work, metadata = record
             if version != due or due < 1:
@@ -68,20 +71,24 @@ class Append:
                 raise InvalidValue(f"the clock must give whole milliseconds, not {at_ms!r}")
             if command_id is not None:
                 check_name(command_id, "a command id")
-            if len(command) + len(events) + len(work) + len(metadata) > MAX_VALUE_BYTES:
+            size += (content_size := len(command) + len(events) + len(work) + len(metadata))
+            if content_size > MAX_VALUE_BYTES:
                 raise InvalidValue(f"a commit is limited to {MAX_VALUE_BYTES >> 20} MiB")
         for key, content in self.attachments.items():
             check_name(key, "an attachment's key")
             if not isinstance(content, bytes | None):
                 raise InvalidValue(f"an attachment is bytes, not {type(content).__name__}")
-            if content is not None and len(content) > MAX_VALUE_BYTES:
+            size += (content_size := len(content or b""))
+            if content_size > MAX_VALUE_BYTES:
                 raise InvalidValue(f"an attachment is limited to {MAX_VALUE_BYTES >> 20} MiB")
         for receipt in self.receipts:
             check_name(receipt.command_id, "a command id")
+            size += len(receipt.outcome)
         if len(self.records) + len(self.receipts) > 1 and len({*(ids := self.ids())}) < len(ids):
             raise InvalidValue("an append spends a command id twice")
         if self.wake is not NO_WAKE:
             check_wake(self.wake)
+        self.size = size
 
     @property
     def writes(self) -> bool:
@@ -92,13 +99,6 @@ class Append:
         """The command ids that it spends."""
         ids = [record.command_id for record in self.records if record.command_id is not None]
         return ids + [receipt.command_id for receipt in self.receipts] if self.receipts else ids
-
-    def size(self) -> int:
-        """Roughly the bytes that it takes to send."""
-        size = 200 * len(self.records) + sum(map(size_of, self.records))
-        for receipt in self.receipts:
-            size += 200 + len(receipt.outcome)
-        return size + sum(map(len, filter(None, self.attachments.values())))
 
 
 class Reader(Protocol):
@@ -251,7 +251,7 @@ def check_batch(batch: Sequence[Append]) -> None:
         return
     if len({(each.machine, each.stream) for each in batch}) < len(batch):
         raise InvalidValue("a batch has one append for each stream")
-    if sum([append.size() for append in batch]) > MAX_BATCH_BYTES:
+    if sum([append.size for append in batch]) > MAX_BATCH_BYTES:
         raise InvalidValue(f"a batch is limited to {MAX_BATCH_BYTES >> 20} MiB")
 
 
