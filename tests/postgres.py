@@ -42,24 +42,18 @@ class Cluster:
         if self.user:
             shutil.chown(self.folder, self.user)
         self.url = f"postgresql://postgres@/postgres?host={self.folder}"
-        self.run(
-            "initdb",
-            "--no-sync",
-            "-A",
-            "trust",
-            "-U",
-            "postgres",
-            "-E",
-            "UTF8",
-            "--locale=C",
-            "data",
-        )
+        self._make_data()
         self.start()
         return self
 
     def __exit__(self, *error):
-        self.stop()
+        if Path(self.folder, "data", "postmaster.pid").exists():
+            self.stop()
         shutil.rmtree(self.folder)
+
+    def _make_data(self):
+        options = ("--no-sync", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C")
+        self.run("initdb", *options, "data")
 
     def start(self):
         options = f"-c listen_addresses= -k {self.folder}"
@@ -78,3 +72,37 @@ class Cluster:
     def crash_and_restart(self):
         self.stop()
         self.start()
+
+    def spend_transaction_ids(self, count):
+        loop = f"FOR i IN 1..{count} LOOP PERFORM pg_current_xact_id(); COMMIT; END LOOP"
+        sql(self.url, f"DO 'BEGIN {loop}; END'")
+
+    def start_afresh(self):
+        """A new and empty cluster at the same address."""
+        self._discard_data()
+        self._make_data()
+        self.start()
+
+    def copy_to_replica(self):
+        """Make a replica that gets no further than this moment."""
+        shutil.rmtree(Path(self.folder, "replica"), ignore_errors=True)
+        self.run("pg_basebackup", "--no-sync", "-c", "fast", "-d", self.url, "-D", "replica")
+
+    def fail_over(self):
+        """The primary dies, and the replica comes up at its address and is then promoted."""
+        self._discard_data()
+        Path(self.folder, "replica").rename(Path(self.folder, "data"))
+        Path(self.folder, "data", "standby.signal").touch()
+        self.start()
+        self.run("pg_ctl", "promote", "-D", "data")
+
+    def take_data_of(self, other):
+        """Stop both, and serve the other's cluster at this address."""
+        other.stop()
+        self._discard_data()
+        Path(other.folder, "data").rename(Path(self.folder, "data"))
+        self.start()
+
+    def _discard_data(self):
+        self.stop()
+        shutil.rmtree(Path(self.folder, "data"))

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import signal
-import subprocess
 import threading
+import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
@@ -14,8 +14,18 @@ from psycopg.rows import dict_row
 
 from statekeel.check.notebook import NOTEBOOK, Notebook, Write
 from statekeel.host import aio, connect
-from statekeel.store import Busy, Damaged, NoStore, StoreError, WrongStore
-from tests.postgres import Cluster, database, sql
+from statekeel.store import (
+    Append,
+    Busy,
+    Conflict,
+    Damaged,
+    NoStore,
+    Receipt,
+    StoreError,
+    WrongStore,
+)
+from tests.postgres import database, sql
+from tests.restoring import back_up, restore
 from tests.samples import wait_until
 
 
@@ -125,26 +135,6 @@ def test_a_server_whose_default_is_serializable_works(url):
         hosts = [db.repository(NOTEBOOK) for db in (one, other)]
         outcomes = pool.map(lambda n: hosts[n % 2].execute("s", Write(str(n))), range(80))
         assert sorted(outcome.version for outcome in outcomes) == list(range(1, 81))
-
-
-def test_positions_go_on_rising_after_a_restore_into_a_younger_cluster(cluster):
-    with database(cluster.url) as url, connect(url) as db:
-        db.repository(NOTEBOOK).execute("old", Write("one"))
-        sql(
-            url,
-            "DO 'BEGIN FOR i IN 1..999 LOOP PERFORM pg_current_xact_id(); COMMIT; END LOOP; END'",
-        )
-        db.repository(NOTEBOOK).execute("erased", Write("one"))
-        old = followed(db, 2)[-1]
-        db.repository(NOTEBOOK).erase("erased")
-        dump = cluster.run("pg_dump", url)
-    with Cluster() as younger:
-        words = [cluster.binaries() / "psql", "-q", "-v", "ON_ERROR_STOP=1", younger.url]
-        subprocess.run(words, input=dump, check=True)
-        with connect(younger.url) as db:
-            db.repository(NOTEBOOK).execute("new", Write("one"))
-            assert [each.stream for each in followed(db, 2)] == ["old", "new"]
-            assert [each.stream for each in db.follow(old.position)] == ["new"]
 
 
 @pytest.mark.parametrize(
@@ -308,3 +298,101 @@ def test_a_lone_caller_keeps_to_one_connection_and_closing_ends_them_all(url):
     wait_until(lambda: len(sql(url, f"{others} AND backend_type = 'client backend'")) == 1)
     with pytest.raises(StoreError, match="closed"):
         backend(0)
+
+
+def test_a_connection_to_another_database_is_refused_even_if_it_is_a_copy(
+    db, url, new_url, tmp_path
+):
+    other = new_url("postgres")
+    for has_store in (False, True):
+        with psycopg.connect(other) as connection:
+            inside = db.within(connection).repository(NOTEBOOK)
+            with pytest.raises(WrongStore, match="another database"):
+                inside.execute("s", Write("one"))
+            connection.execute("SELECT 1")  # Its transaction is unharmed.
+        if not has_store:
+            restore(other, back_up(url, tmp_path / "dump"))
+    assert sql(other, "SELECT * FROM statekeel.commits") == []
+
+
+def test_what_a_batch_has_read_stays_so_until_the_host_commits(db, connection):
+    def work(batch):
+        for stream in ("present", "absent"):
+            batch.get(NOTEBOOK, stream)
+        batch.execute(NOTEBOOK, "written", Write("one"))
+
+    notebooks = db.repository(NOTEBOOK)
+    notebooks.execute("present", Write("one"))
+    db.within(connection).atomically(work)
+    for stream in ("present", "absent"):
+        _, version, stamp, *_ = db._store.read("notebook", stream, 0, 0)
+        with pytest.raises(Conflict):
+            db._store.append(
+                [Append("notebook", stream, version, stamp, receipts=[Receipt("id", b"{}")])]
+            )
+    connection.commit()
+    assert [name for name, _ in notebooks.streams()] == ["present", "written"]
+
+
+def test_changes_are_seen_while_a_long_transaction_is_open_and_when_it_ends(db, connection):
+    slow, store = db.within(connection).repository(NOTEBOOK), db._store
+    slow.execute("early", Write("one"))
+    cursor = store.changes("").cursor
+    db.repository(NOTEBOOK).execute("s", Write("one"))
+    cursor, streams = store.changes(cursor)
+    assert (streams, list(db.follow())) == ({("notebook", "s")}, [])
+    slow.execute("s", Write("two"))  # It takes the txid of a transaction that has ended.
+    cursor = store.changes(cursor).cursor
+    connection.commit()
+    assert store.changes(cursor).streams == {("notebook", "early"), ("notebook", "s")}
+
+
+def test_the_default_clock_is_the_server_s(url, monkeypatch):
+    def server_ms():
+        return sql(url, "SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint")[0][0]
+
+    monkeypatch.setattr(time, "time_ns", lambda: 10**9)
+    with connect(url) as db, connect(url, clock=lambda: 7) as own:
+        before = server_ms()
+        db.repository(NOTEBOOK).execute("s", Write("one"))
+        times = [next(db.repository(NOTEBOOK).history("s")).at_ms, db.now_ms()]
+        assert all(before - 5_000 < each < server_ms() + 5_000 for each in times)
+        assert own.now_ms() == 7
+
+
+def test_the_pool_s_size_is_an_option_and_a_url_may_name_the_driver(url):
+    named = url.replace("postgresql:", "postgresql+psycopg:")
+    with connect(named, pool_size=2) as db, ThreadPoolExecutor(8) as pool:
+        query = "SELECT pg_backend_pid(), pg_sleep(0.02)::text"
+        assert len({*pool.map(lambda _: db._store._link.query(query, {})[0][0], range(8))}) <= 2
+    with pytest.raises(ValueError, match="pool_size"):
+        connect(url, pool_size=0)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "cause"),
+    [
+        ("&pool_size=3", "no connection parameter such as 'pool_size'"),
+        ("&password=a&rest=b", "such as one of the URL's parameters"),
+        ("&sslmode=maybe", "invalid sslmode"),
+        ("&user=nobody_at_all", "does not exist"),
+        ("&dbname=nothing_at_all", "does not exist"),
+        ("&options=-c%20nonsense%3D1", "unrecognized configuration"),
+        ("&connect_timeout=soon", "connect_timeout"),
+    ],
+)
+def test_a_connection_that_can_never_work_is_not_called_busy(url, suffix, cause):
+    with pytest.raises(WrongStore, match=cause):
+        connect(url + suffix)
+
+
+def test_nor_is_a_login_that_is_refused_later_on(cluster, tmp_path):
+    with database(cluster.url) as url:
+        sql(url, "CREATE ROLE dismissed LOGIN SUPERUSER")
+        with connect(f"{url}&user=dismissed") as db:
+            sql(url, "ALTER ROLE dismissed NOLOGIN")
+            db._store._pool._pools.get().renew()
+            with pytest.raises(WrongStore, match="not permitted to log in"):
+                db.repository(NOTEBOOK).get("s")
+    with pytest.raises(Busy):
+        connect(f"postgresql://postgres@/postgres?host={tmp_path}")

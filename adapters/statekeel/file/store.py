@@ -186,7 +186,8 @@ def _lines(first: int, append: Append, blobs: dict[str, Blob | None]) -> Sequenc
     lines: list[Commit | Amendment] = []
     owner = (_UNMEASURED, append.machine, append.stream)
     for position, record in enumerate(append.records, first):
-        line = Commit(position, *owner, *record[:5], Raw(record.command), Raw(record.events))
+        about = (position, *owner, *record[:5])
+        line = Commit(*about, Raw(record.command), Raw(record.events))
         line.stamp, line.definition = record.stamp, record.definition
         if record.work:
             line.work = Raw(record.work)

@@ -24,11 +24,17 @@ _IDLE_SECONDS: Final = 600.0
 _LIFE_SECONDS: Final = 3600.0
 
 
+class _Loan(Ticket):
+    """A connection moves between here and the idle list with no call, and so no signal, between."""
+
+    session: Session | None = None
+
+
 class Pool:
     """Up to `size` connections, which are made when they are needed."""
 
     def __init__(self, server: Server, size: int) -> None:
-        self._server, self._line = server, Line[Ticket](size)
+        self._server, self._line = server, Line[_Loan](size)
         self._idle: list[Session] = []  # The one that was used last is at the end.
         self._mutex = Mutex()
         self._closed = False
@@ -36,18 +42,24 @@ class Pool:
     def run(self, work: Callable[[Session], T], deadline: float) -> T:
         """Call `work` with a live connection, which is kept only if it is left idle."""
 
-        def in_turn(ticket: Ticket) -> T:
-            session = self._mutex.run(self._take) or self._server.connect(deadline)
+        def in_turn(loan: _Loan) -> T:
+            self._mutex.run(self._take, loan)
+            loan.session = loan.session or self._server.connect(deadline)
             try:
-                return work(session)
+                return work(loan.session)
             finally:
-                self._give_back(session)
+                self._give_back(loan, loan.session)
 
+        loan = _Loan()
         try:
-            return self._line.take_turn(Ticket(), in_turn, max(deadline - time.monotonic(), 0))
-        except Empty:
-            seconds = waiting.BUSY_SECONDS
-            raise Busy(f"PostgreSQL: no connection within {seconds:g} seconds") from None
+            return self._line.take_turn(loan, in_turn, max(deadline - time.monotonic(), 0))
+        except BaseException as error:
+            if loan.session:
+                loan.session.abandon()
+            if isinstance(error, Empty):
+                seconds = waiting.BUSY_SECONDS
+                raise Busy(f"PostgreSQL: no connection within {seconds:g} seconds") from None
+            raise
 
     def renew(self) -> None:
         """Close the idle connections."""
@@ -57,25 +69,30 @@ class Pool:
         self._closed = True
         self.renew()
 
-    def _take(self) -> Session | None:
+    def _take(self, loan: _Loan) -> None:
         if self._closed:
             raise StoreError("PostgreSQL: the store is closed")
         self._close_unused_since(time.monotonic() - _IDLE_SECONDS)
-        while self._idle:
-            if not (session := self._idle.pop()).has_ended():
-                return session
-            session.close()
-        return None
+        while self._idle and not loan.session:
+            session = loan.session = self._idle[-1]
+            del self._idle[-1]
+            if session.closed or session.has_ended():
+                session.close()
+                loan.session = None
 
-    def _give_back(self, session: Session) -> None:
+    def _give_back(self, loan: _Loan, session: Session) -> None:
         session.used = time.monotonic()
         if not session.is_idle() or session.used > session.opened + _LIFE_SECONDS:
             session.abandon()
             return
-        self._idle.append(session)
+        self._mutex.run(self._put, loan, session)
         if self._closed:
             self.renew()
 
+    def _put(self, loan: _Loan, session: Session) -> None:
+        self._idle, loan.session = [*self._idle, session], None
+
     def _close_unused_since(self, moment: float) -> None:
         while self._idle and self._idle[0].used < moment:
-            self._idle.pop(0).close()
+            self._idle[0].close()
+            del self._idle[0]

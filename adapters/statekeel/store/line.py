@@ -32,15 +32,16 @@ class Line(Generic[V]):
     def take_turn(self, ticket: V, work: Callable[[V], T], seconds: float | None = None) -> T:
         """Call `work` once the ticket has its turn or is served. Raises `queue.Empty` if late."""
         try:
-            self.tickets.append(ticket)
-            if len(self.tickets) > self._width:
-                self._wait(ticket, seconds)
-            result = work(ticket)
-            self._leave(ticket)
+            try:
+                self.tickets.append(ticket)
+                if len(self.tickets) > self._width:
+                    self._wait(ticket, seconds)
+                return work(ticket)
+            finally:
+                self._leave(ticket)
         except BaseException:
-            self._leave(ticket)
+            self._leave(ticket)  # Again, in case the interrupt came while it was leaving.
             raise
-        return result
 
     def dismiss_served(self) -> None:
         """Let go those behind the first that are served. It is safe to repeat."""
