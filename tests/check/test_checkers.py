@@ -128,7 +128,11 @@ def first_commits(store, wanted):
     ("method", "fault", "law"),
     [
         ("find", first_commits, "repeats_change_nothing"),
-        ("read", lambda *arguments: Page(0, 0, 0, None if arguments[3] else 0, []), "store_agrees"),
+        (
+            "read_many",
+            lambda store, wanted, limit: [Page(0, 0, 0, 0, [])] * len(wanted),
+            "store_agrees",
+        ),
     ],
 )
 def test_a_faulty_store_is_caught(monkeypatch, method, fault, law):

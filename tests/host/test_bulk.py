@@ -32,6 +32,7 @@ def test_a_stream_with_a_current_snapshot_is_not_read(url, open_again, monkeypat
     documents.execute("a", grade.SetCap(5))
     documents.save_snapshot("a")
     monkeypatch.setattr(store, "read", None)
+    monkeypatch.setattr(store, "read_many", None)
     assert caps(documents) == {"a": 5}
 
 

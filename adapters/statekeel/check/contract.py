@@ -115,9 +115,10 @@ class StoreContract(TestCase, ABC):
             4: (None, []),
         }
         together = store.read_many([("m", "s", after) for after in pages], 2)
-        for (after, (continues, records)), page in zip(pages.items(), together, strict=True):
-            for each in (page, store.read("m", "s", after, 2)):
-                self.assertEqual((*each[:4], [*each.records]), (101, 3, 103, continues, records))
+        for (after, (continues, records)), near in zip(pages.items(), together, strict=True):
+            page = store.read("m", "s", after, 2)
+            self.assertEqual((*page[:4], [*page.records]), (101, 3, 103, continues, records))
+            self.assertEqual((near[:4], [*near.records]), (page[:4], records if after else []))
         absent = store.read_many([("other", "s", 0), ("m", "absent", 1)], 2)
         self.assertEqual([page[:4] for page in absent], [(0, 0, 0, 0), (0, 0, 0, None)])
         found = store.find([("m", "s", command_id) for command_id in "bcr"])

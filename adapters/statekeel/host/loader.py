@@ -26,8 +26,6 @@ from statekeel.store.records import NO_STAMP, Head, Page, Record, Snapshot, Wake
 T = TypeVar("T")
 
 SNAPSHOT_EVERY: Final = 64
-_FIRST_PAGE: Final = SNAPSHOT_EVERY // 2
-"""A stream that is further behind than this is worth looking for a snapshot of."""
 
 _logger: Final = logging.getLogger("statekeel")
 
@@ -84,7 +82,12 @@ class Loader(Generic[S, C, E]):
         view = self.cache.get(stream, self.blank)
         if until is not None and until < view.version:
             view = self.blank
-        page = self.store.read(self.machine.name, stream, view.version, _FIRST_PAGE)
+        if until is None:
+            (page,) = self.store.read_many(
+                [(self.machine.name, stream, view.version)], SNAPSHOT_EVERY
+            )
+        else:
+            page = self.store.read(self.machine.name, stream, view.version, SNAPSHOT_EVERY)
         target = page.version if until is None else min(until, page.version)
         if not reaches(view, page, target):
             start = self.best_start(view, page, target, self.snapshots([stream]).get(stream))
@@ -257,7 +260,7 @@ def load_many(
     for _, stream in wanted:
         check_name(stream, "a stream's name")
     views = [loader.cache.get(stream, loader.blank) for loader, stream in wanted]
-    heads = read(range(len(wanted)), _FIRST_PAGE)
+    heads = read(range(len(wanted)), SNAPSHOT_EVERY)
     pages = heads.copy()
     if behind := [n for n, page in enumerate(heads) if not reaches(views[n], page, page.version)]:
         for loader in dict.fromkeys(wanted[n][0] for n in behind):

@@ -119,9 +119,9 @@ class Repository(Generic[S, C, E]):
             phase and str.__str__(phase),
             *(old for old, new in renamed.items() if new == phase),
         ]
-        heads = merge(*(all_heads(self._store, machine.name, each, after, limit) for each in filed))
-        for head in islice(heads, limit):
-            yield head.stream, renamed.get(head.phase, head.phase)
+        listings = [all_heads(self._store, machine.name, each, after, limit) for each in filed]
+        for head in islice(merge(*listings) if len(listings) > 1 else listings[0], limit):
+            yield head.stream, renamed.get(head.phase, head.phase) if renamed else head.phase
 
     def states(self) -> Iterator[tuple[str, S]]:
         """Each stream's name and state, in code point order. It is quicker than `get` for each."""

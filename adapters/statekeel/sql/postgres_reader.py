@@ -9,11 +9,19 @@ from psycopg.rows import TupleRow
 
 from statekeel.sql import postgres_arrays as arrays
 from statekeel.sql.postgres_link import Link
-from statekeel.sql.rows import DISTINCT, HEAD, RECORD, STAMP, Rows, intact_snapshots, waking
+from statekeel.sql.rows import (
+    DISTINCT,
+    HEAD,
+    RECORD,
+    STAMP,
+    Rows,
+    heads_from,
+    intact_snapshots,
+    waking,
+)
 from statekeel.store.interface import PAGE, PAGE_BYTES
 from statekeel.store.positions import check_owner, history_changed, numbers_of
 from statekeel.store.records import (
-    NO_WAKE,
     Changes,
     Entry,
     Head,
@@ -21,7 +29,6 @@ from statekeel.store.records import (
     Receipt,
     Record,
     Snapshot,
-    Wake,
     Waking,
 )
 
@@ -36,31 +43,33 @@ _SIZE: Final = """
 """
 # A subquery with a LIMIT is run once for each row of `w`, and so always goes through the index.
 _PAGES: Final = f"""
-SELECT w.n, s.life, s.version, s.stamp, s.continues, c.* FROM {{wanted}} CROSS JOIN LATERAL (
+SELECT w.n, s.*, c.* FROM {{wanted}} CROSS JOIN LATERAL (
     SELECT life, version, stamp, CASE version WHEN w.after THEN stamp ELSE (
-        SELECT {STAMP} FROM statekeel.commits WHERE {_WANTED} AND version = w.after
-    ) END AS continues FROM statekeel.streams WHERE {_WANTED} LIMIT 1
-) s LEFT JOIN LATERAL (
-    SELECT {RECORD} FROM (
-        SELECT *, sum({_SIZE}) OVER (ORDER BY version ROWS UNBOUNDED PRECEDING) AS bytes
-        FROM statekeel.commits WHERE {_WANTED} AND version > w.after
-        ORDER BY version LIMIT %(limit)s
-    ) c WHERE {{fits}}
-) c ON true
+        SELECT {STAMP} FROM statekeel.commits WHERE {_WANTED} AND version = w.after AND version > 0
+    ) END FROM statekeel.streams WHERE {_WANTED} LIMIT 1
+) s LEFT JOIN LATERAL (SELECT {RECORD} FROM {{commits}}) c ON true
 """
-_READ: Final = _PAGES.format(
-    wanted="""
-    (SELECT 1 n, %(machine)s::text machine, %(name)s::bytea AS name, %(after)s::bigint AS after) w
-    """,
-    fits=f"bytes - {_SIZE} < {PAGE_BYTES}",
-)
-_READ_MANY: Final = _PAGES.format(
-    wanted="""
-    unnest(%(machines)s::text[], %(names)s::bytea[], %(afters)s::bigint[])
-    WITH ORDINALITY w (machine, name, after, n)
-    """,
-    fits="bytes <= %(share)s::bigint",
-)
+_ONE: Final = """
+(SELECT 1 n, %(machine)s::text machine, %(name)s::bytea AS name, %(after)s::bigint AS after) w
+"""
+_MANY: Final = """
+unnest(%(machines)s::text[], %(names)s::bytea[], %(afters)s::bigint[])
+WITH ORDINALITY w (machine, name, after, n)
+"""
+_A_PAGE: Final = f"""(
+    SELECT *, sum({_SIZE}) OVER (ORDER BY version ROWS UNBOUNDED PRECEDING) AS bytes
+    FROM statekeel.commits WHERE {_WANTED} AND version > w.after ORDER BY version LIMIT %(limit)s
+) c WHERE bytes - {_SIZE} < {PAGE_BYTES}
+"""
+# A running total would cost more than the rest of the query, so each commit gets an equal share.
+_THE_REST: Final = f"""
+statekeel.commits WHERE s.version - w.after BETWEEN 1 AND %(limit)s AND {_WANTED}
+    AND version > w.after AND {_SIZE} * (s.version - w.after) <= %(share)s
+ORDER BY version LIMIT %(limit)s
+"""
+_READ: Final = _PAGES.format(wanted=_ONE, commits=_A_PAGE)
+_CATCH_UP_ONE: Final = _PAGES.format(wanted=_ONE, commits=_THE_REST)
+_CATCH_UP: Final = _PAGES.format(wanted=_MANY, commits=_THE_REST)
 _FIND: Final = f"""
 SELECT w.n, r.*, c.* FROM unnest(%(machines)s::text[], %(names)s::bytea[], %(ids)s::bytea[])
 WITH ORDINALITY w (machine, name, id, n) LEFT JOIN LATERAL (
@@ -145,15 +154,18 @@ class PostgresReader:
         return self._page((machine, stream, after), rows, limit)
 
     def read_many(self, wanted: Sequence[tuple[str, str, int]], limit: int) -> list[Page]:
-        if len(wanted) < 2:
-            return [self.read(*each, limit) for each in wanted]
+        if not wanted:
+            return []
+        limits = {"limit": limit, "share": PAGE_BYTES // len(wanted)}
+        if len(wanted) == 1:
+            machine, stream, after = wanted[0]
+            rows = self._about(machine, stream, _CATCH_UP_ONE, after=after, **limits)
+            return [self._page(wanted[0], rows, None)]
         machines, streams, afters = zip(*wanted, strict=True)
         keys = {"machines": arrays.texts(machines), "names": arrays.names(streams)}
-        limits = {"limit": limit, "share": PAGE_BYTES // len(wanted)}
-        rows = self._link.query(_READ_MANY, {**keys, "afters": arrays.numbers(afters), **limits})
+        rows = self._link.query(_CATCH_UP, {**keys, "afters": arrays.numbers(afters), **limits})
         rows.sort(key=itemgetter(0))
         found = {number: list(some) for number, some in groupby(rows, itemgetter(0))}
-        # Commits that are left out for their size look like lost ones. A `read` tells them apart.
         return [self._page(each, found.get(n, []), None) for n, each in enumerate(wanted, 1)]
 
     def find(self, wanted: Sequence[tuple[str, str, str]]) -> list[Record | Receipt | None]:
@@ -300,9 +312,13 @@ class PostgresReader:
         return [value for (value,) in self._link.query(query, {"machine": machine})]
 
     def _page(self, wanted: tuple[str, str, int], rows: list[TupleRow], limit: int | None) -> Page:
+        """With no `limit`, the rows may lack large commits. A later `read` tells if any is lost."""
+        head = rows[0][1:5] if rows else None
         records = [_record_at(row, 5) for row in rows if row[5] is not None]
         records.sort(key=itemgetter(1))
-        head, limit = rows[0][1:5] if rows else None, len(records) if limit is None else limit
+        if limit is None:
+            limit = len(records) if head and len(records) == head[1] - wanted[2] else 0
+            del records[limit:]
         return self._rows.page(wanted, head, records, limit, PAGE_BYTES)[0]
 
     def _count(self, place: int, incarnation: int) -> int:
@@ -323,12 +339,7 @@ def _record_at(row: TupleRow, at: int) -> TupleRow:
 
 
 def _heads(rows: list[TupleRow]) -> list[Head]:
-    make = tuple.__new__  # `Head(...)` takes twice as long.
-    return [make(Head, (_text(row[0]), *row[1:6], _wake(row[6:]))) for row in rows]
-
-
-def _wake(row: TupleRow) -> Wake:
-    return NO_WAKE if row == NO_WAKE else Wake(row[0], row[1], row[2], row[3] and _text(row[3]))
+    return heads_from([(_text(row[0]), *row[1:9], row[9] and _text(row[9])) for row in rows])
 
 
 def _text(name: bytes) -> str:

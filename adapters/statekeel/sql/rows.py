@@ -5,8 +5,18 @@ from typing import Final, TypeAlias
 
 from statekeel.store.checksums import keyed_checksum, record_checksum, seed, snapshot_checksum
 from statekeel.store.errors import Damaged
-from statekeel.store.interface import PAGE_BYTES, size_of
-from statekeel.store.records import NO_STAMP, Head, Page, Receipt, Record, Snapshot, Waking
+from statekeel.store.interface import PAGE_BYTES
+from statekeel.store.records import (
+    NO_STAMP,
+    NO_WAKE,
+    Head,
+    Page,
+    Receipt,
+    Record,
+    Snapshot,
+    Wake,
+    Waking,
+)
 
 Row: TypeAlias = Sequence[object]
 
@@ -51,6 +61,17 @@ def seal(seed: int, record: Record) -> int:
     return record_checksum(seed, record) + record.stamp + record.definition
 
 
+def heads_from(rows: Iterable[Row]) -> list[Head]:
+    """From `HEAD` rows. Listings are long, and most streams have nothing to wake for."""
+    make, heads = tuple.__new__, []  # `Head(...)` takes twice as long.
+    for name, life, version, stamp, at_ms, phase, wake_ms, busy, tag, note in rows:
+        wake = NO_WAKE
+        if tag or busy or wake_ms is not None or note is not None:
+            wake = make(Wake, (wake_ms, bool(busy), tag, note))
+        heads.append(make(Head, (name, life, version, stamp, at_ms, phase, wake)))
+    return heads
+
+
 def waking(heads: list[Head], until_ms: int) -> Waking:
     """`heads` are those that are due, in order, and then the next if there is one."""
     last = heads[-1].wake.at_ms if heads else None
@@ -86,7 +107,9 @@ class Rows:
             record = tuple.__new__(Record, row[1:])  # `_make` takes twice as long.
             try:
                 intact = record_checksum(start, record) + record.definition == row[0]
-                room -= size_of(record)
+                room -= (
+                    len(record[5]) + len(record[6]) + len(record[9]) + len(record[10])
+                )  # `size_of`
             except TypeError:  # The damage changed a value's type.
                 intact = False
             if not intact:

@@ -1,11 +1,20 @@
 """The queries of the SQLite store."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 import apsw
 
-from statekeel.sql.rows import DISTINCT, HEAD, RECORD, STAMP, Row, Rows, intact_snapshots, waking
+from statekeel.sql.rows import (
+    DISTINCT,
+    HEAD,
+    RECORD,
+    STAMP,
+    Rows,
+    heads_from,
+    intact_snapshots,
+    waking,
+)
 from statekeel.sql.sqlite_file import SqliteFile
 from statekeel.sql.sqlite_indexes import confirm_absent
 from statekeel.sql.sqlite_schema import ERASED
@@ -14,7 +23,6 @@ from statekeel.store.interface import PAGE, PAGE_BYTES, size_of
 from statekeel.store.positions import check_owner, history_changed, numbers_of
 from statekeel.store.records import (
     NO_STAMP,
-    NO_WAKE,
     Changes,
     Entry,
     Head,
@@ -22,7 +30,6 @@ from statekeel.store.records import (
     Receipt,
     Record,
     Snapshot,
-    Wake,
     Waking,
 )
 
@@ -74,13 +81,13 @@ class SqliteReader:
 
     def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
         wanted = (machine, stream, after)
-        return self._file.read(lambda c: self._page(c, wanted, limit, PAGE_BYTES)[0])
+        return self._file.read(lambda c: self._page(c, wanted, limit, PAGE_BYTES, False)[0])
 
     def read_many(self, wanted: Sequence[tuple[str, str, int]], limit: int) -> list[Page]:
         def read(connection: apsw.Connection) -> list[Page]:
             pages, room = [], PAGE_BYTES
             for each in wanted:
-                page, room = self._page(connection, each, limit, room)
+                page, room = self._page(connection, each, limit, room, True)
                 pages.append(page)
             return pages
 
@@ -146,19 +153,19 @@ class SqliteReader:
         """
         end = prefix.encode() + b"\xff"  # No UTF-8 has that byte.
         values = (machine, max(after, prefix), end, phase, tag, limit)
-        return self._file.run(lambda connection: _heads(connection.execute(query, values)))
+        return self._file.run(lambda connection: heads_from(connection.execute(query, values)))
 
     def heads_of(self, machine: str, streams: Sequence[str]) -> dict[str, Head]:
         query = f"SELECT {HEAD} FROM streams WHERE {NAMED} AND version > 0"
         keys = [(machine, stream) for stream in streams]
-        heads = self._file.read(lambda connection: _heads(connection.executemany(query, keys)))
+        heads = self._file.read(lambda connection: heads_from(connection.executemany(query, keys)))
         return {head.stream: head for head in heads}
 
     def waking(
         self, machine: str, busy: bool, until_ms: int, after: tuple[int, str] | None, limit: int
     ) -> Waking:
         values = (machine, busy, until_ms, *(after or (-(2**63), "")), limit)
-        return waking(self._file.run(lambda c: _heads(c.execute(_WAKING, values))), until_ms)
+        return waking(self._file.run(lambda c: heads_from(c.execute(_WAKING, values))), until_ms)
 
     def follow(self, after: str, limit: int) -> list[Entry]:
         def read(connection: apsw.Connection) -> list[Entry]:
@@ -236,13 +243,20 @@ class SqliteReader:
         return None
 
     def _page(
-        self, connection: apsw.Connection, wanted: tuple[str, str, int], limit: int, room: int
+        self,
+        connection: apsw.Connection,
+        wanted: tuple[str, str, int],
+        limit: int,
+        room: int,
+        if_near: bool,
     ) -> tuple[Page, int]:
-        tip = connection.execute(_TIP, wanted).get
+        tip, after = connection.execute(_TIP, wanted).get, wanted[2]
         if tip is None:
             confirm_absent(connection, "streams", [wanted[:2]])
             return self._rows.page(wanted, None, (), limit, room)
-        rows = connection.execute(_READ, (tip[0], wanted[2], limit))
+        if if_near and tip[2] - after > limit:
+            limit = 0
+        rows = connection.execute(_READ, (tip[0], after, limit))
         found = self._rows.page(wanted, tip[1:], rows, limit, room)
         rows.close(force=True)
         return found
@@ -253,15 +267,6 @@ def _id_of(connection: apsw.Connection, machine: str, stream: str) -> int | None
     if id_ is None:
         confirm_absent(connection, "streams", [(machine, stream)])
     return id_
-
-
-def _heads(rows: Iterable[Row]) -> list[Head]:
-    make = tuple.__new__  # `Head(...)` takes twice as long.
-    return [make(Head, (*row[:6], _wake(row[6:]))) for row in rows]
-
-
-def _wake(row: Row) -> Wake:
-    return NO_WAKE if row == NO_WAKE else tuple.__new__(Wake, (row[0], bool(row[1]), *row[2:]))
 
 
 def _place_of(connection: apsw.Connection, position: str) -> tuple[str, int]:

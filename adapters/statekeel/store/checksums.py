@@ -19,8 +19,7 @@ def record_checksum(seed: int, record: Record) -> int:
     """It covers all but the stamp and the definition."""
     version, command_id, at_ms, revision, phase, command, events, _, _, work, metadata = record
     header = f"{version} {at_ms} {revision} {phase} {command_id or ''}"
-    checksum = crc32(events, crc32(command, crc32(header.encode(), seed)))
-    return crc32(metadata, crc32(work, checksum)) if work or metadata else checksum
+    return crc32(header.encode() + command + events + work + metadata, seed)
 
 
 def keyed_checksum(seed: int, key: str, content: bytes) -> int:

@@ -42,10 +42,9 @@ class Stream(Generic[A]):
         return len(records) == version and (records[-1].stamp if records else NO_STAMP) == stamp
 
     def head(self, name: str) -> Head:
-        records = self.records
-        last = records[-1]
-        fields = (name, records[0].stamp, last.version, last.stamp, last.at_ms, last.phase)
-        return tuple.__new__(Head, (*fields, self.wake))  # `Head(...)` takes twice as long.
+        last, life = self.records[-1], self.records[0].stamp
+        fields = (name, life, last.version, last.stamp, last.at_ms, last.phase, self.wake)
+        return tuple.__new__(Head, fields)  # `Head(...)` takes twice as long.
 
 
 class Index(Generic[A]):

@@ -40,7 +40,9 @@ class IndexedReader(ABC, Generic[A]):
         def read(index: Index[A]) -> list[Page]:
             pages, room = [], PAGE_BYTES
             for machine, stream, after in wanted:
-                page, room = _page(index.stream(machine, stream), after, limit, room)
+                held = index.stream(machine, stream)
+                is_near = len(held.records) - after <= limit
+                page, room = _page(held, after, limit if is_near else 0, room)
                 pages.append(page)
             return pages
 

@@ -108,9 +108,10 @@ class Reader(Protocol):
         """Up to `limit` commits past version `after`, or fewer once they reach `PAGE_BYTES`."""
 
     def read_many(self, wanted: Sequence[tuple[str, str, int]], limit: int) -> list[Page]:
-        """As `read` for each machine, stream and version, all at one moment.
+        """A page for each machine, stream and version, all at one moment.
 
-        The pages share `PAGE_BYTES`, so any may be cut short, even to no commits.
+        It is for catching up: a stream with more than `limit` commits left gives none of them. The
+        pages share `PAGE_BYTES`, so any may be cut short, even to no commits.
         """
 
     def find(self, wanted: Sequence[tuple[str, str, str]]) -> list[Record | Receipt | None]:
