@@ -14,6 +14,7 @@ from statekeel.store.index import Index
 from statekeel.store.indexed import IndexedReader, within_a_page
 from statekeel.store.interface import Append, Reader, check_wake
 from statekeel.store.interrupts import Ignoring, is_interrupt
+from statekeel.store.listening import FileListener, Listener
 from statekeel.store.records import NO_WAKE, Head, Snapshot
 from statekeel.store.waiting import BRIEF_SECONDS, now_ms
 
@@ -111,6 +112,9 @@ class FileStore(IndexedReader[Blob]):
 
         with TemporaryFile() as spool:
             yield self._folder.run(lambda index: _Frozen(self, index, spool), lock=True)
+
+    def listen(self) -> Listener:
+        return FileListener(os.path.join(self._folder.path, "log.jsonl"))
 
     def now_ms(self) -> int:
         return now_ms()

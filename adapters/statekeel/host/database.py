@@ -74,6 +74,8 @@ class Database:
             while self._before_close:
                 self._before_close.pop()()
         finally:
+            if self._executor.notifier.store is self._store:  # It isn't a view from `within`.
+                self._executor.notifier.close()
             self._store.close()
 
     def __enter__(self) -> Self:

@@ -9,6 +9,7 @@ from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.batch import Batch, Call
 from statekeel.host.group_commit import GroupCommit
 from statekeel.host.loader import AnyLoader, Loader
+from statekeel.host.notifier import Notifier
 from statekeel.host.passes import OptimisticPass, Pass, VerifiedPass
 from statekeel.host.results import Measurement
 from statekeel.store import waiting
@@ -42,6 +43,7 @@ class Executor:
         self._cache_size, self._observe, self._parent = cache_size, observe, parent
         self._loaders: dict[object, AnyLoader] = {}
         self._group = PerProcess(lambda: GroupCommit(store))
+        self.notifier: Notifier = parent.notifier if parent else Notifier(store)
 
     def within(self, store: Store) -> "Executor":
         return Executor(store, self.clock, 0, self._observe, self, self.stamps)
@@ -83,6 +85,8 @@ class Executor:
                     calls[-1].run(work)
                 shares = conflicts < _SHARED_TRIES
                 current.commit(self._group.get().append if shares else self.store.append)
+                if self.notifier.is_in_use:
+                    self.notifier.hint()
                 break
             except Conflict:
                 conflicts, backoff = conflicts + 1, backoff or waiting.Backoff()

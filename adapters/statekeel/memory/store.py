@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
+from statekeel.store.forking import fork_safe_mutex
 from statekeel.store.index import Index
 from statekeel.store.indexed import IndexedReader, within_a_page
 from statekeel.store.interface import SNAPSHOTS_KEPT, Append, Reader, check_wake, new_identity
-from statekeel.store.interrupts import Arguments, Mutex
+from statekeel.store.interrupts import Arguments
 from statekeel.store.records import Head, Key, Snapshot
 from statekeel.store.waiting import now_ms
 
@@ -20,7 +21,7 @@ class MemoryStore(IndexedReader[bytes]):
     created = False
 
     def __init__(self) -> None:
-        self._mutex = Mutex()
+        self._mutex = fork_safe_mutex()
         self._index = Index[bytes](new_identity())
         self._snapshots: dict[Key, list[Snapshot]] = {}
 

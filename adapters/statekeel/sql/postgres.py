@@ -9,6 +9,7 @@ from psycopg import errors
 
 from statekeel.sql.postgres_arrays import Array, blobs, flags, names, numbers, texts
 from statekeel.sql.postgres_link import FrozenLink, HostLink, OnLoop, PoolLink, outrun
+from statekeel.sql.postgres_listener import IS_AWAITED, NOTIFY, PostgresListener
 from statekeel.sql.postgres_reader import NAMED, UNHURRIED_SECONDS, PostgresReader
 from statekeel.sql.postgres_server import Server
 from statekeel.sql.postgres_session import Values
@@ -16,6 +17,8 @@ from statekeel.sql.rows import CHECKS, seal
 from statekeel.store.checksums import keyed_checksum, seed, snapshot_checksum
 from statekeel.store.errors import Conflict, StoreError
 from statekeel.store.interface import SNAPSHOTS_KEPT, Append, Reader, check_batch, check_wake
+from statekeel.store.interrupts import Ignoring
+from statekeel.store.listening import Listener
 from statekeel.store.records import NO_WAKE, Head, Snapshot
 
 _SECONDS_A_COMMIT: Final = 0.001
@@ -68,8 +71,11 @@ def _call(function: str, count: int) -> str:
     return f"SELECT statekeel.{function}({', '.join(f'%(p{n})s' for n in range(count))})"
 
 
-_APPEND_ONE: Final = _call("append_one", 19)
-_APPEND: Final = _call("append", 36)
+_HINT: Final = f"CASE WHEN {IS_AWAITED} THEN {NOTIFY} IS NULL END"
+_APPEND_ONE: Final = f"{_call('append_one', 19)}, {_HINT}"
+_APPEND: Final = f"{_call('append', 36)}, {_HINT}"
+# A host's transaction that had notified could no longer be prepared for a two-phase commit.
+_APPEND_WITHIN: Final = f"{_call('append', 36)}, {IS_AWAITED}"
 _KEYS: Final = [f"p{n}" for n in range(36)]
 
 
@@ -108,7 +114,11 @@ class PostgresStore(PostgresReader):
         # host's waits long enough for the server to find a deadlock between two hosts.
         values = _numbered(["30s" if self._is_within else "250ms", *_arrays(batch)])
         seconds = _SECONDS_A_COMMIT * sum([1 + len(each.records) for each in batch])
-        ((stale,),) = self._link.query(_APPEND, values, writes=True, seconds=seconds)
+        query = _APPEND_WITHIN if self._is_within else _APPEND
+        ((stale, is_awaited),) = self._link.query(query, values, writes=True, seconds=seconds)
+        if is_awaited and not stale:
+            with Ignoring(StoreError):
+                self._pool.try_once(f"SELECT {NOTIFY} IS NULL", {})
         if stale and self._is_within:
             ((isolation,),) = self._link.query(
                 "SELECT current_setting('transaction_isolation')", {}
@@ -152,6 +162,9 @@ class PostgresStore(PostgresReader):
     def frozen(self) -> Iterator[Reader]:
         with closing(FrozenLink(self._pool.server)) as link:
             yield PostgresReader(link)
+
+    def listen(self) -> Listener:
+        return PostgresListener(self._pool.server)
 
     def now_ms(self) -> int:
         return self._pool.server.now_ms()

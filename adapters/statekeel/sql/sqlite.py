@@ -1,5 +1,6 @@
 """The default store: one SQLite file, shared by any number of local processes."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Final, cast
@@ -15,6 +16,7 @@ from statekeel.store.checksums import keyed_checksum, seed, snapshot_checksum
 from statekeel.store.errors import Conflict, StoreError, UnknownOutcome
 from statekeel.store.interface import SNAPSHOTS_KEPT, Append, Reader, check_batch, check_wake
 from statekeel.store.interrupts import Ignoring
+from statekeel.store.listening import FileListener, Listener
 from statekeel.store.records import NO_STAMP, Head, Snapshot
 from statekeel.store.waiting import BRIEF_SECONDS, now_ms
 
@@ -124,6 +126,9 @@ class SqliteStore(SqliteReader):
     def frozen(self) -> Iterator[Reader]:
         with closing(SqliteFile(self._file.path, create=False, frozen=True)) as file:
             yield SqliteReader(file)
+
+    def listen(self) -> Listener:
+        return FileListener(f"{os.path.realpath(self._file.path)}-wal")
 
     def now_ms(self) -> int:
         return now_ms()

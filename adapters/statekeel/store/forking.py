@@ -9,15 +9,15 @@ from statekeel.store.interrupts import Mutex
 
 T = TypeVar("T")
 
-_mutexes: Final[WeakKeyDictionary[Mutex, WeakMethod[Callable[[], None]]]] = WeakKeyDictionary()
+_mutexes: Final[WeakKeyDictionary[Mutex, WeakMethod[Callable[[], None]] | None]] = WeakKeyDictionary()
 _registry: Final = Mutex()
 _held: Final[list[Mutex]] = []
 
 
-def fork_safe_mutex(before_fork: Callable[[], None]) -> Mutex:
+def fork_safe_mutex(before_fork: Callable[[], None] | None = None) -> Mutex:
     """A mutex that no other thread holds at a fork. `before_fork`, a method, runs under it."""
     mutex = Mutex()
-    _registry.run(_mutexes.__setitem__, mutex, WeakMethod(before_fork))
+    _registry.run(_mutexes.__setitem__, mutex, WeakMethod(before_fork) if before_fork else None)
     return mutex
 
 
@@ -44,7 +44,7 @@ def _before() -> None:
     for mutex, method in list(_mutexes.items()):
         mutex.lock.acquire()
         _held.append(mutex)
-        if before_fork := method():
+        if method and (before_fork := method()):
             before_fork()
 
 
