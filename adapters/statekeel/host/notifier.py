@@ -80,7 +80,7 @@ class Pace:
 
     def __init__(self) -> None:
         self._signs = deque([-math.inf] * _BUSY_SIGNS, _BUSY_SIGNS)
-        self._hinted, self._growth = -math.inf, 0.0
+        self._hinted, self._growth = -math.inf, 1.0
 
     def is_busy(self, now: float) -> bool:
         return now - self._signs[0] < _BUSY_WITHIN_SECONDS

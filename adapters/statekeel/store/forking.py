@@ -9,7 +9,9 @@ from statekeel.store.interrupts import Mutex
 
 T = TypeVar("T")
 
-_mutexes: Final[WeakKeyDictionary[Mutex, WeakMethod[Callable[[], None]] | None]] = WeakKeyDictionary()
+_mutexes: Final[WeakKeyDictionary[Mutex, WeakMethod[Callable[[], None]] | None]] = (
+    WeakKeyDictionary()
+)
 _registry: Final = Mutex()
 _held: Final[list[Mutex]] = []
 
