@@ -132,6 +132,8 @@ def test_hits_are_reranked_by_importance(memories, chat):
     hits = [(A, 0.9), ("z", 0.8), (C, 0.8), (B, 0.8)]
     expected = [(B, 0.635), ("z", 0.6), (C, 0.6), (A, 0.585)]
     assert memories.rerank(hits) == [(memory, pytest.approx(score)) for memory, score in expected]
+    with pytest.raises(InputError, match="'z' is NaN"):
+        memories.rerank([(A, 0.5), ("z", float("nan"))])
 
 
 def test_recent_days_are_a_query_over_the_history(memories, chat):

@@ -45,6 +45,13 @@ def test_a_correction_is_about_the_memories_with_most_of_its_words(message, abou
     assert could_be_about(message, TEXTS) == about
 
 
+def test_a_number_corrects_one_of_its_own_size_first():
+    texts = {"port": "port 3000", "time": "standup at 9", "name": "Tom"}
+    said = ("no, it's 8080", "no, it's 8", "no, it's 80", "Incorrect, please check again.")
+    found = [could_be_about(each, texts) for each in said]
+    assert found == [("port",), ("time",), ("port", "time"), None]
+
+
 def test_a_memory_without_a_text_is_ruled_out_only_by_a_match():
     texts = {"port": "port eighty", "unknown": None}
     said = ("The port is wrong", "The font is wrong", "no, it's 8080")

@@ -54,6 +54,10 @@ def test_equals_are_ranked_by_id():
     assert [memory for memory, _ in ranked(tallies)] == ["c", "a", "b"]
 
 
+def test_less_importance_lowers_a_negative_similarity_too():
+    assert [reweight(-0.3, importance) for importance in (0, 500_000)] == [-0.6, -0.4]
+
+
 def test_a_similarity_is_halved_at_worst():
     assert [reweight(0.5, importance) for importance in (0, 500_000, 800_000)] == [
         0.25,

@@ -20,6 +20,7 @@ _EMPTY_WORDS: Final = r"""(?xa) \b(?:
     |oh|um+|hm+|well|wait|sorry|please|actually|really|simply|totally|completely|think|what|way
     |wrong|incorrect|mistaken?|outdated|out.of.date|obsolete|stale|old|false|right|correct(?:ion)?|true
     |mixed|backwards?|(?:mis)?remember\w*|said|say|told|meant?|answer|memory|note|info\w*|fix|try
+    |(?:double.|re)?check|look|verify|redo|sure
     )\b
     | 不对|不是|应该|已经|现在|刚才|之前|过时|其实|完全|根本|一下|这个|那个|这条|那条|这样|我们|用户
     | 记忆|笔记|信息|回答|理解|[纠更]正|[搞弄记说写看]?[错反混][了啦]?
@@ -44,8 +45,11 @@ def could_be_about(message: str, texts: Mapping[str, str | None]) -> tuple[str, 
         return tuple(memory for memory, count in shared.items() if count == most)
     if not all(map(str.isdigit, _words(re.sub(_VALUE, " ", message)))):
         return tuple(memory for memory, text in texts.items() if text is None)
-    if any(map(str.isdigit, said)):  # A number corrects a number.
-        return tuple(m for m, text in texts.items() if text is None or re.search(r"\d", text))
+    if lengths := {len(word) for word in said if word.isdigit()}:
+        # A number corrects a number, and most likely one of its own size.
+        held = {m: set(map(len, re.findall(r"\d+", text or ""))) for m, text in texts.items()}
+        fits = {m for m in held if held[m] & lengths} or {m for m in held if held[m]}
+        return tuple(memory for memory, text in texts.items() if text is None or memory in fits)
     return None
 
 

@@ -111,7 +111,12 @@ def ranked(tallies: Mapping[str, Tally]) -> list[tuple[str, Tally]]:
 
 
 def reweight(similarity: float, importance: int) -> float:
-    """`similarity`, times 0.5 + 0.5 * importance."""
+    """`similarity`, times 0.5 + 0.5 * importance.
+
+    A negative one is divided instead, so that less importance never raises a score.
+    """
+    if similarity < 0:
+        return similarity * (2 * ONE) / (ONE + importance)
     return similarity * (ONE + importance) / (2 * ONE)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from inspect import iscoroutinefunction
 from itertools import chain, islice
+from math import isnan
 from typing import Final, TypeVar
 
 from attrs import frozen
@@ -62,7 +63,9 @@ class Memories:
         if not callable(detector):
             raise InputError("detector is a function, which may be async")
         for hook in (known, text_of):
-            if hook is not None and (not callable(hook) or iscoroutinefunction(hook)):
+            if hook is not None and not callable(hook):
+                raise InputError("known and text_of are functions: for a dict, pass its method get")
+            if iscoroutinefunction(hook):
                 raise InputError("known and text_of are plain functions, and can't be async")
         self._db, self._setup = db, Setup(db, detector, known, text_of, window_ms)
         self._tallies = db.repository(evidence.TALLY)
@@ -76,8 +79,13 @@ class Memories:
         return {memory: each.importance / ONE for memory, each in self.tallies(memories).items()}
 
     def rerank(self, hits: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
-        """Each memory and its reweighted similarity, best first. Equals keep their order."""
+        """Each memory and its reweighted similarity, best first. Equals keep their order.
+
+        Raises `InputError` for a similarity that is NaN, which would upset the order of the rest.
+        """
         hits = list(hits)
+        if unordered := [memory for memory, score in hits if isnan(score)]:
+            raise InputError(f"the similarity of {unordered[0]!r} is NaN")
         tallies = self.tallies([memory for memory, _ in hits])
         scored = [(m, evidence.reweight(score, tallies[m].importance)) for m, score in hits]
         return sorted(scored, key=lambda hit: hit[1], reverse=True)
