@@ -216,6 +216,47 @@ def test_the_middleware_respects_an_opt_out_and_needs_a_task_s_name(db):
         agent.invoke({"messages": ["Hello."]})
 
 
+@pytest.mark.parametrize("change", ["opt out", "erase"])
+def test_the_middleware_never_archives_what_it_had_no_consent_to_keep(db, change):
+    from langchain_core.messages import AIMessage
+    from langgraph.checkpoint.memory import InMemorySaver
+
+    from tests.continuity.langchain_agent import CONFIG, agent_of
+
+    task = Continuity(db).task("thread")
+    agent, _ = agent_of(db, InMemorySaver(), [AIMessage(f"Reply {n}.") for n in range(5)])
+    if change == "opt out":
+        task.opt_out()
+    agent.invoke({"messages": ["SECRET"]}, CONFIG)
+    task.enable() if change == "opt out" else task.erase()
+    for text in "abcd":
+        agent.invoke({"messages": [text]}, CONFIG)
+    texts = [task.read(each).text for each in task.state().archive.ids]
+    assert texts[:3] == ["a", "Reply 1.", "b"]
+    assert (task.search("SECRET").status, task.state().archive.gaps) == ("partially_expired", 1)
+
+
+def test_an_attached_text_file_is_read_in_every_framework():
+    from langchain_core import messages as lc
+    from pydantic_ai import BinaryContent
+    from pydantic_ai import messages as m
+
+    data, url = "Y2Fmw6kgMTc=", "data:text/csv;base64,Y2Fmw6kgMTc="
+    file = BinaryContent("café 17".encode(), media_type="text/plain")
+    request = m.ModelRequest([m.UserPromptPart([file])])
+    messages = [
+        request,
+        *json.loads(
+            m.ModelMessagesTypeAdapter.dump_json([m.ModelRequest([m.UserPromptPart([file])])])
+        ),
+        lc.HumanMessage([lc.content.create_file_block(base64=data, mime_type="text/csv")]),
+        {"role": "user", "content": [{"type": "input_file", "file_data": url}]},
+        {"role": "user", "content": [{"type": "file", "file": {"file_data": url}}]},
+    ]
+    assert [archived([each])[0][3] for each in messages] == ["café 17"] * 5
+    assert archived(request, [request]) == [("user", "", False, "café 17")]
+
+
 def test_an_agent_that_dies_just_after_a_summary_loses_nothing(tmp_path):
     def run(part):
         words = [sys.executable, "-m", "tests.continuity.langchain_agent", str(tmp_path), part]

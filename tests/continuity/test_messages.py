@@ -429,7 +429,7 @@ def test_malformed_history_leaves_a_lasting_gap_and_the_rest_is_kept(task, bad):
     assert task.search("missing").status == "partially_expired"
 
 
-@pytest.mark.parametrize("history", [None, "text", user("Not in a list.")])
+@pytest.mark.parametrize("history", [None, "text", b"[]"])
 def test_history_that_is_no_list_is_unavailable(task, history):
-    assert task.archive(history).malformed
+    assert task.archive(history).malformed[0][1].endswith(f"got {type(history).__name__}")
     assert task.search("list").status == "unavailable"

@@ -36,6 +36,7 @@ SAID = [
     "Set maxRetryCount on the HTTPServer",
     "कल काम है",
     "कल कम है",
+    "Łódź ۹۸۷",
 ]
 
 
@@ -67,6 +68,8 @@ def said(task):
         ("theUploads", 4),
         ("काम", 16),
         ("कम", 17),
+        ("lodz", 18),
+        ("987", 18),
         *(
             (each, 6)
             for each in ("NEAR(", '"gamma', "-alpha", "alpha NOT beta", "text:beta", "^beta*")
@@ -375,3 +378,11 @@ def test_one_task_s_damage_does_not_fail_another_s_search(db):
     with pytest.raises(Damaged):
         broken.search("zebra")
     assert sound.search("zebra").status == "available"
+
+
+def test_a_common_word_still_finds_its_records_beside_a_rare_one(task):
+    task.archive([*(assistant(f"retry {n}") for n in range(450)), user("zebra"), user("okay")])
+    assert "okay" in texts(task.search("retry"))
+    found = texts(task.search("zebra retry"))
+    assert found[0] == "zebra"
+    assert sum(text.startswith("retry") for text in found) > 10

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import compress
 from typing import Final, TypeAlias
 
 from statekeel.continuity.state import Archive
@@ -20,7 +21,7 @@ Stem: TypeAlias = tuple[str, bool]
 
 def digest(*parts: str) -> str:
     """128 bits of SHA-256 over the parts, each as its length in UTF-8, a colon, and itself."""
-    encoded = (part.encode() for part in parts)
+    encoded = map(str.encode, parts)
     return sha256(b"".join([b"%d:%b" % (len(each), each) for each in encoded])).hexdigest()[:32]
 
 
@@ -59,9 +60,10 @@ def record_ids(archive: Archive, messages: Sequence[Stem]) -> list[str]:
     if all(identified for _, identified in messages):
         return [each for each, _ in messages]
     held = _messages_of(archive.ids)
-    offset = _alignment(archive, [each[:STEM_CHARS] for each in held], messages)
+    stems = [each[:STEM_CHARS] for each in held]
     ids, given, copies = [], Counter(each for each, _ in messages), Counter[str]()
-    for each in [each for each in held if each[:STEM_CHARS] in given]:
+    offset = len(held) if given.keys().isdisjoint(stems) else _alignment(archive, stems, messages)
+    for each in compress(held, map(given.__contains__, stems)):
         first, _, number = each.partition(".")
         copies[first] = max(copies[first], int(number or 1), 1)
     for position, (each, identified) in enumerate(messages, offset):
@@ -79,7 +81,8 @@ def record_ids(archive: Archive, messages: Sequence[Stem]) -> list[str]:
 
 def _messages_of(ids: Sequence[str]) -> list[str]:
     """One id for each message, however many parts it has."""
-    return list(dict.fromkeys(map(message_of, ids)))
+    has_parts = "-" in "".join(ids)
+    return list(dict.fromkeys(map(message_of, ids)) if has_parts else ids)
 
 
 def _alignment(archive: Archive, held: list[str], messages: Sequence[Stem]) -> int:

@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 from msgspec.structs import replace
 
 from statekeel import continuity, host
-from statekeel.continuity import MACHINE, BatchEvicted, BatchStored, State
+from statekeel.continuity import MACHINE, BatchEvicted, BatchStored, Entry, State
 from statekeel.continuity.deciders.memory import DISABLED
 from statekeel.continuity.identity import digest, is_convincing
 from statekeel.core import Rejected
@@ -86,7 +86,7 @@ class Capturer:
                 data = encoded.setdefault(
                     record.id, encode(replace(record, date=record.date or now))
                 )
-                entry = evolve(entry, digest=digest_of(data))
+                entry = Entry(entry.kind, record.id, digest_of(data), entry.hidden, record.cut > 0)
             entries.append(entry)
         command = continuity.Capture(tuple(entries))
         outcome = batch.execute(MACHINE, task, command, command_id=command_id, retryable=True)

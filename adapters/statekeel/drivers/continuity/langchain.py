@@ -3,6 +3,9 @@
 LangChain tells nobody what a summarisation removes. So the middleware keeps, in the graph's own
 state, the messages that it last saw, and archives those that have gone since. They are checkpointed
 with the rest, and so a crash between the summary and the archiving loses nothing.
+
+A message is archived long after it was said, and consent may have changed in between. So those that
+are in the context while the task is opted out, or when it is erased, are *withheld* for good.
 """
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -26,10 +29,12 @@ with needing_extra("langchain", "the LangChain middleware"):
     from langgraph.typing import ContextT
 
 _SEEN: Final = "continuity_seen"
+_WITHHELD: Final = "continuity_withheld"
 
 
 class _State(AgentState[object]):
     continuity_seen: NotRequired[Annotated[list[AnyMessage], PrivateStateAttr]]
+    continuity_withheld: NotRequired[Annotated[list[str | None], PrivateStateAttr]]
 
 
 _Update: TypeAlias = dict[str, object] | None
@@ -56,9 +61,15 @@ class ContinuityMiddleware(AgentMiddleware[_State, ContextT, object]):
 
     def before_agent(self, state: _State, runtime: object) -> _Update:
         """Enable the task, and take note of the run's first messages."""
-        outcome = self._task().enable(self._limits, unless_opted_out=True)
+        task = self._task()
+        is_erased = task.state().consent == "unasked" and bool(state.get(_SEEN))
+        outcome = task.enable(self._limits, unless_opted_out=True)
         if isinstance(outcome, Rejected) and outcome.code != "opted_out":
             raise InputError(outcome.message)
+        if is_erased:
+            withheld = [*state.get(_WITHHELD, ()), *(message.id for message in state[_SEEN])]
+            rest: _State = {"messages": state["messages"], "continuity_withheld": withheld}
+            return {_SEEN: _archivable(rest), _WITHHELD: withheld}
         return self._archive_departed(state)
 
     def before_model(self, state: _State, runtime: object) -> _Update:
@@ -104,12 +115,19 @@ class ContinuityMiddleware(AgentMiddleware[_State, ContextT, object]):
         return self._tasks.task(str(name))
 
     def _archive_departed(self, state: _State) -> _Update:
-        departed, seen = _departed(state), list(state["messages"])
-        if departed:
-            outcome = self._task().archive(departed)
+        task, present = self._task(), [message.id for message in state["messages"]]
+        stored, withheld = task.state(), set(state.get(_WITHHELD, ()))
+        if not stored.enabled:
+            return {_SEEN: [], _WITHHELD: present}
+        if withheld and not stored.archive.gaps:
+            task.leave_gap()
+        seen = _archivable(state)
+        if departed := _departed(state):
+            outcome = task.archive(departed)
             if not isinstance(outcome, Rejected) and outcome.error:
                 seen = [*departed, *seen]  # The next step tries again.
-        return None if seen == state.get(_SEEN) else {_SEEN: seen}
+        update = {_SEEN: seen, _WITHHELD: [each for each in present if each in withheld]}
+        return {key: value for key, value in update.items() if value != state.get(key)} or None
 
     def _with_notes(self, request: ModelRequest[ContextT]) -> ModelRequest[ContextT]:
         if not (notes := self._task().render_notes()):
@@ -123,10 +141,15 @@ class ContinuityMiddleware(AgentMiddleware[_State, ContextT, object]):
 
     def _tool(self, name: str, description: str, schema: Mapping[str, object]) -> BaseTool:
         def call(runtime: ToolRuntime[object, _State], **arguments: object) -> str:
-            live = [*_departed(runtime.state), *runtime.state["messages"]]
+            live = [*_departed(runtime.state), *_archivable(runtime.state)]
             return self._task().dispatch(name, arguments, live=live)
 
         return StructuredTool(name=name, description=description, args_schema={**schema}, func=call)
+
+
+def _archivable(state: _State) -> list[AnyMessage]:
+    withheld = set(state.get(_WITHHELD, ()))
+    return [message for message in state["messages"] if message.id not in withheld]
 
 
 def _departed(state: _State) -> Sequence[AnyMessage]:

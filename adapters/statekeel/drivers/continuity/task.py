@@ -132,6 +132,10 @@ class Task:
         """Store the messages that a compaction removes. A failure isn't raised: it leaves a gap."""
         return self._capturer.capture(self.name, History(messages))
 
+    def leave_gap(self) -> None:
+        """Record that some history will never reach `archive`, so that searches say so."""
+        self._gaps.leave(self.name, [])
+
     def ids(self, live: Iterable[object]) -> list[str]:
         """The ids of these messages' records, which they keep when they are archived."""
         return list(_live(live).records(self.state(), self._fetch))
@@ -242,6 +246,7 @@ class Task:
     erase_async = on_a_thread(erase)
     branch_async = on_a_thread(branch)
     archive_async = on_a_thread(archive)
+    leave_gap_async = on_a_thread(leave_gap)
     ids_async = on_a_thread(ids)
     note_async = on_a_thread(note)
     render_notes_async = on_a_thread(render_notes)

@@ -4,7 +4,8 @@ Nobody can search it, and one screenshot is longer than a day's conversation.
 """
 
 import re
-from base64 import b64decode
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
 from typing import Final
 
 from statekeel.drivers.continuity.messages.values import Fields
@@ -26,6 +27,7 @@ _SHAPES: Final = b"".join(
     b"x" if re.match(rb"[\w+/\\-]", byte) else b"c" if re.match(_CONTROL.encode(), byte) else b" "
     for byte in (bytes([code]) for code in range(256))
 )
+_TYPE_KEYS: Final = ("mimeType", "mime_type", "media_type", "mediaType")
 _TEXT_TYPE: Final = re.compile(r"text/|json|xml|yaml|javascript")
 
 
@@ -69,13 +71,28 @@ def without_binary(text: str) -> tuple[str, int]:
 
 def payload_key(fields: Fields) -> str | None:
     """Where an object that declares a file has the file's bytes, if it is such an object."""
-    types = (fields.get(key) for key in ("mimeType", "mime_type", "media_type", "mediaType"))
+    types = map(fields.get, _TYPE_KEYS)
     is_file = any(isinstance(each, str) and not _TEXT_TYPE.search(each) for each in types)
     if isinstance(fields.get("blob"), str) and "uri" in fields:
         return "blob"
     if is_file or fields.get("type") == "base64":
         return next((key for key in ("data", "base64", "blob") if fields.get(key)), None)
     return None
+
+
+def text_in_file(fields: Fields) -> str | None:
+    """The text of an attached file, if the file comes with its content and declares it as text."""
+    inner = fields.get("file")  # Chat Completions wraps it.
+    fields = inner if isinstance(inner, Mapping) else fields
+    declared = [fields.get(key) for key in _TYPE_KEYS]
+    content = fields.get("data") or fields.get("base64") or fields.get("file_data")
+    if isinstance(content, str) and content.startswith("data:"):
+        kind, _, content = content.partition(",")
+        declared.append(kind)
+    if not any(isinstance(each, str) and _TEXT_TYPE.search(each) for each in declared):
+        return None
+    content = b64encode(content).decode() if isinstance(content, bytes) else content
+    return decoded(content) if isinstance(content, str) else None
 
 
 def decoded(run: str) -> str | None:

@@ -4,10 +4,11 @@ The two never use one key for different things, so one reader takes both.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
+from msgspec import Struct
 from msgspec.structs import replace
 
 from statekeel.continuity import Entry
@@ -15,7 +16,12 @@ from statekeel.continuity.commands import Kind
 from statekeel.continuity.identity import stem
 from statekeel.continuity.queries import is_kept
 from statekeel.drivers.continuity.messages import responses
-from statekeel.drivers.continuity.messages.binary import decoded, payload_key, without_binary
+from statekeel.drivers.continuity.messages.binary import (
+    decoded,
+    payload_key,
+    text_in_file,
+    without_binary,
+)
 from statekeel.drivers.continuity.messages.values import (
     Fields,
     date_of,
@@ -48,6 +54,8 @@ _is_media: Final = re.compile(
 ).fullmatch
 _TEXT_PARTS: Final = ("text", "input_text", "output_text", "refusal", "text-plain")
 _CONTENT: Final = frozenset(("content", "tool_calls", "function_call", "refusal", "audio"))
+_BEYOND_TEXT: Final = (_CONTENT - {"content"}) | {"reasoning", "reasoning_content"}
+_UNDERSTOOD: Final = _CONTENT | {"role", "id", "name", "tool_call_id"}
 # Other formats have a role and content too, and keep more of the message under keys like these.
 _is_foreign: Final = re.compile(
     r"(?i)tool_?(call|invocation|res|use)|function_?(call|res)|^parts$"
@@ -57,8 +65,7 @@ _NAME_CHARS: Final = 64
 _NO_ID: Final = "__fake_id__"  # The Agents SDK gives this to every item of some models.
 
 
-@frozen
-class Piece:
+class Piece(Struct, frozen=True, gc=False):
     entry: Entry
     record: Record | None = None
     identified: bool = False
@@ -94,11 +101,13 @@ class Reader:
             return
         if _CONTENT.isdisjoint(fields):
             raise ValueError("it has no content, or its format is unknown")
-        for key in fields.keys() - _CONTENT:
+        for key in fields.keys() - _UNDERSTOOD:
             if fields[key] and isinstance(fields[key], list | dict) and _is_foreign(str(key)):
                 self.problem = f"it has a field of an unknown format, {key!r:.40}"
         if role == "tool":
             self._result(fields, fields.get("tool_call_id"))
+        elif isinstance(content := fields.get("content"), str) and _BEYOND_TEXT.isdisjoint(fields):
+            self._say(self._readable(content))  # Most messages are no more than this.
         else:
             self._speech(fields)
 
@@ -125,11 +134,15 @@ class Reader:
         said = [*map(self._readable, said)]
         said += [line for _, name, line in calls if name not in RECALL_TOOLS]
         echoes = [line for _, name, line in calls if name in RECALL_TOOLS]
-        if text := "\n".join(filter(None, said + echoes)):
-            name, echo = string(self._fields.get("name")), len("\n".join(echoes))
-            tools = tuple((id_, tool[:_NAME_CHARS]) for id_, tool, _ in calls if id_)
+        text = "\n".join(filter(None, said + echoes))
+        self._say(text, len("\n".join(echoes)), [(id_, tool) for id_, tool, _ in calls])
+
+    def _say(self, text: str, echo: int = 0, calls: Sequence[tuple[str, str]] = ()) -> None:
+        if text:
+            name = string(self._fields.get("name"))
+            tools = tuple([(id_, tool[:_NAME_CHARS]) for id_, tool in calls if id_])
             record = Record("", self._role, text, name, echo=echo, calls=tools)
-            self._keep(record, [id_ for id_, _, _ in calls])
+            self._keep(record, [id_ for id_, _ in calls])
 
     def _call(self, id_: object, call: Fields) -> None:
         key = next((key for key in _ARGUMENTS if key in call), None)
@@ -177,6 +190,8 @@ class Reader:
                 self._drop(_UNSAID[kind])
             elif isinstance(text, str) and _is_media(kind):
                 yield text
+            elif (document := text_in_file(block)) is not None:
+                yield document
             elif _is_media(kind) or payload_key(block) or isinstance(each, bytes):
                 self._drop("media")
             elif kind in ("resource", "resource_link", "text-plain"):
@@ -200,7 +215,8 @@ class Reader:
         elif any(payload_key(each) for each in block.values() if isinstance(each, Mapping)):
             self._drop("media")
         else:
-            self.problem = f"its content has a part of unknown type {kind!r:.40}"
+            which = f"of unknown type {kind!r:.40}" if "type" in block else "that has no type"
+            self.problem = f"its content has a part {which}"
 
     def _legible(self, value: object, *, is_served: bool = False) -> object:
         """A tool's data, less its files. What a provider serves also loses ciphertext and nulls."""
@@ -229,7 +245,8 @@ class Reader:
 
     def _readable(self, text: str) -> str:
         text, runs = without_binary(string(text))
-        self.pieces += [Piece(Entry("media"))] * runs
+        for _ in range(runs):
+            self._drop("media")
         return text
 
     def _drop(self, kind: Kind) -> None:

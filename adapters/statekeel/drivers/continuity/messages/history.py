@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import Final
 
-from attrs import evolve
 from msgspec.structs import replace
 
 from statekeel.continuity import Entry, State
 from statekeel.continuity.identity import Stem, part_id, record_ids
 from statekeel.drivers.continuity.messages import langchain, pydantic_ai, responses
 from statekeel.drivers.continuity.messages.chat import RECALL_TOOLS, Piece, Reader
-from statekeel.drivers.continuity.messages.values import Fields, fields_of
+from statekeel.drivers.continuity.messages.values import Fields, fields_of, plain
 from statekeel.drivers.continuity.records import Fetch, Record, tool_names
 
 MAX_PARTS: Final = 256
@@ -27,8 +26,12 @@ class History:
         self.malformed: list[tuple[int, str]] = []
         """The position of each such message, from 0, and what is wrong with it."""
         tools: dict[str, str] = {}
-        is_list = isinstance(messages, Iterable) and not isinstance(messages, str | bytes | Mapping)
-        for position, message in enumerate(messages if is_list else [None]):
+        if isinstance(plain(messages), Mapping):  # It is one message.
+            messages = [messages]
+        elif isinstance(messages, str | bytes) or not isinstance(messages, Iterable):
+            self._refuse(0, f"expected a list of messages, and got {type(messages).__name__}")
+            return
+        for position, message in enumerate(messages):
             reader = Reader(tools, self._pieces)
             try:
                 for chat in _as_chat(message):
@@ -38,8 +41,7 @@ class History:
             except RecursionError:
                 reader.problem = "it is nested too deeply"
             if reader.problem:
-                self._pieces.append(Piece(Entry("malformed")))
-                self.malformed.append((position, reader.problem))
+                self._refuse(position, reader.problem)
 
     @property
     def entries(self) -> list[Entry]:
@@ -52,7 +54,7 @@ class History:
         return [(piece.entry.id, piece.identified) for piece in self._pieces if piece.record]
 
     def place(self, state: State, fetch: Fetch) -> Iterator[tuple[Entry, Record | None]]:
-        """The entries and records, with their ids in this task, and split to fit its limit."""
+        """Each entry as it was read, and its records: with their ids here, and split to fit."""
         ids = iter(record_ids(state.archive, self.stems))
         names = tool_names(state, {each.orphan_of for each in self._pieces} - {""}, fetch)
         for piece in self._pieces:
@@ -62,10 +64,14 @@ class History:
             if name := names.get(piece.orphan_of):
                 record = replace(record, name=name, echo=len(record.text) * (name in RECALL_TOOLS))
             for part in _parts(replace(record, id=next(ids)), state.limits.record_chars):
-                yield evolve(piece.entry, id=part.id, cut=part.cut > 0), part
+                yield piece.entry, part
 
     def records(self, state: State, fetch: Fetch) -> dict[str, Record]:
         return {record.id: record for _, record in self.place(state, fetch) if record}
+
+    def _refuse(self, position: int, problem: str) -> None:
+        self._pieces.append(Piece(Entry("malformed")))
+        self.malformed.append((position, problem))
 
 
 def _as_chat(message: object) -> list[Fields]:

@@ -59,7 +59,7 @@ def _content(content: object) -> list[object]:
     for each in map(plain, items_of(content)):
         fields = each if isinstance(each, Mapping) else {}
         if fields.get("kind") in _FILES and fields.keys() & {"data", "url", "file_id"}:
-            found.append({"type": "file"})
+            found.append({**fields, "type": "file"} if "data" in fields else {"type": "file"})
         elif fields.get("kind") in ("text-content", "structured-content"):
             found.append(fields.get("content"))
         elif fields.get("kind") != "cache-point":

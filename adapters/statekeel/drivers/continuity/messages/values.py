@@ -11,12 +11,15 @@ Fields: TypeAlias = Mapping[object, object]
 
 # By its opening and not by parsing it, since hosts cut long results, or print a Python dict.
 _is_json: Final = re.compile(r"""\s*+(?:[\[{][\s\[{\d,.-]*+["']|"(?:[^"\\\n]|\\.)*+"\s*\Z)""").match
+_ALREADY_PLAIN: Final = frozenset((str, dict, list))
 _ESCAPES: Final = re.compile(r"\\\\|((?:\\[nrt]|\\u[0-9a-fA-F]{4})++)")
 _COLOURS: Final = re.compile(r"\x1b\[[0-9;?]*+[A-Za-z]")
 
 
 def plain(value: object) -> object:
     """The SDKs return pydantic models and dataclasses, and hosts keep those as they are."""
+    if type(value) in _ALREADY_PLAIN:
+        return value
     if callable(dump := getattr(value, "model_dump", None)):
         return dump()
     if is_dataclass(value) and not isinstance(value, type):
@@ -25,7 +28,7 @@ def plain(value: object) -> object:
 
 
 def fields_of(value: object) -> Fields:
-    if not isinstance(found := plain(value), Mapping):
+    if not isinstance(found := plain(value), dict | Mapping):  # A dict is the quicker to check.
         raise TypeError(f"expected an object, and got {type(value).__name__}")
     return found
 
@@ -40,7 +43,9 @@ def string(value: object) -> str:
         return ""
     if not isinstance(value, str):
         value = json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)
-    return value.encode(errors="replace").decode()
+    return (
+        value if value.isascii() and type(value) is str else value.encode(errors="replace").decode()
+    )
 
 
 def unescaped(text: str) -> str:
@@ -52,6 +57,8 @@ def unescaped(text: str) -> str:
 
 def date_of(timestamp: object) -> str:
     """To the minute, in the zone it was given in. A message is worth keeping without one."""
+    if timestamp is None:
+        return ""
     try:
         if isinstance(timestamp, int | float):
             timestamp = datetime.fromtimestamp(timestamp / (1000 if timestamp > 1e11 else 1), UTC)

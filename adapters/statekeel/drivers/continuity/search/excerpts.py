@@ -63,9 +63,11 @@ def around_match(record: Record, chars: int, query: Query, stems_of: Split) -> E
     terms = terms if any(terms) else [[text.find(word)] for word in words if word in text]
 
     def company(centre: int) -> float:
-        # A term that is all over the record says less about where to look.
-        near = (s for s in (*exact, *terms) if any(abs(at - centre) < chars // 2 for at in s))
-        return sum(1 + 1 / len(spots) for spots in near)
+        total, start, end = 0.0, centre - chars // 2 + 1, centre + chars // 2
+        for spots in (*exact, *terms):
+            if bisect_left(spots, start) < bisect_left(spots, end):
+                total += 1 + 1 / len(spots)  # A term that is all over the record says less.
+        return total
 
     anchors = [at for spots in (exact if any(exact) else terms) for at in spots]
     centre = max(anchors, key=company, default=0)

@@ -1,7 +1,6 @@
 """From a ranking to a short list of hits, each with its excerpt and what that costs."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from heapq import nlargest
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from math import ceil
 from typing import Final, NamedTuple
 
@@ -12,9 +11,8 @@ from statekeel.continuity.state import MAX_HITS
 from statekeel.drivers.continuity.prompt import render_hit
 from statekeel.drivers.continuity.records import Record
 from statekeel.drivers.continuity.search.excerpts import Excerpt, around_match
-from statekeel.drivers.continuity.search.scripts import indexable
 from statekeel.drivers.continuity.search.terms import Query, Split
-from statekeel.drivers.continuity.search.variety import Groups, Statement, statement_of
+from statekeel.drivers.continuity.search.variety import Groups, Wording, statement_of
 
 _EXCERPT_CHARS: Final = (600, 300, 150, 75)
 _DEPTH: Final = 2  # Each list goes on until it could fill the budget this many times.
@@ -36,6 +34,7 @@ class Hits:
     numbers: Mapping[str, int]
     query: Query
     stems_of: Split
+    wording_of: Callable[[str], Wording]
     tokens: int
     count_tokens: Callable[[str], float]
     shown: dict[str, Shown] = Factory(dict)
@@ -53,17 +52,18 @@ class Hits:
 
     def _varied(self, ranking: Sequence[int]) -> list[int]:
         groups, room = Groups(), self.tokens * _DEPTH
-        for positions in (ranking[:_COMPARED], sorted(ranking[_COMPARED:])[: -_COMPARED - 1 : -1]):
-            for position in positions:
-                if groups.add(position, self._statement(position)):
-                    room -= min(self._hit(position).tokens, self.tokens)
-                if room <= 0:
-                    return groups.order()
+        terms = frozenset(self.query.terms)
+        for position in _compared(ranking):
+            wording = self.wording_of(self._excerpt(position, _EXCERPT_CHARS[0]).text)
+            if groups.add(position, statement_of(self.records[position], wording, terms)):
+                room -= min(self._hit(position).tokens, self.tokens)
+            if room <= 0:
+                break
         return groups.order()
 
     def _with_the_user(self, order: list[int], strong: Collection[int]) -> list[int]:
         """One instruction outweighs any number of the agent's own attempts, however they differ."""
-        latest = nlargest(len(_USER_PLACES), filter(self._is_the_user_s, strong))
+        latest = filter(self._is_the_user_s, sorted(strong, reverse=True))
         for count, (place, position) in enumerate(zip(_USER_PLACES, latest, strict=False), 1):
             top = order[: place + 1]
             if position not in top and sum(map(self._is_the_user_s, top)) <= count:
@@ -82,10 +82,6 @@ class Hits:
             self._excerpts[position] = around_match(record, chars, self.query, self.stems_of)
         return self._excerpts[position]
 
-    def _statement(self, position: int) -> Statement:
-        stems = self.stems_of(indexable(self._excerpt(position, _EXCERPT_CHARS[0]).text))
-        return statement_of(self.records[position], stems, self.query.terms)
-
     def _hit(self, position: int) -> Hit:
         if position not in self._hits:
             id_ = self.records[position].id
@@ -98,3 +94,8 @@ class Hits:
                     break
             self.shown[id_], self._hits[position] = Shown(excerpt, json), Hit(id_, cost)
         return self._hits[position]
+
+
+def _compared(ranking: Sequence[int]) -> Iterator[int]:
+    yield from ranking[:_COMPARED]
+    yield from sorted(ranking[_COMPARED:], reverse=True)[:_COMPARED]

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING, Final
 
@@ -11,19 +12,26 @@ from statekeel.continuity.identity import numbers_of
 from statekeel.drivers.continuity.records import Fetch, Record, load
 from statekeel.drivers.continuity.search.hits import Hits, Shown
 from statekeel.drivers.continuity.search.ranking import Ranker
+from statekeel.drivers.continuity.search.scripts import indexable
 from statekeel.drivers.continuity.search.terms import Query
+from statekeel.drivers.continuity.search.variety import wording_of
 from statekeel.store import StoreError
 
 if TYPE_CHECKING:
     from statekeel.drivers.continuity.search.dense import Vectors
 
 _logger: Final = logging.getLogger("statekeel")
+_WORDINGS_KEPT: Final = 512
 
 
 class Index:
     def __init__(self, vectors: "Vectors | None") -> None:
         self.lock = Lock()
         self._ranker, self._vectors = Ranker(), vectors
+        stems = self._ranker.keywords.stems
+        self._wording_of = lru_cache(_WORDINGS_KEPT)(
+            lambda text: wording_of(stems(indexable(text)))
+        )
         # By digest, which no other text has, even in a task that is erased and begun again.
         self._batches: dict[str, list[Record]] = {}
         self._live: Mapping[str, Record] = {}
@@ -52,6 +60,7 @@ class Index:
             digests = {batch.digest for batch in self._ledger}
             self._hold({d: each for d, each in self._batches.items() if d in digests}, live)
             self._ranker.keywords.purge()
+            self._wording_of.cache_clear()
 
     def is_of(self, state: State) -> bool:
         """Not if the task has opted out, or has been erased, whether or not it was begun again."""
@@ -65,9 +74,8 @@ class Index:
     ) -> tuple[Recall, dict[str, Shown]]:
         """The rankings for the kernel to pack, and how each record in them would be shown."""
         query, records = self._ranker.keywords.parse(text), self._ranker.records
-        hits = Hits(
-            records, self._numbers, query, self._ranker.keywords.stems, tokens, count_tokens
-        )
+        stems = cache(self._ranker.keywords.stems)  # A log has the same few words over and over.
+        hits = Hits(records, self._numbers, query, stems, self._wording_of, tokens, count_tokens)
         ranking, strong = self._ranker.rank(query)
         # A query that names a speaker or a tool has said whose words it wants.
         keyword = hits.shortlist(ranking, () if self._ranker.named(query) else strong)

@@ -60,8 +60,8 @@ class Keywords:
     def stems(self, text: str) -> Sequence[str]:
         return _tokens(self._stems, text)
 
-    def scores(self, phrase: str) -> dict[int, float]:
-        return dict(self._match("rowid - :first, -bm25(records)", phrase))
+    def scores(self, phrase: str) -> list[tuple[int, float]]:
+        return list(self._match("rowid - :first, -bm25(records)", phrase))
 
     def holders(self, phrase: str) -> list[int]:
         return [position for (position,) in self._match("rowid - :first", phrase)]
@@ -77,5 +77,6 @@ class Keywords:
 
 
 def _tokens(tokenizer: apsw.FTS5Tokenizer, text: str) -> list[str]:
-    tokens = tokenizer(text.encode(), apsw.FTS5_TOKENIZE_QUERY, None)
-    return [str(token[-1]) for token in tokens]
+    reason = apsw.FTS5_TOKENIZE_QUERY
+    tokens = tokenizer(text.encode(), reason, None, include_offsets=False, include_colocated=False)
+    return [*map(str, tokens)]

@@ -6,10 +6,11 @@ not the sum, means that for any one term no neighbour can pass the record that h
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import takewhile
 from math import log
+from operator import add
 from typing import Final
 
 from statekeel.drivers.continuity.records import Record
@@ -18,10 +19,14 @@ from statekeel.drivers.continuity.search.scripts import searchable
 from statekeel.drivers.continuity.search.terms import Query
 
 # These were tuned on three conversations. docs/continuity.md has the method.
-_SHARES: Final = ((1, 0.7), (2, 0.5), (-1, 0.5), (-2, 0.3))
+_SHARES: Final = (0.3, 0.5, 0.7, 0.5)  # For the two records before a match, and the two after it.
 _NAMED: Final = 2.0
 _STRONG: Final = 0.3  # Of the best score. A reply to a good match has at least this.
 _LEAST_WEIGHT: Final = 1e-6  # As FTS5 gives a term that half the records have.
+# A term is *common* if more records than this have it, and several times as many as have the
+# query's rarest term. Much of the history is near one of them, so its neighbours get no share.
+_COMMON_RECORDS: Final = 400
+_COMMON_TIMES: Final = 4
 
 
 class Ranker:
@@ -52,20 +57,18 @@ class Ranker:
     def dated(self, pattern: str) -> list[int]:
         return [at for day, each in self._days.items() if re.match(pattern, day) for at in each]
 
-    def rank(self, query: Query) -> tuple[list[int], set[int]]:
+    def rank(self, query: Query) -> tuple[list[int], list[int]]:
         """The ranking, and those in it that match nearly as well as the best."""
         size = len(self.records)
-        scores = [0.0] * (size + 2)  # What spills over either end lands in the last two.
-        for word in self._telling(query):
-            own = self.keywords.scores(word)
-            best = own.copy()
-            known = best.get
-            for distance, share in _SHARES:
-                for position, score in own.items():
-                    if score * share > known(position + distance, 0.0):
-                        best[position + distance] = score * share
-            for position, score in best.items():
-                scores[position] += score
+        scores = [0.0] * size
+        matches = [*filter(None, map(self.keywords.scores, self._telling(query)))]
+        common = max(_COMMON_RECORDS, _COMMON_TIMES * min(map(len, matches), default=0))
+        for own in matches:
+            if len(own) <= common:
+                scores = [*map(add, scores, _shared(own, size))]
+            else:
+                for position, score in own:
+                    scores[position] += score
         for pattern in query.dates:
             dated = self.dated(pattern)
             weight = max(log((size - len(dated) + 0.5) / (len(dated) + 0.5)), _LEAST_WEIGHT)
@@ -78,7 +81,7 @@ class Ranker:
         found = [at for at in range(size - 1, -1, -1) if scores[at] or at in held]
         found.sort(key=scores.__getitem__, reverse=True)
         least = _STRONG * scores[found[0]] if found else 0.0
-        strong = set(takewhile(lambda at: scores[at] >= least, found))
+        strong = found[: bisect_left(found, True, key=lambda at: scores[at] < least)]
         if held:
             found.sort(key=lambda at: held.get(at, 0), reverse=True)
         return found, strong
@@ -97,6 +100,25 @@ class Ranker:
             for position in self.keywords.holders(identifier.text)
             if identifier.exactly.search(self.records[position].searchable.lower())
         )
+
+
+def _shared(matches: Sequence[tuple[int, float]], size: int) -> list[float]:
+    """For each position, the best of its own score for a term and its shares of its neighbours'."""
+    best = [0.0] * (size + 2)  # What spills over either end lands in the last two.
+    far_before, before, after, far_after = _SHARES
+    # This is the hottest loop of a search, and so it is written out.
+    for at, score in matches:
+        if (share := score * far_before) > best[at - 2]:
+            best[at - 2] = share
+        if (share := score * before) > best[at - 1]:
+            best[at - 1] = share
+        if score > best[at]:
+            best[at] = score
+        if (share := score * after) > best[at + 1]:
+            best[at + 1] = share
+        if (share := score * far_after) > best[at + 2]:
+            best[at + 2] = share
+    return best
 
 
 def _text(record: Record) -> str:

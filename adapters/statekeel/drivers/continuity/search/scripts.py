@@ -1,11 +1,11 @@
 """Text in any script, as the index sees it. Unicode's own properties say how each is written."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
+from operator import add
 from typing import TYPE_CHECKING, Final
-from unicodedata import normalize
+from unicodedata import decimal, normalize
 
 if TYPE_CHECKING:
     import regex
@@ -20,12 +20,19 @@ _OPTIONAL_MARKS: Final = (
     r"(?V1)[\p{Mn}&&[\p{scx=Latn}\p{scx=Grek}\p{scx=Cyrl}\p{scx=Arab}\p{scx=Hebr}\p{scx=Syrc}]]"
     r"|[\p{Default_Ignorable_Code_Point}\N{ARABIC TATWEEL}--\N{ZERO WIDTH SPACE}]"
 )
-# Arabic and Persian keyboards have different letters for these.
-_ARABIC: Final = str.maketrans("\u0671\u0649\u06cc\u06a9\u0629", "\u0627\u064a\u064a\u0643\u0647")
+_SAME_LETTERS: Final = {
+    # Arabic and Persian keyboards have different letters for these.
+    **dict(zip("\u0671\u0649\u06cc\u06a9\u0629", "\u0627\u064a\u064a\u0643\u0647", strict=True)),
+    # Unicode takes a stroke, or the lack of a dot, for a part of the letter and not for a mark.
+    **dict(zip("łøđħ\N{LATIN SMALL LETTER DOTLESS I}", "lodhi", strict=True)),
+}
+_RESPELT: Final = re.compile(rf"[{''.join(_SAME_LETTERS)}]|[^\D0-9]")
 # SQLite's tables are older than most emoji, and would take one for a letter of the word beside it.
 _SYMBOLS: Final = r"\p{So}|\p{Sk}|\p{Cn}|\N{ZERO WIDTH SPACE}"
 _WORD_ALONE: Final = r"\p{Han}|\p{Hangul}"
 _CHARACTER: Final = r"\X"
+# In the common Chinese characters, kana and Korean syllables, each code point is a character.
+_has_no_clusters: Final = re.compile(r"[\u3041-\u3096\u30a1-\u9fff\uac00-\ud7a3]+").fullmatch
 # Normalising is quadratic in a run of combining marks, so it is done in short stretches.
 _NOT_ASCII: Final = re.compile(r"[^\0-\x7f]{1,256}")
 _HUMP: Final = re.compile(r"[a-z0-9](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2})")
@@ -51,13 +58,13 @@ def indexable(text: str) -> str:
     text = _with_humps_split(text)
     if text.isascii():
         return text
-    return _with_runs(folded(text), lambda run: _spaced(_units(run, every_character=True)))
+    return _with_runs(folded(text), lambda run: _units(run, every_character=True))
 
 
 def searchable(query: str) -> str:
     """As `indexable`, but without the single characters that mean nothing alone."""
     text = folded(_with_humps_split(query))
-    return _with_runs(text, lambda run: _spaced(_units(run, every_character=False)))
+    return _with_runs(text, lambda run: _units(run, every_character=False))
 
 
 def is_unspaced(character: str) -> bool:
@@ -84,7 +91,12 @@ def _pattern(source: str) -> "regex.Pattern[str]":
 def _fold(run: re.Match[str]) -> str:
     spelt_out = normalize("NFKD", _pattern(_SYMBOLS).sub(" ", run[0]).casefold())
     bare = _pattern(_OPTIONAL_MARKS).sub("", spelt_out)
-    return normalize("NFC", bare).translate(_ARABIC)
+    return _RESPELT.sub(_respelt, normalize("NFC", bare))
+
+
+def _respelt(found: re.Match[str]) -> str:
+    """The usual form of a letter, or the ASCII form of another script's digit."""
+    return _SAME_LETTERS.get(found[0]) or str(decimal(found[0]))
 
 
 def _with_humps_split(text: str) -> str:
@@ -98,12 +110,8 @@ def _with_humps_split(text: str) -> str:
     return f"{text} " + _HUMP.sub(r"\g<0> ", humped.decode())
 
 
-def _units(run: str, *, every_character: bool) -> Iterator[str]:
-    characters = _pattern(_CHARACTER).findall(run)
-    yield from map("".join, pairwise(characters))
+def _units(run: str, *, every_character: bool) -> str:
+    characters = run if _has_no_clusters(run) else _pattern(_CHARACTER).findall(run)
     is_alone = every_character or len(characters) == 1
-    yield from characters if is_alone else filter(_pattern(_WORD_ALONE).match, characters)
-
-
-def _spaced(units: Iterator[str]) -> str:
-    return f" {' '.join(units)} "
+    singles = characters if is_alone else filter(_pattern(_WORD_ALONE).match, characters)
+    return " ".join(["", *map(add, characters, characters[1:]), *singles, ""])

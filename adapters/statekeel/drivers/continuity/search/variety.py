@@ -9,8 +9,8 @@ latest, and then the most unusual. The rest are *repeats*, and come last.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Sequence
-from itertools import takewhile
+from collections.abc import Hashable, Sequence
+from itertools import compress, count, islice, takewhile
 from typing import Final, NamedTuple
 
 from attrs import Factory, define
@@ -20,6 +20,8 @@ from statekeel.drivers.continuity.records import Record
 _ALIKE: Final = 0.6  # The share of their words that two records of a group have in common.
 _INTERVAL: Final = 2  # How many other groups get a place between two variants.
 _VALUE_WITHIN: Final = 3  # Words after a term of the query, as in "batch size is now 17".
+_MATCHES_READ: Final = 8
+_NO_NUMBER: Final[tuple[str, ...]] = ()
 
 
 class Statement(NamedTuple):
@@ -35,16 +37,32 @@ class Statement(NamedTuple):
     variant: Hashable
 
 
-def statement_of(record: Record, stems: Sequence[str], query: Collection[str]) -> Statement:
+class Wording(NamedTuple):
+    """What can be told of an excerpt without the query, and so can be kept between searches."""
+
+    stems: Sequence[str]
+    words: frozenset[str]
+    numbers: Sequence[int]
+    """Their places in `stems`."""
+
+
+def wording_of(stems: Sequence[str]) -> Wording:
     words = frozenset(filter(str.isalpha, stems))
-    matches = [at for at, stem in enumerate(stems) if stem in query]
     numbers = [at for at, stem in enumerate(stems) if stem not in words and _is_number(stem)]
-    after = (n for m in matches[:8] for n in numbers if 0 < n - m <= _VALUE_WITHIN)
-    value = _number_at(stems, next(after, None))
-    nearest = min(numbers, key=lambda at: abs(at - matches[0]) if matches else at, default=None)
-    variant = (words, value or _number_at(stems, nearest), record.date[:10], record.failed)
-    terms = frozenset(stems[at] for at in matches)
-    return Statement(terms, value, (record.role, record.name), words, variant)
+    return Wording(stems, words, numbers)
+
+
+def statement_of(record: Record, wording: Wording, query: frozenset[str]) -> Statement:
+    stems, words, numbers = wording
+    value = number = _NO_NUMBER
+    if numbers:
+        matches = list(islice(compress(count(), map(query.__contains__, stems)), _MATCHES_READ))
+        after = (n for m in matches for n in numbers if 0 < n - m <= _VALUE_WITHIN)
+        value = _number_at(stems, next(after, None))
+        first = matches[0] if matches else 0
+        number = value or _number_at(stems, min(numbers, key=lambda at: abs(at - first)))
+    variant = (words, number, record.date[:10], record.failed)
+    return Statement(query.intersection(stems), value, (record.role, record.name), words, variant)
 
 
 @define
@@ -55,6 +73,8 @@ class _Group:
 
     def by_interest(self) -> list[int]:
         """The others: the latest, and then those whose wording the fewest share."""
+        if len(self.others) < 2:
+            return list(self.others)
         shared = Counter(each.words for each in (self.statement, *self.others.values()))
         latest = max(self.others, default=0)
         return sorted(
@@ -63,8 +83,6 @@ class _Group:
 
     def takes(self, other: Statement) -> bool:
         own = self.statement
-        if own.speaker != other.speaker:
-            return False
         if own.value and own.value == other.value:
             return True
         shared = len(own.words & other.words)
@@ -76,14 +94,15 @@ class Groups:
 
     def __init__(self) -> None:
         self._groups: list[_Group] = []
-        self._by_terms = defaultdict[frozenset[str], list[_Group]](list)
+        self._by_terms_and_speaker = defaultdict[Hashable, list[_Group]](list)
 
     def add(self, position: int, statement: Statement) -> bool:
         """Tells whether the record began a new group."""
-        candidates = self._by_terms[statement.terms]
-        if group := next((each for each in candidates if each.takes(statement)), None):
-            group.others[position] = statement
-            return False
+        candidates = self._by_terms_and_speaker[statement.terms, statement.speaker]
+        for group in candidates:
+            if group.takes(statement):
+                group.others[position] = statement
+                return False
         candidates.append(_Group(position, statement))
         self._groups.append(candidates[-1])
         return True
@@ -109,4 +128,4 @@ def _is_number(stem: str) -> bool:
 
 def _number_at(stems: Sequence[str], at: int | None) -> tuple[str, ...]:
     """The index cuts `0.001` and `1.2.3` into several stems."""
-    return () if at is None else tuple(takewhile(_is_number, stems[at : at + 3]))
+    return _NO_NUMBER if at is None else tuple(takewhile(_is_number, stems[at : at + 3]))
