@@ -204,6 +204,19 @@ def test_a_timer_fires_and_a_send_is_replied_to():
     assert replies == [Go("done"), Go("failed")]
 
 
+def test_a_stream_receives_only_its_own_machine_s_commands():
+    def receive(command):
+        send = Send("reserve", STOCK, "tea", command, replied=None)
+        return Agenda.of(STOCK, STOCK.initial, {}).receive(send, at(0))
+
+    move, outcome = receive(Reserve(7))
+    assert (move.events, move.agenda.state.held) == (outcome.events, 7)
+    move, outcome = receive(Reserve(101))
+    assert (move.events, outcome.code) == ((), "sold_out")
+    with pytest.raises(DefinitionError, match="'reserve' sends Note"):
+        receive(Note("x"))
+
+
 @pytest.mark.parametrize(
     ("command", "rule"), [(Note("x"), "due_ends"), (Quote(0), "due_is_accepted")]
 )

@@ -174,6 +174,11 @@ class Draft(Generic[S, C, E]):
             wake,
         )
 
+    def identity(self) -> tuple[int, int]:
+        """The stream's life and stamp, once the append has landed."""
+        stamp = self.records[-1].stamp if self.records else self.base.stamp
+        return self.base.life or stamp, stamp
+
     def view(self) -> View[S]:
         """The stream as it will be once the append has landed."""
         base, agenda = self.base, self._agenda

@@ -1,6 +1,6 @@
 """A worker's hold on one stream of a batch. The kernel decides each move, and this records it."""
 
-from typing import Generic
+from typing import Any, Generic, TypeAlias
 
 from attrs import define
 
@@ -30,3 +30,6 @@ class Editor(Generic[S, C, E]):
         if move.events:
             machine = self.draft.loader.machine.name
             self._outcomes.append((machine, type(move.command).__name__, "committed"))
+
+
+AnyEditor: TypeAlias = Editor[Any, Any, Any]

@@ -3,8 +3,8 @@
 The worker and the checkers both act through an `Agenda`, so what is searched is what runs.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Final, Generic, TypeGuard
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Final, Generic, TypeAlias, TypeGuard
 
 from attrs import define
 
@@ -59,6 +59,8 @@ class Move(Generic[S, C, E]):
     changes: list[JobState]
     command: C | None = None
     events: tuple[E, ...] = ()
+    failed: Failed | None = None
+    """Why, if it records a failed attempt."""
 
 
 @define
@@ -193,10 +195,17 @@ class Agenda(Generic[S, C, E]):
             raise Violation("due_is_accepted", statement, self.state, command, ())
         return made
 
-    def conclude(self, work: Claimable[object], ending: object, moment: Moment) -> Move[S, C, E]:
+    def conclude(
+        self,
+        work: Claimable[object],
+        ending: object,
+        moment: Moment,
+        clean: Callable[[str], str] = str,
+    ) -> Move[S, C, E]:
         """Records how an attempt ended: `Failed`, `Released`, or with the handler's result.
 
         A result that the machine refuses is a failure, though the handler may have done its work.
+        `clean` makes the reason for that fit to be stored.
         """
         if isinstance(ending, Released):
             return self.insist(work.key, work.release(ending, moment.at_ms), moment)
@@ -205,8 +214,10 @@ class Agenda(Generic[S, C, E]):
             if not isinstance(made, Rejected):
                 return made
             reason = f"the result was rejected as {made.code}: {made.message}"
-            ending = Failed("invalid_output", reason, in_doubt=True)
-        return self.insist(work.key, work.fail(ending, moment.at_ms), moment)
+            ending = Failed("invalid_output", clean(reason), in_doubt=True)
+        move = self.insist(work.key, work.fail(ending, moment.at_ms), moment)
+        move.failed = ending
+        return move
 
     def lapse(self, work: Claimable[object], moment: Moment) -> Move[S, C, E]:
         """Expires a lease, or gives up a job that is exhausted.
@@ -231,6 +242,18 @@ class Agenda(Generic[S, C, E]):
         ):
             raise self._still_due(timer.key, made)
         return made
+
+    def receive(
+        self, send: Send[object], moment: Moment
+    ) -> tuple[Move[S, C, E], Accepted[S, E] | Rejected]:
+        """Executes another stream's send, and gives the outcome for its reply."""
+        if not self._is_command(send.command):
+            name = type(send.command).__name__
+            raise DefinitionError(f"{send.key!r} sends {name}, which isn't {self.machine.name}'s")
+        made = self.make(send.command, moment)
+        if isinstance(made, Rejected):
+            return Move(self, []), made
+        return made, Accepted(made.agenda.state, made.events)
 
     def reply(self, send: Send[C], outcome: object, moment: Moment) -> Move[S, C, E]:
         """Executes the reply to a send. Raises `Violation` if it would be sent again."""
@@ -258,6 +281,9 @@ class Agenda(Generic[S, C, E]):
     def _still_due(self, key: str, made: Move[S, C, E]) -> Violation:
         statement = f"What was due under {key!r} is still due after its own command."
         return Violation("due_ends", statement, self.state, made.command, made.events)
+
+
+AnyAgenda: TypeAlias = Agenda[Any, Any, Any]
 
 
 def _is_exhausted(work: Claimable[object]) -> TypeGuard[Attempts[object]]:

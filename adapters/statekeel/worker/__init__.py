@@ -1,0 +1,21 @@
+"""Run the jobs, timers and sends that any machine says are due.
+
+`scheduler` decides, with no I/O. `engine` reads and commits for it, a round at a time. `shell` does
+the waiting, and `runners` calls the handlers.
+"""
+
+from statekeel.core.limits import Limit
+from statekeel.worker.handlers import Attempt, DontRetry, InDoubt, RateLimited
+from statekeel.worker.settings import Problem
+from statekeel.worker.worker import Summary, Worker
+
+__all__ = [
+    "Attempt",
+    "DontRetry",
+    "InDoubt",
+    "Limit",
+    "Problem",
+    "RateLimited",
+    "Summary",
+    "Worker",
+]

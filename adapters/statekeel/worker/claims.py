@@ -1,0 +1,145 @@
+"""A worker's own notes of the attempts that it has claimed."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Final, TypeAlias
+
+from attrs import define
+
+from statekeel.core.agenda import Agenda
+from statekeel.core.attempts import Moment
+from statekeel.core.due import Claimable, Failed, Released
+from statekeel.core.machine import AnyMachine, C, E, S
+from statekeel.core.values import MAX_INT
+from statekeel.worker.handlers import Attempt
+
+Place: TypeAlias = tuple[AnyMachine, str]
+"""A machine, and the name of one of its streams."""
+
+_RENEWALS_A_LEASE: Final = 3
+_ANY_TIME: Final = Moment(0, "")
+
+
+@define(eq=False)
+class Claim:
+    place: Place
+    life: int
+    holder: str
+    token: int
+    occurrence: str
+    request: object
+    attempt: Attempt
+    trace: str
+    started_ms: int
+    renewed_ms: int
+    started: bool = False
+    """Whether its handler has been called, which waits until the claim is known to be stored."""
+    lost: bool = False
+    """Whether it has stopped being the current attempt. It holds its place until it ends."""
+
+    def current(self, life: int, agenda: Agenda[S, C, E]) -> Claimable[object] | None:
+        """The work in a stream as it is now, provided that this is still the attempt at it.
+
+        A token isn't enough, since it counts from 1 again for a later job under the same key, and
+        in a stream that was erased and begun anew.
+        """
+        work = agenda.work(self.attempt.job, _ANY_TIME) if life == self.life else None
+        if work is None:
+            return None
+        progress = work.progress()
+        lease = progress.lease
+        ours = lease is not None and lease.token == self.token and lease.holder == self.holder
+        return work if ours and progress.occurrence == self.occurrence else None
+
+
+class Claims:
+    """All of a worker's claims, from their commit until the commit that says how they ended."""
+
+    def __init__(self, lease_ms: int) -> None:
+        self._renew_ms = max(lease_ms // _RENEWALS_A_LEASE, 1)
+        self._by_place: dict[Place, list[Claim]] = {}
+        self.kinds = Counter[type]()
+        self.endings: dict[Claim, object] = {}
+        """For each that has ended, its handler's result, or a `Failed` or a `Released`."""
+        self.renewals: dict[Claim, None] = {}
+        self.alarm_ms: int | None = None
+        """None of them times out, or needs renewing, before this."""
+        self.to_start: list[Claim] = []
+        self.to_cancel: list[Claim] = []
+
+    def __iter__(self) -> Iterator[Claim]:
+        return (claim for claims in self._by_place.values() for claim in claims)
+
+    def add(self, claim: Claim) -> None:
+        """Its handler starts once `check` has found it in the stream."""
+        self._by_place.setdefault(claim.place, []).append(claim)
+        self.kinds[type(claim.request)] += 1
+        self._set_alarm(claim)
+
+    def remove(self, claim: Claim) -> None:
+        (claims := self._by_place[claim.place]).remove(claim)
+        if not claims:
+            del self._by_place[claim.place]
+        self.kinds[type(claim.request)] -= 1
+        self.endings.pop(claim, None)
+        self.renewals.pop(claim, None)
+
+    def check(self, place: Place, life: int, agenda: Agenda[S, C, E] | None) -> None:
+        """Starts the claims that a stream has, and cancels those that it hasn't."""
+        for claim in self._by_place.get(place, ()):
+            if claim.lost or claim in self.endings:
+                continue
+            if agenda is None or claim.current(life, agenda) is None:
+                claim.lost = True
+                if claim.started:
+                    self.to_cancel.append(claim)
+                else:
+                    self.endings[claim] = Released("interrupted")
+            elif not claim.started:
+                claim.started = True
+                self.to_start.append(claim)
+
+    def end(self, claim: Claim, ending: object, at_ms: int) -> None:
+        """A handler ended at that time. If its attempt had ended already, that stands."""
+        if claim not in self.endings and claim in self._by_place.get(claim.place, ()):
+            is_late = at_ms > claim.attempt.deadline_ms
+            self.endings[claim] = _timed_out(claim) if is_late else ending
+
+    def interrupt(self) -> None:
+        """Cancels every handler, and releases its claim at no cost in attempts."""
+        for claim in self:
+            if claim not in self.endings:
+                self.endings[claim] = Released("interrupted", in_doubt=claim.started)
+                self.to_cancel.append(claim)
+
+    def renewed(self, claim: Claim, at_ms: int) -> None:
+        del self.renewals[claim]
+        claim.renewed_ms = at_ms
+        self._set_alarm(claim)
+
+    def tick(self, at_ms: int) -> None:
+        """Finds those that have timed out, and those whose leases need renewing."""
+        if self.alarm_ms is None or at_ms < self.alarm_ms:
+            return
+        self.alarm_ms = None
+        for claim in self:
+            if claim in self.endings:
+                continue
+            if at_ms >= claim.attempt.deadline_ms:
+                self.endings[claim] = _timed_out(claim)
+                self.to_cancel.append(claim)
+            elif at_ms >= claim.renewed_ms + self._renew_ms * 3 // 4:
+                self.renewals[claim] = None  # A little early, so that many share a round.
+                self.alarm_ms = min(self.alarm_ms or MAX_INT, claim.attempt.deadline_ms)
+            else:
+                self._set_alarm(claim)
+
+    def _set_alarm(self, claim: Claim) -> None:
+        at_ms = min(claim.attempt.deadline_ms, claim.renewed_ms + self._renew_ms)
+        if self.alarm_ms is None or at_ms < self.alarm_ms:
+            self.alarm_ms = at_ms
+
+
+def _timed_out(claim: Claim) -> Failed:
+    seconds = (claim.attempt.deadline_ms - claim.started_ms) / 1000
+    return Failed("timeout", f"timed out after {seconds:g} s", in_doubt=True)

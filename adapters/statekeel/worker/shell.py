@@ -1,0 +1,135 @@
+"""The waiting: one thread drives the engine, for a caller that blocks or one that awaits.
+
+The engine has a thread of its own for two reasons. An event loop never waits for the store. And
+Ctrl-C or a cancellation reaches only the caller, so it can't land between a commit and the
+worker's note of it.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from contextvars import copy_context
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Final
+
+from statekeel.core.due import Released
+from statekeel.worker.claims import Claim
+from statekeel.worker.engine import Engine
+from statekeel.worker.handlers import Handler, ending_of
+from statekeel.worker.runners import Runners
+from statekeel.worker.settings import Problem
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+
+_CLEAN_UP_SECONDS: Final = 3.0
+"""How long cancelled handlers get at the end of a run. A thread that ignores it can't be killed."""
+
+_logger: Final = logging.getLogger("statekeel.worker")
+
+
+def ticks() -> int:
+    return time.monotonic_ns() // 1_000_000
+
+
+class Shell:
+    def __init__(
+        self,
+        engine: Engine,
+        handlers: Mapping[type, Handler[object]],
+        clock: Callable[[], int],
+        notify: Callable[[Problem], object],
+    ) -> None:
+        self._engine, self._handlers, self._clock, self._notify = engine, handlers, clock, notify
+        self._inbox = SimpleQueue[Callable[[], None]]()
+        self._under_way: set[Claim] = set()
+        self._done = Future[None]()
+
+    def stop(self, grace_ms: int) -> None:
+        """It may be called from any thread, or from a signal's handler."""
+        self._inbox.put(lambda: self._engine.stop(grace_ms))
+
+    def nudge(self) -> None:
+        self._inbox.put(self._engine.nudge)
+
+    def run(self) -> None:
+        try:
+            self._begin(None)
+            self._done.result()
+        finally:
+            self.stop(0)
+            if not self._done.cancel():
+                wait([self._done])
+
+    async def run_async(self) -> None:
+        import asyncio  # It takes as long to import as the rest of a worker.
+
+        self._begin(asyncio.get_running_loop())
+        done = asyncio.wrap_future(self._done)
+        try:
+            await asyncio.shield(done)
+        finally:
+            self.stop(0)
+            await asyncio.wait([done])
+
+    def _begin(self, loop: "AbstractEventLoop | None") -> None:
+        runners = Runners(self._handlers, self._ended, loop)
+
+        def drive() -> None:
+            try:
+                if self._done.set_running_or_notify_cancel():
+                    self._drive(runners)
+                    self._done.set_result(None)
+            except BaseException as error:
+                self._done.set_exception(error)
+
+        run = copy_context().run
+        threading.Thread(target=run, args=(drive,), name="statekeel-worker", daemon=True).start()
+
+    def _drive(self, runners: Runners) -> None:
+        try:
+            wait_ms: int | None = 0
+            while wait_ms is not None:
+                self._listen(wait_ms / 1000)
+                start, cancel, problems, wait_ms = self._engine.turn()
+                self._under_way.update(start)
+                runners.start(start)
+                runners.cancel(cancel)
+                for problem in problems:
+                    self._tell(problem)
+        finally:
+            runners.cancel(list(self._under_way))
+            deadline = time.monotonic() + _CLEAN_UP_SECONDS
+            while self._under_way and (left := deadline - time.monotonic()) > 0:
+                self._listen(left)
+            runners.close()
+
+    def _listen(self, seconds: float) -> None:
+        """Waits that long at most for something to happen, and takes in all that has."""
+        with suppress(Empty):
+            self._inbox.get(seconds > 0, seconds)()
+            for _ in range(self._inbox.qsize()):
+                self._inbox.get()()
+
+    def _ended(self, claim: Claim, result: object, error: BaseException | None) -> None:
+        at_ms = self._clock()
+        ending = result if error is None else ending_of(error, at_ms)
+
+        def tell_engine() -> None:
+            self._under_way.discard(claim)
+            scheduler = self._engine.scheduler
+            # An event loop that shuts down cancels the handlers along with the worker.
+            was_stopped = scheduler.is_stopping and not isinstance(error, Exception | None)
+            interrupted = Released("interrupted", in_doubt=True)
+            scheduler.ended(claim, interrupted if was_stopped else ending, at_ms)
+
+        self._inbox.put(tell_engine)
+
+    def _tell(self, problem: Problem) -> None:
+        try:
+            self._notify(problem)
+        except Exception:  # The claims in hand must still be seen through.
+            _logger.exception("the notify hook failed")
