@@ -8,6 +8,7 @@ from statekeel.cli.commands import statekeel
 from tests.samples import GOOD_TEXT
 
 NOTEBOOK = "statekeel.check.notebook:NOTEBOOK"
+ORDERS = "tests.work.machines:ORDER"
 NAME = "café 文書"
 CODES = "\x1b[2J\x9b\x07\u202e"
 ODD = NAME + CODES
@@ -76,6 +77,10 @@ CALLS = {
     "show": (NOTEBOOK, ODD),
     "history": (NOTEBOOK, ODD),
     "list": (NOTEBOOK,),
+    "work": (ORDERS, "--until-idle"),
+    "due": (ORDERS,),
+    "job retry": (ORDERS, ODD),
+    "job give-up": (ORDERS, ODD, "quote"),
     "store verify": (),
     "store copy": ("memory:",),
     "store backup": ("sqlite:///backup.db",),
@@ -103,6 +108,12 @@ def furnish(project):
     (project.folder / "gone.md").unlink()
     for name in ("apply", "evidence import", "task enable", "task note"):
         project(*name.split(), *CALLS[name])
+    project(
+        "apply",
+        ORDERS,
+        "-",
+        stdin=lines({"stream": ODD, "command": {"type": "Place", "item": ODD}}),
+    )
     project("rectify", ODD, stdin=STDIN["rectify"].partition("搬")[0])
     return project.json("task", "archive", *CALLS["task archive"])[0]["ids"][0]
 

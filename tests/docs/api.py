@@ -14,6 +14,7 @@ MODULES = {
     "continuity": "continuity.md",
     "host": "host.md",
     "host.aio": "host.md",
+    "worker": "work.md",
     "drivers": "host.md",
     "drivers.grade": "grading.md",
     "drivers.rectification": "rectifying.md",
@@ -30,6 +31,8 @@ MODULES = {
 HANDED_OUT = {
     *(f"{host}.{name}" for host in ("host", "host.aio") for name in ("Database", "Repository")),
     "host.Batch",
+    "worker.Problem",
+    "worker.Summary",
     "drivers.evidence.Session",
     "drivers.continuity.Budget",
     "drivers.continuity.Task",

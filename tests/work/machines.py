@@ -146,6 +146,7 @@ ORDER = Machine(
     invariants=[price_is_not_negative],
     due=due,
 )
+HANDLERS = {Ask: lambda request, attempt: Quote(5)}
 
 
 def order_with(*items, **options):

@@ -10,12 +10,14 @@ from statekeel.cli.rectify import rectify
 from statekeel.cli.store import store_group
 from statekeel.cli.streams import apply, history, list_streams, show
 from statekeel.cli.task import task
+from statekeel.cli.work import due, job, work
 
 
 @click.group(
     commands=[
         *(grade, rectify, evidence, task),
         *(apply, show, history, list_streams, store_group),
+        *(work, due, job),
         *(fuzz, explore, mutate, replay, audit, diagram),
         *(spec, serve, conform),
     ],

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Mapping
 from contextlib import closing
+from types import ModuleType
 from typing import Final
 
 from statekeel.cli.options import DEFAULT_STORE
@@ -39,11 +40,18 @@ def find_object(name: str, built_in: Mapping[str, str], noun: str) -> object:
         raise InputError(f"no {noun} {name!r}: use {', '.join(built_in)} or module:attribute")
     if name in built_in:
         return getattr(importlib.import_module(module), attribute)
+    return getattr(import_module(module), attribute, None)
+
+
+def import_module(name: str) -> ModuleType:
+    """A user's module, which is looked for in the working folder first."""
+    if not name or name.startswith(".") or name.endswith(".py") or "/" in name:
+        raise InputError(f"{name!r} is not a module's name, such as app or app.orders")
     sys.path.insert(0, os.getcwd())
     try:
-        return getattr(importlib.import_module(module), attribute, None)
+        return importlib.import_module(name)
     except (ImportError, SyntaxError) as error:
-        raise InputError(f"can't import {module}: {error}") from None
+        raise InputError(f"can't import {name}: {error}") from None
 
 
 def store_url(given: str | None, default: str = DEFAULT_STORE) -> str:

@@ -178,6 +178,9 @@ class Database:
     def follow(self, after: str = "") -> AsyncIterator[Followed]:
         return self._threads.iterate(self.blocking.follow(after))
 
+    def due(self, stream: str | None = None, *, overdue: bool = False) -> AsyncIterator[Pending]:
+        return self._threads.iterate(self.blocking.due(stream, overdue=overdue))
+
     def within(self, connection: object) -> "Database":
         """`connection` is a `psycopg.AsyncConnection`."""
         transaction = _Transaction()

@@ -8,8 +8,9 @@ from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.batch import Batch
 from statekeel.host.executor import Executor
 from statekeel.host.jobs import has_command
+from statekeel.host.operating import stored_pending
 from statekeel.host.repository import Repository
-from statekeel.host.results import Followed, Measurement
+from statekeel.host.results import Followed, Measurement, Pending
 from statekeel.host.urls import POOL_SIZE, open_store
 from statekeel.store.errors import WrongStore
 from statekeel.store.interface import PAGE, Store
@@ -55,6 +56,14 @@ class Database:
             for entry in entries:
                 if has_command(entry.record) and not entry.machine.startswith("statekeel."):
                     yield Followed(*entry)
+
+    def due(self, stream: str | None = None, *, overdue: bool = False) -> Iterator[Pending]:
+        """What is due in every machine, as far as the store alone can tell.
+
+        It has each job's attempts, but only the time of a stream's next timer. `Repository.due`
+        asks the machine, and tells all.
+        """
+        return stored_pending(self._store, self.now_ms(), stream, overdue)
 
     def within(self, connection: object) -> "Database":
         """This PostgreSQL store, as seen in the open transaction of a `psycopg.Connection`.

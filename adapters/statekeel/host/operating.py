@@ -1,23 +1,24 @@
 """What an operator can see of the work that is due, and do about it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, Literal
 
 from attrs import evolve
 
 from statekeel.core import Send, Timer
-from statekeel.core.agenda import Agenda
+from statekeel.core.agenda import NO_JOBS, Agenda, with_changes
 from statekeel.core.attempts import Attempts, Moment
-from statekeel.core.due import AT_ONCE, Claimable
+from statekeel.core.due import AT_ONCE, Progress
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.values import MAX_INT
 from statekeel.host.batch import Batch
 from statekeel.host.executor import Executor
-from statekeel.host.jobs import wake_tag, why_set_aside
+from statekeel.host.jobs import decode_jobs, wake_tag, why_set_aside
 from statekeel.host.loader import Loader
 from statekeel.host.redaction import describe, storable
 from statekeel.host.results import Pending
-from statekeel.store.interface import check_name
+from statekeel.store.errors import Damaged
+from statekeel.store.interface import Reader, all_records, check_name
 from statekeel.store.records import Head, Wake
 
 BY_AN_OPERATOR: Final = "an operator gave it up"
@@ -28,22 +29,32 @@ def pending(
     loader: Loader[S, C, E], at_ms: int, stream: str | None, overdue: bool
 ) -> Iterator[Pending]:
     """As `Repository.due`."""
-    name = loader.machine.name
-    for heads in _heads(loader, at_ms if overdue else MAX_INT, stream):
+    if (machine := loader.machine).due is None:
+        return
+    tag = wake_tag(machine)
+    for heads in _heads(loader.store, machine.name, tag, at_ms if overdue else MAX_INT, stream):
         for head, view in zip(heads, loader.each_at(heads), strict=True):
-            agenda = None if isinstance(view, Exception) else loader.agenda(view)
-            found = list(_items(agenda, head, at_ms)) if agenda else []
-            fault = agenda.fault if agenda else view
-            if isinstance(fault, Exception):
-                error = storable(describe(fault))
-                whole = Pending(name, head.stream, None, "stream", "waiting", "", head.at_ms)
-                found = [evolve(whole, error=error, overdue=True)]
-            for each in found:
-                if head.wake.note and (each.overdue or each.kind == "job"):
-                    why, next_ms = why_set_aside(head.wake), head.wake.at_ms
-                    yield evolve(each, status="set_aside", error=why, next_ms=next_ms, overdue=True)
-                elif each.overdue or not overdue:
-                    yield each
+            if isinstance(view, Exception):
+                found = [_unreadable(machine.name, head, view)]
+            elif fault := loader.agenda(view).fault:
+                found = [_unreadable(machine.name, head, fault)]
+            else:
+                found = list(_items(loader.agenda(view), head, at_ms))
+            yield from _shown(found, head, overdue)
+
+
+def stored_pending(
+    store: Reader, at_ms: int, stream: str | None, overdue: bool
+) -> Iterator[Pending]:
+    """As `Database.due`."""
+    for machine in store.machines():
+        for heads in _heads(store, machine, None, at_ms if overdue else MAX_INT, stream):
+            for head in heads:
+                try:
+                    found = list(_stored_items(store, machine, head, at_ms))
+                except (Damaged, ValueError) as error:
+                    found = [_unreadable(machine, head, error)]
+                yield from _shown(found, head, overdue)
 
 
 def retry(executor: Executor, machine: Machine[S, C, E], stream: str, key: str | None) -> bool:
@@ -84,30 +95,60 @@ def give_up(
     return executor.run(abandon)
 
 
-def _heads(loader: Loader[S, C, E], until_ms: int, stream: str | None) -> Iterator[Sequence[Head]]:
-    """The streams that may have something due by then, each once."""
-    store, name = loader.store, loader.machine.name
-    if stream is not None:
-        check_name(stream, "a stream's name")
-        yield list(store.heads_of(name, [stream]).values())
-        return
-    if loader.machine.due is None:
-        return
-    tag, last = wake_tag(loader.machine), ""
-    while heads := store.heads(name, None, last, _PAGE, tag=tag, noted=True):
-        last = heads[-1].stream
-        yield heads
-    for busy in (True, False):
-        after = None
-        while heads := list(store.waking(name, busy, until_ms, after, _PAGE).heads):
-            after = (heads[-1].wake.at_ms or 0, heads[-1].stream)
-            yield [head for head in heads if head.wake.tag == tag and not head.wake.note]
-    # Other code worked out when these wake, and no worker has done so again yet.
-    for other in store.tags(name):
+def _heads(
+    store: Reader, machine: str, tag: str | None, until_ms: int, stream: str | None
+) -> Iterator[Sequence[Head]]:
+    """The streams that may have something due by then, each once, with those set aside first.
+
+    With the `tag` of today's code, that includes all whose waking times other code worked out.
+    """
+
+    def pages(tag: str | None, noted: bool) -> Iterator[Sequence[Head]]:
         last = ""
-        while other != tag and (heads := store.heads(name, None, last, _PAGE, tag=other)):
+        while heads := store.heads(machine, None, last, _PAGE, tag=tag, noted=noted):
             last = heads[-1].stream
             yield heads
+
+    if stream is not None:
+        check_name(stream, "a stream's name")
+        yield list(store.heads_of(machine, [stream]).values())
+        return
+    yield from pages(tag, noted=True)
+    for busy in (True, False):
+        after = None
+        while heads := store.waking(machine, busy, until_ms, after, _PAGE).heads:
+            after = (heads[-1].wake.at_ms or 0, heads[-1].stream)
+            yield [head for head in heads if tag in (None, head.wake.tag) and not head.wake.note]
+    for other in store.tags(machine):
+        if tag not in (None, other):
+            yield from pages(other, noted=False)
+
+
+def _shown(found: Iterable[Pending], head: Head, overdue: bool) -> Iterator[Pending]:
+    for each in found:
+        if head.wake.note and (each.overdue or each.kind != "timer"):
+            why, next_ms = why_set_aside(head.wake), head.wake.at_ms
+            yield evolve(each, status="set_aside", error=why, next_ms=next_ms, overdue=True)
+        elif each.overdue or not overdue:
+            yield each
+
+
+def _unreadable(machine: str, head: Head, error: Exception) -> Pending:
+    whole = Pending(machine, head.stream, None, "stream", "waiting", since_ms=head.at_ms)
+    return evolve(whole, error=storable(describe(error)), overdue=True)
+
+
+def _stored_items(store: Reader, machine: str, head: Head, at_ms: int) -> Iterator[Pending]:
+    place, wake = (machine, head.stream), head.wake
+    records = all_records(store, *place) if wake.busy or wake.note else ()
+    jobs = with_changes(NO_JOBS, [job for record in records for job in decode_jobs(record.work)])
+    for job in jobs.values():
+        yield _job(place, job.key, "", job.progress(object), head, at_ms)
+    if wake.at_ms is not None and not jobs:
+        kind: Literal["stream", "timer"] = "stream" if wake.busy or wake.note else "timer"
+        since_ms = wake.at_ms if kind == "timer" else head.at_ms
+        whole = Pending(*place, None, kind, "waiting", "", since_ms, wake.at_ms or since_ms)
+        yield evolve(whole, overdue=wake.at_ms <= at_ms)
 
 
 def _items(agenda: Agenda[S, C, E], head: Head, at_ms: int) -> Iterator[Pending]:
@@ -119,23 +160,24 @@ def _items(agenda: Agenda[S, C, E], head: Head, at_ms: int) -> Iterator[Pending]
             what, overdue = type(item.command).__name__, kind == "send" or since_ms <= at_ms
             yield Pending(*place, key, kind, "waiting", what, since_ms, since_ms, overdue=overdue)
         elif work := agenda.work(key, Moment(head.at_ms, "")):
-            yield _job(place, work, head, at_ms)
+            progress = work.progress()
+            yield _job(place, key, progress.kind.__name__, progress, head, at_ms)
 
 
-def _job(place: tuple[str, str], work: Claimable[object], head: Head, at_ms: int) -> Pending:
-    progress = work.progress()
-    exhausted = isinstance(work, Attempts) and work.state.status == "exhausted"
+def _job(
+    place: tuple[str, str], key: str, what: str, progress: Progress, head: Head, at_ms: int
+) -> Pending:
     waiting: Literal["retrying", "waiting"] = "retrying" if progress.failures else "waiting"
     since_ms = head.at_ms if progress.since_ms is None else progress.since_ms
     return Pending(
         *place,
-        work.key,
+        key,
         "job",
-        "exhausted" if exhausted else "running" if progress.lease else waiting,
-        progress.kind.__name__,
+        "exhausted" if progress.is_exhausted else "running" if progress.lease else waiting,
+        what,
         since_ms,
         since_ms if progress.ready_ms == AT_ONCE else progress.ready_ms,
-        progress.failures + (not exhausted),
+        progress.failures + (not progress.is_exhausted),
         progress.error,
         progress.ready_ms is not None and progress.ready_ms <= at_ms,
     )

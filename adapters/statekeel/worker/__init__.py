@@ -5,13 +5,14 @@ the waiting, and `runners` calls the handlers.
 """
 
 from statekeel.core.limits import Limit
-from statekeel.worker.handlers import Attempt, DontRetry, InDoubt, RateLimited
+from statekeel.worker.handlers import Attempt, DontRetry, Handlers, InDoubt, RateLimited
 from statekeel.worker.settings import Problem
 from statekeel.worker.worker import Summary, Worker
 
 __all__ = [
     "Attempt",
     "DontRetry",
+    "Handlers",
     "InDoubt",
     "Limit",
     "Problem",

@@ -1,7 +1,7 @@
 """What a handler is given, and what it may raise."""
 
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Final, TypeAlias, TypeVar
 
 from attrs import define, field
@@ -13,6 +13,8 @@ C = TypeVar("C")
 
 Handler: TypeAlias = Callable[..., C | Awaitable[C]]
 """Takes a request and an `Attempt`, and returns a command. It may be async."""
+Handlers: TypeAlias = Mapping[type, Handler[C]]
+"""With `HANDLERS: Handlers[Command] = {...}`, mypy checks what each handler returns."""
 
 _DEFAULT_HOLD_MS: Final = 10_000
 _BROKEN_OFF: Final = (ConnectionResetError, ConnectionAbortedError, BrokenPipeError)

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from inspect import iscoroutinefunction
-from typing import TYPE_CHECKING, Final, Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar
 
 from attrs import frozen
 
@@ -25,7 +25,8 @@ from statekeel.worker.shell import Shell, ticks
 if TYPE_CHECKING:
     from statekeel.host import aio
 
-C = TypeVar("C")
+K = TypeVar("K", bound=type)
+L = TypeVar("L", bound=type)
 
 Streams: TypeAlias = Iterable[str | tuple[AnyMachine, str]]
 
@@ -45,7 +46,7 @@ class Summary:
     """The first 1,000."""
 
 
-class Worker(Generic[C]):
+class Worker:
     """Does what is due in the streams of `machines`. Any number of workers may share a store.
 
     `handlers` has a function for each class of request. It takes the request and an `Attempt`,
@@ -61,17 +62,17 @@ class Worker(Generic[C]):
         self,
         db: "Database | aio.Database",
         machines: Sequence[AnyMachine],
-        handlers: Mapping[type, Handler[C]] | None = None,
+        handlers: Mapping[K, object] | None = None,
         *,
         concurrency: int = 16,
         lease_ms: int = 30_000,
-        limits: Mapping[type, Limit] | None = None,
+        limits: Mapping[L, Limit] | None = None,
         grace_ms: int = 8_000,
         notify: Callable[[Problem], object] | None = None,
     ) -> None:
         self._db = db if isinstance(db, Database) else db.blocking
-        self._machines, self._limits = _checked_machines(machines), dict(limits or {})
-        self._handlers: dict[type, Handler[object]] = dict(handlers or {})
+        self._machines, self._handlers = _checked_machines(machines), _checked(handlers or {})
+        self._limits: dict[type, Limit] = dict((limits or {}).items())
         self._concurrency, self._lease_ms, self._grace_ms = concurrency, lease_ms, grace_ms
         self._notify = notify or (lambda problem: _logger.warning("%s", problem))
         self._shells: set[Shell] = set()
@@ -162,9 +163,6 @@ class Worker(Generic[C]):
         numbers = (self._concurrency - 1, self._lease_ms - 1, self._grace_ms)
         if not all(type(number) is int and number >= 0 for number in numbers):
             raise InputError("concurrency and lease_ms are whole numbers from 1, grace_ms from 0")
-        for kind, handler in self._handlers.items():
-            if not (isinstance(kind, type) and callable(handler)):
-                raise InputError(f"handlers maps a request's class to a function, unlike {kind!r}")
         for kind, limit in self._limits.items():
             if not (isinstance(kind, type) and isinstance(limit, Limit)):
                 raise InputError(f"limits maps a request's class to a Limit, unlike {kind!r}")
@@ -181,6 +179,15 @@ class _Run:
     def summary(self) -> Summary:
         done = self.engine.scheduler.done
         return Summary(done["jobs"], done["timers"], done["sends"], tuple(self.problems))
+
+
+def _checked(handlers: Mapping[K, object]) -> dict[type, Handler[object]]:
+    checked: dict[type, Handler[object]] = {}
+    for kind, handler in handlers.items():
+        if not (isinstance(kind, type) and callable(handler)):
+            raise InputError(f"handlers maps a request's class to a function, unlike {kind!r}")
+        checked[kind] = handler
+    return checked
 
 
 def _checked_machines(machines: Sequence[AnyMachine]) -> list[AnyMachine]:

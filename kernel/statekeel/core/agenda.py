@@ -133,7 +133,7 @@ class Agenda(Generic[S, C, E]):
                 ready_ms = progress.ready_ms
                 if ready_ms is None or ready_ms > moment.at_ms:
                     outlook.unfinished = outlook.unfinished or ready_ms is not None
-                elif progress.lease or _is_exhausted(work):
+                elif progress.lease or progress.is_exhausted:
                     outlook.next = outlook.next or work
                 else:
                     outlook.ready.append((work, progress.kind))
@@ -224,7 +224,7 @@ class Agenda(Generic[S, C, E]):
 
         Raises `Violation` if the job would only begin all over again.
         """
-        if not _is_exhausted(work):
+        if not (isinstance(work, Attempts) and work.state.status == "exhausted"):
             return self.insist(work.key, work.expire(moment.at_ms), moment)
         made = self.insist(work.key, work.give_up(moment.at_ms), moment)
         if _asks_the_same(work.job, made.agenda.due.get(work.key)):
@@ -284,10 +284,6 @@ class Agenda(Generic[S, C, E]):
 
 
 AnyAgenda: TypeAlias = Agenda[Any, Any, Any]
-
-
-def _is_exhausted(work: Claimable[object]) -> TypeGuard[Attempts[object]]:
-    return isinstance(work, Attempts) and work.state.status == "exhausted"
 
 
 def _asks_the_same(one: object, other: object) -> bool:

@@ -49,6 +49,12 @@ class JobState(NamedTuple):
     trace: str = ""
     """The trace context of the command that made it due."""
 
+    def progress(self, kind: type) -> Progress:
+        _, status, key, since_ms, at_ms, token, holder, failures, doubt, error, trace = self
+        lease = Lease(holder, token, at_ms) if status == "running" else None
+        spent = status == "exhausted"
+        return Progress(kind, at_ms, lease, failures, error, since_ms, key, doubt, trace, spent)
+
 
 class Moment(NamedTuple):
     """What a host knows of the commit that it is about to make."""
@@ -89,10 +95,7 @@ class Attempts(Claimable[JobState | Reported], Generic[C]):
         return self.job.timeout_ms
 
     def progress(self) -> Progress:
-        _, status, key, since_ms, at_ms, token, holder, failures, doubt, error, trace = self.state
-        lease = Lease(holder, token, at_ms) if status == "running" else None
-        kind = type(self.job.request)
-        return Progress(kind, at_ms, lease, failures, error, since_ms, key, doubt, trace)
+        return self.state.progress(type(self.job.request))
 
     def request(self) -> object:
         return self.job.request

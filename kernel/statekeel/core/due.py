@@ -155,6 +155,7 @@ class Progress(NamedTuple):
     """The idempotency key, if the work has one."""
     in_doubt: bool = False
     trace: str = ""
+    is_exhausted: bool = False
 
 
 class Claimable(ABC, Generic[C_co]):
