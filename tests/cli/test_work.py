@@ -39,7 +39,7 @@ def test_work_is_listed_with_or_without_its_machine_and_an_operator_steps_in(qui
             ("b", "quote", what, 1),
         ]
     assert "gave up quote (failed)" in quick("job", "give-up", ORDER, "a", "quote")
-    quick("job", "retry", ORDER, "a", code=1)
+    quick("job", "retry", ORDER, "a", code=2)
     assert "no job is waiting in stream 'a'" in quick.err
     assert quick("work", "tests.work.machines", "--until-idle") == "jobs: 1, timers: 0, sends: 0\n"
     assert [row["kind"] for row in quick.json("due")] == ["timer"]

@@ -4,13 +4,15 @@ This is where the scheduler meets the store. It never waits, and starts no handl
 """
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Final, NamedTuple
 
 from statekeel.core import Retry
+from statekeel.core.limits import LIMITS
 from statekeel.core.machine import AnyMachine
 from statekeel.host.executor import Executor
 from statekeel.store.errors import Damaged, InvalidValue, StoreError, UnknownOutcome, WrongStore
+from statekeel.store.records import Key
 from statekeel.worker.claims import Claim, Place
 from statekeel.worker.reading import Reader
 from statekeel.worker.rounds import Round
@@ -48,7 +50,7 @@ class Engine:
         *,
         until_idle: bool,
     ) -> None:
-        self._executor, self._ticks, self._until_idle = executor, ticks, until_idle
+        self._executor, self._ticks, self.until_idle = executor, ticks, until_idle
         self._holder, self.scheduler = settings.holder, Scheduler(settings)
         self._reader, self._scans = Reader(executor, self.scheduler), list[Scan]()
         store = executor.store
@@ -58,12 +60,21 @@ class Engine:
                 self._scans.append(DeployScan(store, machine))
             elif machine in streams:
                 self._scans.append(NamedScan(store, machine, names=streams[machine]))
+        self._names: dict[str, Collection[str] | None] = {LIMITS.name: None}
+        for machine in machines:
+            self._names[machine.name] = None if streams is None else {*streams.get(machine, ())}
         self._unread: dict[Place, None] = {}
         self._polled_at, self._check_claims_at = ticks(), 0
         self._checked: set[Claim] = set()
         self._has_changed = False
         self._interrupt_at: int | None = None
         self._errors, self._failing_since, self._retry_at = 0, 0, 0
+
+    def concerns(self, key: Key) -> bool:
+        """Whether a commit to that stream may matter to it. Any thread may ask."""
+        machine, stream = key
+        names = self._names.get(machine, ())
+        return names is None or stream in names
 
     def nudge(self) -> None:
         """Someone has committed."""
@@ -115,7 +126,7 @@ class Engine:
                 scan.quiet_passes = 0
         if scheduler.is_stopping:
             return all(claim.lost for claim in scheduler.claims) and not scheduler.claims.endings
-        if not (self._until_idle and scheduler.is_idle):
+        if not (self.until_idle and scheduler.is_idle):
             return False
         for scan in (restless := [scan for scan in self._scans if not scan.is_quiet]):
             scan.ask()
@@ -171,7 +182,7 @@ class Engine:
     def _failed(self, error: StoreError) -> None:
         ticks = self._ticks()
         self._failing_since = self._failing_since if self._errors else ticks
-        has_lasted = self._until_idle and ticks - self._failing_since >= _OUTAGE_MS
+        has_lasted = self.until_idle and ticks - self._failing_since >= _OUTAGE_MS
         if has_lasted or isinstance(error, Damaged | WrongStore | InvalidValue):
             raise error
         self._errors += 1

@@ -8,7 +8,7 @@ worker's note of it.
 import logging
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from contextvars import copy_context
@@ -16,8 +16,10 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Final
 
 from statekeel.core.due import Released
+from statekeel.host.executor import Executor
+from statekeel.store.records import Key
 from statekeel.worker.claims import Claim
-from statekeel.worker.engine import Engine
+from statekeel.worker.engine import POLL_MS, Engine
 from statekeel.worker.handlers import Handler, ending_of
 from statekeel.worker.runners import Runners
 from statekeel.worker.settings import Problem
@@ -40,10 +42,11 @@ class Shell:
         self,
         engine: Engine,
         handlers: Mapping[type, Handler[object]],
-        clock: Callable[[], int],
+        executor: Executor,
         notify: Callable[[Problem], object],
     ) -> None:
-        self._engine, self._handlers, self._clock, self._notify = engine, handlers, clock, notify
+        self._engine, self._handlers, self._notify = engine, handlers, notify
+        self._clock, self._notifier = executor.clock, executor.notifier
         self._inbox = SimpleQueue[Callable[[], None]]()
         self._under_way: set[Claim] = set()
         self._done = Future[None]()
@@ -51,9 +54,6 @@ class Shell:
     def stop(self, grace_ms: int) -> None:
         """It may be called from any thread, or from a signal's handler."""
         self._inbox.put(lambda: self._engine.stop(grace_ms))
-
-    def nudge(self) -> None:
-        self._inbox.put(self._engine.nudge)
 
     def run(self) -> None:
         try:
@@ -90,9 +90,14 @@ class Shell:
         threading.Thread(target=run, args=(drive,), name="statekeel-worker", daemon=True).start()
 
     def _drive(self, runners: Runners) -> None:
+        # Most runs until idle are over before listening for others' commits would pay.
+        listen_at: int | None = ticks() + (POLL_MS if self._engine.until_idle else 0)
         try:
             wait_ms: int | None = 0
             while wait_ms is not None:
+                if listen_at is not None and ticks() >= listen_at:
+                    self._notifier.subscribe(self._committed)
+                    listen_at = None
                 self._listen(wait_ms / 1000)
                 start, cancel, problems, wait_ms = self._engine.turn()
                 self._under_way.update(start)
@@ -101,6 +106,8 @@ class Shell:
                 for problem in problems:
                     self._tell(problem)
         finally:
+            if listen_at is None:
+                self._notifier.unsubscribe(self._committed)
             runners.cancel(list(self._under_way))
             deadline = time.monotonic() + _CLEAN_UP_SECONDS
             while self._under_way and (left := deadline - time.monotonic()) > 0:
@@ -113,6 +120,10 @@ class Shell:
             self._inbox.get(seconds > 0, seconds)()
             for _ in range(self._inbox.qsize()):
                 self._inbox.get()()
+
+    def _committed(self, streams: Set[Key] | None) -> None:
+        if streams is None or any(map(self._engine.concerns, streams)):
+            self._inbox.put(self._engine.nudge)
 
     def _ended(self, claim: Claim, result: object, error: BaseException | None) -> None:
         at_ms = self._clock()

@@ -136,7 +136,7 @@ class Worker:
                 problems.append(problem)
             self._notify(problem)
 
-        shell = Shell(engine, self._handlers, executor.clock, notify)
+        shell = Shell(engine, self._handlers, executor, notify)
         self._shells.add(shell)
         try:
             if self._is_stopped:
