@@ -89,11 +89,11 @@ def test_a_long_message_is_judged_by_how_it_opens():
 def test_precision_and_recall_on_the_held_out_messages():
     # The manual quotes these. They are a fair measure only while nothing is fitted to them.
     rows = training.messages("held-out")
-    learned = {row["text"] for row in training.messages("independent")}
+    learned = {row["text"] for row in training.messages("training", "independent")}
     found = [row["correction"] for row in rows if is_correction(row["text"])]
     assert learned.isdisjoint(row["text"] for row in rows)
-    assert sum(found) / len(found) >= 0.88
-    assert sum(found) / sum(row["correction"] for row in rows) >= 0.75
+    assert sum(found) / len(found) >= 0.97
+    assert sum(found) / sum(row["correction"] for row in rows) >= 0.82
 
 
 def test_the_weights_were_learned_from_today_s_features():

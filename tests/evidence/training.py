@@ -15,7 +15,7 @@ import numpy as np
 from statekeel.evidence import detection
 
 FOLDER = Path(__file__).with_name("corrections")
-THRESHOLD = 0.75  # In log odds.
+THRESHOLD = 1.0  # In log odds.
 PENALTY = 0.01
 STEP = 0.25  # Weights are whole multiples of this, and most round to nothing.
 FOLDS = 10

@@ -49,6 +49,7 @@ _CLASSES: Final = {
         ありがとう 助か""",
     "YES": """yes yep yeah exactly ok okay 没错 没记错 没说错 没搞错 没算错 对的 是的 确实
         好的 得对 没问题 はい 通り""",
+    "RIGHT": "right correct true accurate 对 正确 准确 正し",
     "FINE": """fine enough plenty need necessary bother later yet maybe worries
         不用 不了 不必 不需要 不要 算了 没事 先 大丈夫 結構""",
     "SORRY": "sorry oops whoops bad typo fault 抱歉 不好意思 对不起 すみません ごめん",
