@@ -41,7 +41,7 @@ class Extras:
 
     def get(self, blob: Blob) -> bytes | None:
         """None if it is lost or altered."""
-        content = _read(self._attachments / blob.name)
+        content = _read(f"{self._attachments}/{blob.name}")
         return content if content is not None and crc32(content) == blob.checksum else None
 
     def lost(self, machine: str, stream: str, key: str, blob: Blob) -> Damaged:
@@ -102,7 +102,7 @@ class Extras:
         return any(saved.version > commits for saved in self._snapshots_at(first))
 
     def _snapshots_at(self, first: int) -> list[SnapshotLine]:
-        lines = map(bytes.strip, (_read(self._snapshots / str(first)) or b"").splitlines())
+        lines = map(bytes.strip, (_read(f"{self._snapshots}/{first}") or b"").splitlines())
         found = [parse(line, SNAPSHOT_LINE) for line in lines if unseal(line, first) is not None]
         return [each for each in found if each]
 
@@ -131,9 +131,10 @@ def _numbered(folder: Path) -> set[str]:
         return set()
 
 
-def _read(path: Path) -> bytes | None:
+def _read(path: str) -> bytes | None:
     try:
-        return path.read_bytes()
+        with open(path, "rb", 0) as file:
+            return file.read()
     except FileNotFoundError:
         return None
 

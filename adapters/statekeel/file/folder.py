@@ -173,6 +173,7 @@ class Folder:
             for (key, _), run in groupby(batch, lambda line: (_owner(line), type(line))):
                 self._add(key, list(run))
         self._index.skip_to(log.next_position)
+        self._index.tidy()
 
     def _add(self, key: Key, lines: Sequence[Line]) -> None:
         """Index lines that are of one kind and one stream."""

@@ -61,12 +61,18 @@ _A_PAGE: Final = f"""(
     FROM statekeel.commits WHERE {_WANTED} AND version > w.after ORDER BY version LIMIT %(limit)s
 ) c WHERE bytes - {_SIZE} < {PAGE_BYTES}
 """
-# A running total would cost more than the rest of the query, so each commit gets an equal share.
+# A running total is costly. So these two leave out any commit that is past an equal share.
+_SMALL_ONES: Final = f"""(
+    SELECT * FROM statekeel.commits WHERE {_WANTED} AND version > w.after
+    ORDER BY version LIMIT %(limit)s
+) c WHERE {_SIZE} <= %(share)s
+"""
 _THE_REST: Final = f"""
 statekeel.commits WHERE s.version - w.after BETWEEN 1 AND %(limit)s AND {_WANTED}
     AND version > w.after AND {_SIZE} * (s.version - w.after) <= %(share)s
 ORDER BY version LIMIT %(limit)s
 """
+_READ_SMALL: Final = _PAGES.format(wanted=_ONE, commits=_SMALL_ONES)
 _READ: Final = _PAGES.format(wanted=_ONE, commits=_A_PAGE)
 _CATCH_UP_ONE: Final = _PAGES.format(wanted=_ONE, commits=_THE_REST)
 _CATCH_UP: Final = _PAGES.format(wanted=_MANY, commits=_THE_REST)
@@ -150,7 +156,11 @@ class PostgresReader:
         self._counts: dict[tuple[int, int], int] = {}
 
     def read(self, machine: str, stream: str, after: int, limit: int) -> Page:
-        rows = self._about(machine, stream, _READ, after=after, limit=limit)
+        values = {"after": after, "limit": limit, "share": PAGE_BYTES // max(limit, 1)}
+        rows = self._about(machine, stream, _READ_SMALL, **values)
+        due = min(rows[0][2] - after, limit) if rows else 0
+        if due > 0 and (len(rows) < due or rows[0][5] is None):
+            rows = self._about(machine, stream, _READ, **values)
         return self._page((machine, stream, after), rows, limit)
 
     def read_many(self, wanted: Sequence[tuple[str, str, int]], limit: int) -> list[Page]:

@@ -71,10 +71,9 @@ class Index(Generic[A]):
         self._unfiled = dict(self.streams)
         for (machine, name), held in self.streams.items():
             held.filed = None
-            spent = held.by_id.values()
-            self._receipts[machine].update(
-                (name, r.command_id) for r in spent if type(r) is Receipt
-            )
+            for first in held.by_id.values():
+                if isinstance(first, Receipt):
+                    self._receipts[machine].add((name, first.command_id))
 
     def copy(self) -> "Index[A]":
         """One that later changes don't reach."""
@@ -105,6 +104,12 @@ class Index(Generic[A]):
                     stale.append(key)
         if stale:
             raise Conflict(stale)
+        self.tidy()
+
+    def tidy(self) -> None:
+        """File the changed streams if there are many, so that no listing has much to do."""
+        if len(self._unfiled) > _MAX_UNFILED:
+            self._file()
 
     def add(
         self,
@@ -139,8 +144,6 @@ class Index(Generic[A]):
         if wake is not None:
             held.wake = wake
             self._unfiled[key] = held
-            if len(self._unfiled) > _MAX_UNFILED:
-                self._file()
 
     def add_erased(self, position: int, stamp: int) -> None:
         self.skip_to(position)
@@ -180,34 +183,32 @@ class Index(Generic[A]):
         self.skip_to(position)
 
     def _file(self) -> None:
+        added = defaultdict[Listing, list[str]](list)
         try:
             while self._unfiled:
                 (machine, name), held = self._unfiled.popitem()
-                now = (held.records[-1].phase, held.wake) if held.records else None
-                if now != held.filed:
-                    self._move(machine, name, held.filed, now)
-                    held.filed = now
+                old, new = held.filed, (held.records[-1].phase, held.wake) if held.records else None
+                if old != new:
+                    for before, after in zip(_listings(old), _listings(new), strict=True):
+                        if before != after and before:
+                            self._names[machine, *before].remove(name)
+                        if before != after and after:
+                            added[machine, *after].append(name)
+                    if old and old[1].at_ms is not None:
+                        self._wakes[machine, old[1].busy].remove((old[1].at_ms, name))
+                    if new and new[1].at_ms is not None:
+                        self._wakes[machine, new[1].busy].add((new[1].at_ms, name))
+                    held.filed = new
+            for listing, names in added.items():
+                self._names[listing].update(names)
         except BaseException:
             self.refile()  # A sorted list doesn't survive an interrupt.
             raise
 
-    def _move(
-        self, machine: str, name: str, old: tuple[str, Wake] | None, new: tuple[str, Wake] | None
-    ) -> None:
-        before, after = _listings(machine, old), _listings(machine, new)
-        for listing in before - after:
-            self._names[listing].remove(name)
-        for listing in after - before:
-            self._names[listing].add(name)
-        if old and old[1].at_ms is not None:
-            self._wakes[machine, old[1].busy].remove((old[1].at_ms, name))
-        if new and new[1].at_ms is not None:
-            self._wakes[machine, new[1].busy].add((new[1].at_ms, name))
 
-
-def _listings(machine: str, filed: tuple[str, Wake] | None) -> set[Listing]:
+def _listings(filed: tuple[str, Wake] | None) -> tuple[tuple[str, str] | None, ...]:
     if filed is None:
-        return set()
+        return (None, None, None, None)
     phase, wake = filed
-    listings = {(machine, "name", ""), (machine, "phase", phase), (machine, "tag", wake.tag)}
-    return listings if wake.note is None else listings | {(machine, "note", "")}
+    note = None if wake.note is None else ("note", "")
+    return (("name", ""), ("phase", phase), ("tag", wake.tag), note)
