@@ -11,7 +11,7 @@ MIN_SCORE ?= 85
 EFFORT ?= 2
 KEPT := adapters/statekeel/check/porting/kept
 
-.PHONY: demo test test-slow lint docs coverage mutants vectors wheel installs incidents fuzz soak bench
+.PHONY: demo test test-slow test-lowest lint docs coverage mutants vectors wheel installs incidents fuzz soak bench
 
 demo: $(UV)
 	@$(RUN) sh examples/handbook/demo.sh
@@ -21,6 +21,15 @@ test: $(UV)
 
 test-slow: $(UV)
 	$(RUN) pytest -q -n auto -m slow
+
+# The lowest version of each dependency that pyproject.toml allows, beside today's test tools.
+LOWEST := .statekeel/lowest
+test-lowest: $(UV)
+	$(UV) venv --quiet --clear --python $(PYTHON) $(LOWEST)
+	$(UV) pip compile --quiet --python $(LOWEST) --all-extras --resolution lowest-direct --no-deps \
+	    pyproject.toml | grep -E '^[a-z0-9-]+(\[.*\])?==' | grep -v '^statekeel' > $(LOWEST)/pins.txt
+	$(UV) pip install --quiet --python $(LOWEST) --override $(LOWEST)/pins.txt -e '.[all]' --group dev
+	$(LOWEST)/bin/pytest -q $(or $(ARGS),-n auto)
 
 lint: $(UV)
 	$(RUN) ruff check

@@ -30,7 +30,8 @@ def back_up(url, path):
     return path
 
 
-def restore(url, path):
+def restore(url, path, *, older=False):
+    """With `older`, the backup is of another format than the store."""
     if url.startswith("sqlite:"):
         _run(sys.executable, "-S", "-c", _SQLITE_COPY, path, local_path(url))
     elif url.startswith("file:"):
@@ -40,6 +41,10 @@ def restore(url, path):
             os.rename(folder, f"{folder}.old")
             os.rename(f"{folder}.new", folder)
         shutil.rmtree(f"{folder}.old")
+    elif older:
+        script = subprocess.check_output([Cluster.binaries() / "pg_restore", "-f", "-", path])
+        psql = [Cluster.binaries() / "psql", "-q1", "-o", os.devnull, "-v", "ON_ERROR_STOP=1", url]
+        subprocess.run(psql, input=b"DROP SCHEMA statekeel CASCADE;" + script, check=True)
     else:
         words = [Cluster.binaries() / "pg_restore", "--clean", "--if-exists", "-1", "-d", url, path]
         # It may lose a deadlock with a host, and has then changed nothing.

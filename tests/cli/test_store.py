@@ -1,8 +1,9 @@
-"""`store verify`, `store copy` and `store erase`."""
+"""`store verify`, `store backup`, `store copy` and `store erase`."""
 
 import os
 from contextlib import closing
 from itertools import product
+from pathlib import Path
 
 import apsw
 import pytest
@@ -10,9 +11,11 @@ import pytest
 from statekeel.check.notebook import NOTEBOOK, Write
 from statekeel.host import connect, copying
 from statekeel.host.urls import local_path
+from statekeel.host.verifying import verify
 from statekeel.memory import MemoryStore
-from statekeel.store import StoreError, interface
+from statekeel.store import Append, Record, StoreError, Wake, interface
 from statekeel.store.interface import all_heads, all_records
+from tests.bank import BANK, Account, Add
 from tests.formats.make import ODD, fill
 from tests.samples import STORES
 
@@ -21,7 +24,7 @@ MACHINE = "statekeel.check.notebook:NOTEBOOK"
 
 def everything(store):
     return {
-        (machine, head.stream, head.phase): (
+        (machine, head): (
             list(all_records(store, machine, head.stream)),
             {
                 k: store.attachment(machine, head.stream, k)
@@ -150,3 +153,68 @@ def test_attachments_too_large_for_one_batch_are_spread_over_several(monkeypatch
     monkeypatch.setattr(interface, "MAX_BATCH_BYTES", 4_000)
     assert [each.commits for each in copying.copy(source, target)] == [9]
     assert everything(target) == everything(source)
+
+
+def test_a_copy_is_of_one_moment_and_keeps_waking_times(url, open_again, monkeypatch):
+    monkeypatch.setattr(copying, "PAGE", 1)
+    source, target = open_again(url), MemoryStore()
+    db = connect(open_again(url))
+
+    def move(amount):
+        def work(batch):
+            for stream, change in (("a", -amount), ("z", amount)):
+                batch.execute(BANK, stream, Add(change), attachments={"last": b"%d" % amount})
+
+        db.atomically(work)
+
+    db.repository(BANK).execute("a", Add(100))
+    move(1)
+    head = source.heads_of("bank", "z")["z"]
+    source.reschedule("bank", [head._replace(wake=Wake(5, True, "code", "set aside"))])
+    before = everything(source)
+    for _ in copying.copy(source, target):
+        move(2)
+    assert everything(target) == before
+
+
+@pytest.mark.parametrize("kind", ["file", "sqlite"])
+def test_a_backup_is_there_whole_or_not_at_all(project, new_url, open_again, kind, tmp_path):
+    fill(source := new_url("sqlite"))
+    first, second = new_url(kind), new_url(kind)
+    project("store", "backup", first, "--store", source)
+    assert everything(open_again(first)) == everything(open_again(source))
+    assert (
+        "never replaces"
+        in project("store", "backup", first, "--store", source, code=2) + project.err
+    )
+    with closing(apsw.Connection(local_path(source))) as connection:
+        connection.execute("UPDATE commits SET events = x'00' WHERE version = 40")
+    assert "commit 40 fails" in project("store", "backup", second, "--store", source, code=1)
+    assert list(tmp_path.glob(f"{Path(local_path(second)).name}*")) == []
+
+
+def test_verify_finds_a_broken_invariant_and_a_snapshot_that_is_no_replay(url, open_again):
+    db = connect(store := open_again(url))
+    db.repository(BANK).execute("saved", Add(5))
+    loader = db._executor.loader(BANK)
+    view = loader.load("saved")
+    view.state = Account(balance=1005)
+    loader.remember("saved", view, snapshot=True)
+    records = [
+        Record(
+            n,
+            None,
+            0,
+            1,
+            "open",
+            b'{"type":"Add","amount":0}',
+            b'[{"type":"Added","amount":%d}]' % amount,
+            n,
+        )
+        for n, amount in enumerate([5, -9, 20], 1)
+    ]
+    store.append([Append("bank", "overdrawn", 0, 0, records)])
+    assert [each.problem for each in verify(store, [BANK])] == [
+        "bank stream 'overdrawn' breaks solvent at commit 2: It is never overdrawn.",
+        "bank stream 'saved' has a snapshot at commit 1 that differs from a replay",
+    ]

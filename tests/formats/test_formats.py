@@ -10,12 +10,11 @@ from statekeel.check.notebook import NOTEBOOK, Notebook, Write
 from statekeel.drivers.continuity import Continuity
 from statekeel.drivers.evidence import Memories
 from statekeel.host import connect
-from statekeel.host.urls import local_path
 from statekeel.host.verifying import verify
 from tests.docs.specs import MACHINES
+from tests.formats.kept import put_in_place
 from tests.formats.machines import MESSAGES
 from tests.formats.make import GRADED, ODD
-from tests.postgres import sql
 from tests.samples import DURABLE, wait_until
 
 FORMATS = sorted(Path(__file__).parent.glob("[0-9]*"))
@@ -25,13 +24,7 @@ MACHINE_STORES = sorted(Path(__file__).parent.glob("machines-*"))
 @pytest.mark.parametrize("kind", DURABLE)
 @pytest.mark.parametrize("kept", FORMATS, ids=lambda path: path.name)
 def test_a_kept_store_opens_whole_and_can_go_on(new_url, kept, kind):
-    url = new_url(kind)
-    if kind == "file":
-        shutil.copytree(kept / "file", local_path(url))
-    elif kind == "sqlite":
-        shutil.copy(kept / "sqlite.db", local_path(url))
-    else:
-        sql(url, (kept / "postgres.sql").read_text())
+    url = put_in_place(kept, new_url(kind))
     with connect(url, create=False) as db:
         documents, notebooks = db.repository(grade.MACHINE), db.repository(NOTEBOOK)
         assert [commit.command for commit in documents.history("docs/a.md")] == GRADED

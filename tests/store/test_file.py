@@ -148,6 +148,32 @@ def test_a_damaged_attachment_is_an_error_and_a_damaged_snapshot_is_rebuilt(fold
         db.repository(NOTEBOOK).attachment("s", "key")
 
 
+@pytest.mark.parametrize("kept", [1, 11, 64])
+def test_a_lost_tail_that_a_snapshot_gives_away_is_reported(folder, kept):
+    with connect(folder.as_uri()) as db:
+        for line in range(70):
+            db.repository(NOTEBOOK).execute("s", Write(str(line)))
+    log = folder / "log.jsonl"
+    log.write_bytes(b"".join(log.read_bytes().splitlines(keepends=True)[:kept]))
+    with pytest.raises(Damaged, match=r"has lost its end.*delete the folder snapshots"):
+        lines(folder)
+    shutil.rmtree(folder / "snapshots")
+    assert sum(lines(folder).values()) == kept - 1
+
+
+def test_so_is_one_that_an_attachment_gives_away_but_not_a_crash_before_a_commit(folder):
+    log = folder / "log.jsonl"
+    with connect(folder.as_uri()) as db:
+        db.repository(NOTEBOOK).execute("s", Write("one"), attachments={"key": b"old"})
+        before, (old,) = log.read_bytes(), (folder / "attachments").iterdir()
+        db.repository(NOTEBOOK).execute("s", Write("two"), attachments={"key": b"new"})
+    log.write_bytes(before)
+    with pytest.raises(Damaged, match="has lost its end"):
+        lines(folder)
+    old.write_bytes(b"old")
+    assert lines(folder) == {"s": 1}
+
+
 class Disk:
     """Fails one chosen call, writes in short pieces, and knows what a power cut would leave."""
 

@@ -115,8 +115,8 @@ def test_a_snapshot_of_a_history_that_was_undone_is_not_used(url, open_again):
 
 
 @pytest.fixture
-def server():
-    """One that a test may replace."""
+def server(cluster):
+    """One that a test may replace. It asks for `cluster` to be skipped where that is."""
     with Cluster() as server:
         yield server
 

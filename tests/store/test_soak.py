@@ -1,18 +1,19 @@
 import pytest
 
-from tests.postgres import database
-from tests.soak import soak
+from tests.postgres import Cluster
+from tests.soak.faults import Round
 
 pytestmark = pytest.mark.slow
+
+FAULTS = ["kill", "interrupt", "interrupt", "restore"] * 2
 
 
 @pytest.mark.parametrize("kind", ["file", "sqlite"])
 def test_a_short_soak_loses_and_repeats_nothing(new_url, kind, tmp_path):
-    acknowledged, _ = soak(new_url(kind), tmp_path, kills=8)
-    assert acknowledged > 8
+    assert Round(new_url(kind), tmp_path, None, seed=0).play(FAULTS)["commands answered"] > 8
 
 
-def test_a_short_soak_through_a_crash_of_postgresql(cluster, tmp_path):
-    with database(cluster.url) as url:
-        acknowledged, _ = soak(url, tmp_path, kills=8, midway=cluster.crash_and_restart)
-    assert acknowledged > 8
+def test_a_short_soak_through_a_crash_and_a_failover_of_postgresql(cluster, tmp_path):
+    with Cluster() as server:
+        counts = Round(server.url, tmp_path, server, seed=0).play([*FAULTS, "crash", "fail_over"])
+    assert counts["commands answered"] > 8

@@ -149,6 +149,8 @@ class Folder:
                 return
         self._forget()  # A restore may have replaced the folder too, and the lock with it.
         self._lock.take()
+        if not self._lock.is_in_place():
+            raise Locked
         log = self._read_anew()
         self.extras.check_log_is_whole(self._index)
         if log.header.statekeel < FORMAT and log.is_writable:

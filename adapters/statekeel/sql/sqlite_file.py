@@ -252,6 +252,10 @@ class SqliteFile:
             return WrongStore(f"{self.path} is not a statekeel store")
         if isinstance(error, apsw.CantOpenError):
             return WrongStore(f"{self.path} can't be opened as a store")
+        if isinstance(error, apsw.ReadOnlyError):
+            return WrongStore(
+                f"{self.path} or its folder is read-only, and SQLite must write there"
+            )
         if isinstance(error, OSError):
             return StoreError(f"{self.path}: {error.strerror}")
         # A query of ours fails, or gives values of other types, only if the schema is damaged.

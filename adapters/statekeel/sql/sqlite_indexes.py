@@ -2,7 +2,8 @@
 
 A flipped bit in an index hides a key with no error: a stream would seem new, or a spent id fresh.
 But the altered entry stays where it was, so the search that misses ends right beside it. It is
-enough to compare the entries on either side with their rows.
+enough to compare the entries on either side with their rows. That misses only a flip that turns a
+key into NULL, about one in a hundred, since SQLite then passes over the entry.
 """
 
 from collections.abc import Iterable

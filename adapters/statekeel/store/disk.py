@@ -26,6 +26,12 @@ class FileLock:
         except BlockingIOError:
             raise Locked from None
 
+    def is_in_place(self) -> bool:
+        """Whether the file that was locked still has the path."""
+        return self._handle is not None and os.path.samestat(
+            os.fstat(self._handle), os.stat(self._path)
+        )
+
     def release(self) -> None:
         """It does nothing unless the lock is held."""
         if self._handle is not None:
