@@ -107,10 +107,16 @@ class Repository(Generic[S, C, E]):
         command_id: str | None = None,
         attachments: Mapping[str, bytes | None] | None = None,
         retryable: bool = False,
+        metadata: Mapping[str, str] | None = None,
     ) -> Committed[S, E] | Rejected:
         return await self._call(
             lambda: self._blocking.execute(
-                stream, command, command_id=command_id, attachments=attachments, retryable=retryable
+                stream,
+                command,
+                command_id=command_id,
+                attachments=attachments,
+                retryable=retryable,
+                metadata=metadata,
             )
         )
 
@@ -196,6 +202,7 @@ async def connect(
     clock: Callable[[], int] | None = None,
     observe: Callable[[Measurement], object] | None = None,
     pool_size: int = POOL_SIZE,
+    telemetry: bool = True,
 ) -> AsyncIterator[Database]:
     """`async with connect(url) as db`. Leaving waits for the commands under way."""
     threads = _Threads(_THREADS)
@@ -207,6 +214,7 @@ async def connect(
             clock=clock,
             observe=observe,
             pool_size=pool_size,
+            telemetry=telemetry,
         )
     )
     try:

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from statekeel.core import Rejected, step
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.drafts import Draft, Savepoint
 from statekeel.host.editor import Editor
+from statekeel.host.metadata import NO_METADATA, Stored, stored
 from statekeel.host.passes import Pass
 from statekeel.host.results import Committed
 from statekeel.store.errors import Busy, InvalidValue, StoreError
 from statekeel.store.interface import check_name
 from statekeel.store.interrupts import is_interrupt
 from statekeel.store.records import Key
+
+if TYPE_CHECKING:
+    from statekeel.host.otel import CommandSpans
 
 T = TypeVar("T")
 
@@ -25,8 +29,8 @@ class Call(Generic[T]):
     error: Exception | None = None
     _has_returned = False
 
-    def __init__(self, current: Pass) -> None:
-        self.current = current
+    def __init__(self, current: Pass, spans: "CommandSpans | None") -> None:
+        self.current, self.spans = current, spans
         self.outcomes: list[tuple[str, str, str]] = []
         """The machine, class and outcome of each command, for metrics."""
         self._savepoints: dict[Key, Savepoint[Any] | None] = {}
@@ -60,6 +64,18 @@ class Call(Generic[T]):
             self._savepoints[key] = draft.savepoint()
         return draft
 
+    def begin(self, machine: str, command: str, metadata: Mapping[str, str] | None) -> Stored:
+        """Begin the next command's span, if there are spans, and return what its commit stores."""
+        given = NO_METADATA if metadata is None else stored(metadata)
+        trace = self.spans and self.spans.begin(len(self.outcomes), machine, command, given.trace)
+        return stored(metadata, trace) if trace and not given.trace else given
+
+    def committed(self, machine: str, command: str, trace: str) -> None:
+        """Note a command that a worker has executed."""
+        if self.spans:
+            self.spans.begin(len(self.outcomes), machine, command, trace)
+        self.outcomes.append((machine, command, "committed"))
+
     def _refuse_unstarted(self, result: object) -> None:
         """Calling an async function or a generator function runs none of its body."""
         if isinstance(result, Coroutine):
@@ -90,12 +106,15 @@ class Batch:
         command_id: str | None = None,
         attachments: Mapping[str, bytes | None] | None = None,
         retryable: bool = False,
+        metadata: Mapping[str, str] | None = None,
     ) -> Committed[S, E] | Rejected:
         """As `Repository.execute`. A rejection doesn't stop the batch: raise, if it should."""
-        label = "error"
+        call, label, about = self._call, "error", NO_METADATA
         try:
-            draft = self._call.draft(machine, stream, fresh=False)
-            outcome = self._execute(draft, command, command_id, retryable)
+            if metadata is not None or call.spans:
+                about = call.begin(machine.name, type(command).__name__, metadata)
+            draft = call.draft(machine, stream, fresh=False)
+            outcome = self._execute(draft, command, command_id, retryable, about)
             if isinstance(outcome, Rejected):
                 label = outcome.code
             elif outcome.repeated or not outcome.events:
@@ -106,7 +125,7 @@ class Batch:
                 label = "committed"
             return outcome
         finally:
-            self._call.outcomes.append((machine.name, type(command).__name__, label))
+            call.outcomes.append((machine.name, type(command).__name__, label))
 
     def get(self, machine: Machine[S, C, E], stream: str) -> S:
         """The stream's state, with this batch's commands so far."""
@@ -129,10 +148,10 @@ class Batch:
     def _editor(self, machine: Machine[S, C, E], stream: str) -> Editor[S, C, E]:
         call = self._call
         draft, current = call.draft(machine, stream, fresh=False), call.current
-        return Editor(draft, current.setting.clock(), current.stamp, call.outcomes)
+        return Editor(draft, current.setting.clock(), current.stamp, call.committed)
 
     def _execute(
-        self, draft: Draft[S, C, E], command: C, id_: str | None, retryable: bool
+        self, draft: Draft[S, C, E], command: C, id_: str | None, retryable: bool, about: Stored
     ) -> Committed[S, E] | Rejected:
         current, encoded = self._call.current, draft.loader.codec.command.encode(command)
         if id_ is not None:
@@ -143,7 +162,7 @@ class Batch:
             outcome = step(draft.loader.machine, draft.state, command)
             if not isinstance(outcome, Rejected) and outcome.events:
                 at_ms = current.setting.clock()
-                return draft.add_commit(id_, command, encoded, outcome, at_ms, current.stamp)
+                return draft.add_commit(id_, command, encoded, outcome, at_ms, current.stamp, about)
         except Exception as error:
             if id_ and not is_interrupt(error) and (first := current.unless_committing(draft, id_)):
                 return draft.repeat(first, command, encoded)

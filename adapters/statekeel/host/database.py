@@ -107,12 +107,14 @@ def connect(
     clock: Callable[[], int] | None = None,
     observe: Callable[[Measurement], object] | None = None,
     pool_size: int = POOL_SIZE,
+    telemetry: bool = True,
 ) -> Database:
     """Open a store by its URL, or take one of your own.
 
     Each machine caches up to `cache_size` streams. `clock` gives UTC milliseconds, for commits and
     drivers; by default it is the store's, which on PostgreSQL is the server's. `observe` is told of
-    each command. A process keeps up to `pool_size` connections to PostgreSQL.
+    each command. A process keeps up to `pool_size` connections to PostgreSQL. With `telemetry`,
+    commands have spans and metrics if the application has set up OpenTelemetry.
 
     Raises `WrongStore` if the URL can't be used, and `Busy` if the store can't be reached for now.
     """
@@ -122,4 +124,6 @@ def connect(
         raise ValueError(f"pool_size is a whole number of at least 1, not {pool_size!r}")
     if isinstance(store, str):
         store = open_store(store, create=create, pool_size=pool_size)
-    return Database(Executor(store, clock or store.now_ms, cache_size, observe))
+    return Database(
+        Executor(store, clock or store.now_ms, cache_size, observe, telemetry=telemetry)
+    )

@@ -11,6 +11,7 @@ from statekeel.core.machine import C, E, S
 from statekeel.core.values import fields, identical
 from statekeel.host.jobs import NO_COMMAND, NO_EVENTS, encode_jobs
 from statekeel.host.loader import SNAPSHOT_EVERY, Loader, View
+from statekeel.host.metadata import Stored
 from statekeel.host.receipts import ID_REUSED, Sent
 from statekeel.host.results import Committed
 from statekeel.store.errors import InvalidValue
@@ -51,10 +52,10 @@ class Draft(Generic[S, C, E]):
     def version(self) -> int:
         return self.base.version + len(self.records)
 
-    def moment(self, at_ms: int, stamp: int) -> Moment:
+    def moment(self, at_ms: int, stamp: int, trace: str = "") -> Moment:
         """What the kernel is told of the next commit, in a batch with that stamp."""
         version = self.base.version + len(self.records)
-        return Moment(at_ms, f"{stamp} {version} {self.loader.machine.name} {self.stream}")
+        return Moment(at_ms, f"{stamp} {version} {self.loader.machine.name} {self.stream}", trace)
 
     def add_commit(
         self,
@@ -64,17 +65,18 @@ class Draft(Generic[S, C, E]):
         outcome: Accepted[S, E],
         at_ms: int,
         stamp: int,
+        metadata: Stored,
     ) -> Committed[S, E]:
         """Raises `InvalidValue`, and adds nothing, if the events or the state can't be encoded."""
         events, move = self.loader.codec.events.encode(outcome.events), None
         if self.loader.machine.due:
-            move = self.agenda.after(command, outcome, self.moment(at_ms, stamp))
-        version = self._add(id_, encoded, events, outcome.state, at_ms, stamp)
+            move = self.agenda.after(command, outcome, self.moment(at_ms, stamp, metadata.trace))
+        version = self._add(id_, encoded, events, outcome.state, at_ms, stamp, metadata.json)
         if move:
             self._note(move)
         return Committed(outcome.state, outcome.events, version)
 
-    def add_move(self, move: Move[S, C, E], at_ms: int, stamp: int) -> None:
+    def add_move(self, move: Move[S, C, E], at_ms: int, stamp: int, metadata: bytes = b"") -> None:
         """Adds a worker's move. Raises `InvalidValue`, and adds nothing, if it can't be stored.
 
         One with no command joins the commit before it, so that a job's result and the claim of the
@@ -85,11 +87,11 @@ class Draft(Generic[S, C, E]):
             command, events = codec.command.encode(move.command), codec.events.encode(move.events)
             if len(command) + len(events) + _ROOM_FOR_JOBS > MAX_VALUE_BYTES:
                 raise InvalidValue(f"a commit is limited to {MAX_VALUE_BYTES >> 20} MiB")
-            self._add(None, command, events, move.agenda.state, at_ms, stamp)
+            self._add(None, command, events, move.agenda.state, at_ms, stamp, metadata)
         elif not move.changes:
             return
         elif not self.records:
-            self._add(None, NO_COMMAND, NO_EVENTS, self.state, at_ms, stamp)
+            self._add(None, NO_COMMAND, NO_EVENTS, self.state, at_ms, stamp, b"")
         self._note(move)
 
     def _note(self, move: Move[S, C, E]) -> None:
@@ -101,13 +103,20 @@ class Draft(Generic[S, C, E]):
                 changes[job.occurrence] = job
 
     def _add(
-        self, id_: str | None, command: bytes, events: bytes, state: S, at_ms: int, stamp: int
+        self,
+        id_: str | None,
+        command: bytes,
+        events: bytes,
+        state: S,
+        at_ms: int,
+        stamp: int,
+        metadata: bytes,
     ) -> int:
         self.loader.codec.state.check(state, self.state)
         version = self.base.version + len(self.records) + 1
         phase = str.__str__(state.phase)  # The text itself, if it is an enum.
         revision = self.loader.machine.revision
-        values = (version, id_, at_ms, revision, phase, command, events, stamp, 0, b"", b"")
+        values = (version, id_, at_ms, revision, phase, command, events, stamp, 0, b"", metadata)
         record = tuple.__new__(Record, values)  # `Record(...)` takes twice as long.
         self.state = state
         self.records.append(record)

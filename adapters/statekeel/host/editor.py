@@ -1,5 +1,6 @@
 """A worker's hold on one stream of a batch. The kernel decides each move, and this records it."""
 
+from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeAlias
 
 from attrs import define
@@ -8,6 +9,7 @@ from statekeel.core.agenda import Agenda, Move
 from statekeel.core.attempts import Moment
 from statekeel.core.machine import C, E, S
 from statekeel.host.drafts import Draft
+from statekeel.host.metadata import NO_METADATA, Stored, stored
 
 
 @define(eq=False)
@@ -15,21 +17,30 @@ class Editor(Generic[S, C, E]):
     draft: Draft[S, C, E]
     at_ms: int
     _stamp: int
-    _outcomes: list[tuple[str, str, str]]
+    _committed: Callable[[str, str, str], None]
+    """It is told the machine, the command's class and the trace."""
+    metadata: Stored = NO_METADATA
 
     @property
     def agenda(self) -> Agenda[S, C, E]:
         return self.draft.agenda
 
+    def carry(self, trace: str, metadata: Mapping[str, str] | None = None) -> None:
+        """Store these with the commands from now on. The jobs that those begin keep the trace.
+
+        Call it before taking the `moment` of a move. Raises `InvalidValue`, as `execute` does.
+        """
+        self.metadata = stored(metadata, trace) if trace or metadata else NO_METADATA
+
     def moment(self) -> Moment:
-        return self.draft.moment(self.at_ms, self._stamp)
+        return self.draft.moment(self.at_ms, self._stamp, self.metadata.trace)
 
     def add(self, move: Move[S, C, E]) -> None:
         """Raises `InvalidValue`, and adds nothing, if the move can't be stored."""
-        self.draft.add_move(move, self.at_ms, self._stamp)
+        self.draft.add_move(move, self.at_ms, self._stamp, self.metadata.json)
         if move.events:
             machine = self.draft.loader.machine.name
-            self._outcomes.append((machine, type(move.command).__name__, "committed"))
+            self._committed(machine, type(move.command).__name__, self.metadata.trace)
 
 
 AnyEditor: TypeAlias = Editor[Any, Any, Any]

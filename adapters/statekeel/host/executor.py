@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from typing import Final, TypeVar
+from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar
 
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host.batch import Batch, Call
@@ -12,6 +12,7 @@ from statekeel.host.loader import AnyLoader, Loader
 from statekeel.host.notifier import Notifier
 from statekeel.host.passes import OptimisticPass, Pass, VerifiedPass
 from statekeel.host.results import Measurement
+from statekeel.host.telemetry import instruments
 from statekeel.store import waiting
 from statekeel.store.errors import Busy, Conflict, InvalidValue, StoreError
 from statekeel.store.forking import PerProcess
@@ -19,7 +20,12 @@ from statekeel.store.interface import Store
 from statekeel.store.interrupts import is_interrupt
 from statekeel.store.records import new_stamp
 
+if TYPE_CHECKING:
+    from statekeel.host.otel import CommandSpans
+
 T = TypeVar("T")
+
+_Work: TypeAlias = tuple[Callable[[Batch], T], "CommandSpans | None"]
 
 _SHARED_TRIES: Final = 2
 """After this many conflicts a batch goes on alone, so that it holds up no other."""
@@ -38,15 +44,18 @@ class Executor:
         observe: Callable[[Measurement], object] | None,
         parent: "Executor | None" = None,
         stamps: Callable[[], int] = new_stamp,
+        telemetry: bool = True,
     ) -> None:
         self.store, self.clock, self.stamps = store, clock, stamps
+        self.telemetry = telemetry
+        """Whether to use OpenTelemetry if the application does."""
         self._cache_size, self._observe, self._parent = cache_size, observe, parent
         self._loaders: dict[object, AnyLoader] = {}
         self._group = PerProcess(lambda: GroupCommit(store))
         self.notifier: Notifier = parent.notifier if parent else Notifier(store)
 
     def within(self, store: Store) -> "Executor":
-        return Executor(store, self.clock, 0, self._observe, self, self.stamps)
+        return Executor(store, self.clock, 0, self._observe, self, self.stamps, self.telemetry)
 
     def loader(self, machine: Machine[S, C, E]) -> Loader[S, C, E]:
         if machine not in self._loaders:
@@ -58,7 +67,8 @@ class Executor:
 
     def run(self, work: Callable[[Batch], T]) -> T:
         """Commit what `work` executes, and return its result or raise its error."""
-        (call,) = self._run([work], None)
+        found = instruments() if self.telemetry else None
+        (call,) = self._run([(work, found.batch() if found else None)], None)
         if call.error is not None:
             raise call.error
         return call.result
@@ -69,19 +79,19 @@ class Executor:
         Each sees those before it. One that raises commits nothing, and the others still land. So do
         they if one is past a limit or keeps conflicting, since the transaction is then split.
         """
-        return [c.result if c.error is None else c.error for c in self._run(works, None)]
+        found = instruments() if self.telemetry else None
+        calls = self._run([(work, found.batch() if found else None) for work in works], None)
+        return [call.result if call.error is None else call.error for call in calls]
 
-    def _run(
-        self, works: Sequence[Callable[[Batch], T]], backoff: waiting.Backoff | None
-    ) -> list[Call[T]]:
+    def _run(self, works: Sequence[_Work[T]], backoff: waiting.Backoff | None) -> list[Call[T]]:
         began, conflicts = time.perf_counter(), 0
         current: Pass = OptimisticPass(self)
         while True:
             calls: list[Call[T]] = []
             try:
                 current.begin()
-                for work in works:
-                    calls.append(Call(current))
+                for work, spans in works:
+                    calls.append(Call(current, spans))
                     calls[-1].run(work)
                 shares = conflicts < _SHARED_TRIES
                 current.commit(self._group.get().append if shares else self.store.append)
@@ -101,24 +111,27 @@ class Executor:
             except StoreError as error:
                 if isinstance(error, InvalidValue) and len(works) > 1:
                     return self._split(works, backoff)
-                calls += [Call(current) for _ in works[len(calls) :]]
+                calls += [Call(current, spans) for _, spans in works[len(calls) :]]
                 _fail(calls, error)
                 break
-        if self._observe or _logger.isEnabledFor(logging.DEBUG):
+        if self._observe or (calls and calls[0].spans) or _logger.isEnabledFor(logging.DEBUG):
             self._report(calls, conflicts, time.perf_counter() - began)
         return calls
 
-    def _split(
-        self, works: Sequence[Callable[[Batch], T]], backoff: waiting.Backoff | None
-    ) -> list[Call[T]]:
+    def _split(self, works: Sequence[_Work[T]], backoff: waiting.Backoff | None) -> list[Call[T]]:
         middle = len(works) // 2
         return self._run(works[:middle], backoff) + self._run(works[middle:], backoff)
 
     def _report(self, calls: Sequence[Call[T]], conflicts: int, seconds: float) -> None:
         for call in calls:
-            for machine, command, outcome in call.outcomes:
-                outcome = outcome if call.error is None else "error"
-                measurement = Measurement(machine, command, outcome, conflicts, seconds)
+            failed = call.error is not None
+            measurements = [
+                Measurement(name, kind, "error" if failed else outcome, conflicts, seconds)
+                for name, kind, outcome in call.outcomes
+            ]
+            if call.spans:
+                call.spans.end(measurements, call.error)
+            for measurement in measurements:
                 _logger.debug("%s", measurement)
                 try:
                     if self._observe:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from typing import Any, Final, Generic, TypeAlias, TypeVar
@@ -15,6 +15,7 @@ from statekeel.core.attempts import JobState
 from statekeel.core.machine import C, E, Machine, Phased, S
 from statekeel.host.fingerprint import fingerprint
 from statekeel.host.jobs import decode_jobs, encode_jobs, wake_tag
+from statekeel.host.metadata import read_metadata
 from statekeel.host.results import Commit
 from statekeel.store.codec import Codec, Json
 from statekeel.store.codec.upcasting import upcast
@@ -176,13 +177,19 @@ class Loader(Generic[S, C, E]):
     def commit(self, stream: str, record: Record) -> Commit[C, E]:
         command = self._decode(self.codec.command, record.command, stream, record)
         events = self._decode(self.codec.events, record.events, stream, record)
-        return Commit(record.version, record.command_id, record.at_ms, command, events)
+        metadata = self._read(read_metadata, record.metadata, stream, record)
+        return Commit(record.version, record.command_id, record.at_ms, command, events, metadata)
 
     def job_changes(self, stream: str, record: Record) -> list[JobState]:
+        return self._read(decode_jobs, record.work, stream, record)
+
+    def _read(self, read: Callable[[bytes], T], data: bytes, stream: str, record: Record) -> T:
+        """A part of a commit whose form is statekeel's own. It has passed its checksum."""
         try:
-            return decode_jobs(record.work)
+            return read(data)
         except ValueError as error:
-            raise Damaged(f"{self._place(stream, record)} has {error}") from None
+            place = self._place(stream, record)
+            raise WrongStore(f"{place} is from a newer statekeel: it has {error}") from None
 
     def _fold(self, stream: str, view: View[S], records: Iterable[Record]) -> tuple[S, Jobs]:
         json, events, changes = self.codec.events, list[E](), list[JobState]()

@@ -32,12 +32,14 @@ class Repository(Generic[S, C, E]):
         command_id: str | None = None,
         attachments: Mapping[str, bytes | None] | None = None,
         retryable: bool = False,
+        metadata: Mapping[str, str] | None = None,
     ) -> Committed[S, E] | Rejected:
         """Decide `command` on the stream's latest state, and commit its events durably.
 
         The first outcome under a `command_id` stands: a repeat of the same command, its `at_ms`
         aside, gets that outcome and writes nothing. With `retryable`, a rejection or a no-op leaves
         the id unspent. `attachments` are put, or with None deleted, only with a commit.
+        `metadata` is a few strings to store with the commit, and a repeat needn't have the same.
 
         Raises a `StoreError`, or what the machine raises.
         """
@@ -49,6 +51,7 @@ class Repository(Generic[S, C, E]):
                 command_id=command_id,
                 attachments=attachments,
                 retryable=retryable,
+                metadata=metadata,
             )
         )
 

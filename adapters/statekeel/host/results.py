@@ -1,5 +1,6 @@
 """The values that a host is handed."""
 
+from collections.abc import Mapping
 from typing import Generic, Literal
 
 from attrs import define, field, frozen
@@ -8,6 +9,7 @@ from statekeel.core import Accepted
 from statekeel.core.attempts import JobState
 from statekeel.core.machine import C, E
 from statekeel.core.outcome import E_co, S_co
+from statekeel.host.metadata import EMPTY
 from statekeel.store.records import Record
 
 
@@ -25,11 +27,14 @@ class Committed(Accepted[S_co, E_co]):
 
 @frozen
 class Commit(Generic[C, E]):
+    """An accepted command, its events, and the metadata that came with it."""
+
     version: int
     command_id: str | None
     at_ms: int
     command: C
     events: tuple[E, ...]
+    metadata: Mapping[str, str] = EMPTY
 
 
 @frozen
