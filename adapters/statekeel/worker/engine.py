@@ -64,6 +64,8 @@ class Engine:
         for machine in machines:
             self._names[machine.name] = None if streams is None else {*streams.get(machine, ())}
         self._unread: dict[Place, None] = {}
+        self.poll_ms = POLL_MS
+        """A simulation lengthens it while it knows that nothing is being committed."""
         self._polled_at, self._check_claims_at = ticks(), 0
         self._checked: set[Claim] = set()
         self._has_changed = False
@@ -88,10 +90,18 @@ class Engine:
         self.scheduler.is_stopping, at = True, self._ticks() + grace_ms
         self._interrupt_at = at if self._interrupt_at is None else min(at, self._interrupt_at)
 
+    def idle_until_ms(self) -> int | None:
+        """When it next has something to do, by the store's clock. None, if it is still looking."""
+        if not all(scan.is_quiet for scan in self._scans):
+            return None
+        at_ms = self._executor.clock()
+        times = [self.scheduler.wake_ms(at_ms), *(scan.next_ms for scan in self._scans)]
+        return min((time for time in times if time is not None), default=at_ms + self.poll_ms)
+
     def turn(self) -> Turn:
         """Raises a `StoreError` that waiting can't mend."""
         scheduler, claims, ticks = self.scheduler, self.scheduler.claims, self._ticks()
-        if ticks >= self._polled_at + POLL_MS:
+        if ticks >= self._polled_at + self.poll_ms:
             self._polled_at = ticks
             self.nudge()
         is_last_try = self._interrupt_at is not None and ticks >= self._interrupt_at
@@ -192,7 +202,7 @@ class Engine:
 
     def _wait_ms(self) -> int:
         at_ms, ticks = self._executor.clock(), self._ticks()
-        waits: list[int | None] = [self._polled_at + POLL_MS - ticks]
+        waits: list[int | None] = [self._polled_at + self.poll_ms - ticks]
         if self._interrupt_at is not None:
             waits.append(self._interrupt_at - ticks)
         if self._errors:

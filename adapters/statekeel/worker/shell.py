@@ -48,12 +48,12 @@ class Shell:
         self._engine, self._handlers, self._notify = engine, handlers, notify
         self._clock, self._notifier = executor.clock, executor.notifier
         self._inbox = SimpleQueue[Callable[[], None]]()
-        self._under_way: set[Claim] = set()
+        self._under_way: dict[Claim, None] = {}
         self._done = Future[None]()
 
     def stop(self, grace_ms: int) -> None:
         """It may be called from any thread, or from a signal's handler."""
-        self._inbox.put(lambda: self._engine.stop(grace_ms))
+        self._post(lambda: self._engine.stop(grace_ms))
 
     def run(self) -> None:
         try:
@@ -100,7 +100,7 @@ class Shell:
                     listen_at = None
                 self._listen(wait_ms / 1000)
                 start, cancel, problems, wait_ms = self._engine.turn()
-                self._under_way.update(start)
+                self._under_way.update(dict.fromkeys(start))
                 runners.start(start)
                 runners.cancel(cancel)
                 for problem in problems:
@@ -114,6 +114,10 @@ class Shell:
                 self._listen(left)
             runners.close()
 
+    def _post(self, act: Callable[[], None]) -> None:
+        """Has the engine's thread call `act` before its next turn."""
+        self._inbox.put(act)
+
     def _listen(self, seconds: float) -> None:
         """Waits that long at most for something to happen, and takes in all that has."""
         with suppress(Empty):
@@ -123,21 +127,21 @@ class Shell:
 
     def _committed(self, streams: Set[Key] | None) -> None:
         if streams is None or any(map(self._engine.concerns, streams)):
-            self._inbox.put(self._engine.nudge)
+            self._post(self._engine.nudge)
 
     def _ended(self, claim: Claim, result: object, error: BaseException | None) -> None:
         at_ms = self._clock()
         ending = result if error is None else ending_of(error, at_ms)
 
         def tell_engine() -> None:
-            self._under_way.discard(claim)
+            self._under_way.pop(claim, None)
             scheduler = self._engine.scheduler
             # An event loop that shuts down cancels the handlers along with the worker.
             was_stopped = scheduler.is_stopping and not isinstance(error, Exception | None)
             interrupted = Released("interrupted", in_doubt=True)
             scheduler.ended(claim, interrupted if was_stopped else ending, at_ms)
 
-        self._inbox.put(tell_engine)
+        self._post(tell_engine)
 
     def _tell(self, problem: Problem) -> None:
         try:

@@ -1,9 +1,6 @@
 """The worker's front door."""
 
 import logging
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from inspect import iscoroutinefunction
@@ -19,6 +16,7 @@ from statekeel.store.inputs import InputError
 from statekeel.store.interface import check_name
 from statekeel.worker.engine import Engine
 from statekeel.worker.handlers import Handler
+from statekeel.worker.runtime import runtime_of
 from statekeel.worker.settings import Problem, Settings
 from statekeel.worker.shell import Shell, ticks
 
@@ -119,9 +117,9 @@ class Worker:
 
     @contextmanager
     def _run(self, streams: Streams | None, *, until_idle: bool) -> Iterator["_Run"]:
-        holder = f"{os.uname().nodename[:32]}-{os.getpid()}-{os.urandom(6).hex()}"
+        runtime = runtime_of(self._db._executor)
         settings = Settings(
-            holder=holder,
+            holder=runtime.holder(),
             kinds=self._handlers.keys(),
             concurrency=self._concurrency,
             lease_ms=self._lease_ms,
@@ -136,12 +134,12 @@ class Worker:
                 problems.append(problem)
             self._notify(problem)
 
-        shell = Shell(engine, self._handlers, executor, notify)
+        shell = runtime.shell(engine, self._handlers, executor, notify)
         self._shells.add(shell)
         try:
             if self._is_stopped:
                 shell.stop(0)
-            with _on_sigterm(lambda: shell.stop(self._grace_ms), then_exit=until_idle):
+            with runtime.on_sigterm(lambda: shell.stop(self._grace_ms), then_exit=until_idle):
                 yield _Run(shell, engine, problems)
         finally:
             self._shells.discard(shell)
@@ -197,31 +195,3 @@ def _checked_machines(machines: Sequence[AnyMachine]) -> list[AnyMachine]:
     if len({machine.name for machine in distinct}) < len(distinct):
         raise InputError("two of the machines have the same name")
     return distinct
-
-
-@contextmanager
-def _on_sigterm(stop: Callable[[], None], *, then_exit: bool) -> Iterator[None]:
-    """Has SIGTERM call `stop`, unless the program handles it already.
-
-    With `then_exit` the signal still ends the process afterwards, since the caller would otherwise
-    take the work to be finished.
-    """
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
-        yield
-        return
-    came = False
-
-    def handle(*_: object) -> None:
-        nonlocal came
-        came = True
-        stop()
-
-    signal.signal(signal.SIGTERM, handle)
-    try:
-        yield
-    finally:
-        if signal.getsignal(signal.SIGTERM) is handle:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        if came and then_exit:
-            signal.raise_signal(signal.SIGTERM)
