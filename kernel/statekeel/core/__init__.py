@@ -8,7 +8,7 @@ definition serves a store, a fuzzer and a port.
 from statekeel.core.due import Due, Job, JobFailure, Retry, Send, Timer
 from statekeel.core.errors import DefinitionError, Violation
 from statekeel.core.frozen import FrozenMap, JsonValue, freeze, thaw
-from statekeel.core.goals import eventually, goal, strongly_fair, weakly_fair
+from statekeel.core.goals import WorkerMove, eventually, goal, strongly_fair, weakly_fair
 from statekeel.core.lease import Lease
 from statekeel.core.machine import Machine
 from statekeel.core.model import Bound, Model
@@ -23,6 +23,7 @@ from statekeel.core.properties import (
 )
 from statekeel.core.shapes import StoredAs
 from statekeel.core.stepping import fold, step
+from statekeel.core.system import Effect, States, Stream, System
 from statekeel.core.table import SAME, on, row
 from statekeel.core.trial import Trial
 
@@ -33,6 +34,7 @@ __all__ = [
     "Decision",
     "DefinitionError",
     "Due",
+    "Effect",
     "FrozenMap",
     "Job",
     "JobFailure",
@@ -43,10 +45,14 @@ __all__ = [
     "Rejected",
     "Retry",
     "Send",
+    "States",
     "StoredAs",
+    "Stream",
+    "System",
     "Timer",
     "Trial",
     "Violation",
+    "WorkerMove",
     "eventually",
     "fold",
     "freeze",

@@ -8,6 +8,15 @@ from attrs import frozen
 S = TypeVar("S")
 
 
+class WorkerMove:
+    """Anything that a worker does with what is due, such as firing a timer or giving up a job.
+
+    Name this class among a goal's commands, or an assumption's, to count all such moves.
+    """
+
+    __slots__ = ()
+
+
 @frozen
 class Fairness:
     """An assumption that some commands aren't put off for ever."""
@@ -35,6 +44,11 @@ class Goal(Generic[S]):
     unless: Callable[..., bool] | None
     whenever: Callable[..., bool] | None = None
     fair: tuple[Fairness, ...] | None = None
+
+    @property
+    def named(self) -> tuple[type, ...]:
+        """The classes that it names as progress, or in an assumption."""
+        return *self.by, *(kind for fairness in self.fair or () for kind in fairness.commands)
 
     def is_progress(self, state: S, command: object) -> bool:
         return _is_among(self.by, self.unless, state, command)

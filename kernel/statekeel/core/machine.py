@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Final, Generic, Protocol, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
 from statekeel.core.due import Due
 from statekeel.core.errors import DefinitionError
-from statekeel.core.goals import Goal
+from statekeel.core.goals import Goal, WorkerMove
 from statekeel.core.model import Model
 from statekeel.core.outcome import Decision
 from statekeel.core.properties import (
@@ -31,6 +31,8 @@ class Phased(Protocol):
 S = TypeVar("S", bound=Phased)
 C = TypeVar("C")
 E = TypeVar("E")
+
+NAME: Final = r"[A-Za-z][A-Za-z0-9_.-]{0,63}"
 
 Upcaster: TypeAlias = Callable[[dict[str, object]], Mapping[str, object]]
 
@@ -91,7 +93,7 @@ class Machine(Generic[S, C, E]):
         return f"<Machine {self.name}>"
 
     def __attrs_post_init__(self) -> None:
-        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_.-]{0,63}", self.name):
+        if not re.fullmatch(NAME, self.name):
             raise DefinitionError(f"a machine's name is a short ASCII word, not {self.name!r}")
         commands, events = _classes(self.shapes.commands), _classes(self.shapes.events)
         state = type(self.initial)
@@ -104,7 +106,7 @@ class Machine(Generic[S, C, E]):
             raise DefinitionError("a phase's name is at most 64 printable characters")
         _match(commands, [row.command for row in self.table], "command", "row")
         _match(events, [reducer.event for reducer in self.reducers], "event", "reducer")
-        _distinct((reducer.event.__name__ for reducer in self.reducers), "reducers for")
+        require_distinct((reducer.event.__name__ for reducer in self.reducers), "reducers for")
         self.reducer_of.update({reducer.event: reducer.reduce for reducer in self.reducers})
         for row in self.table:
             self._compile(row)
@@ -138,12 +140,11 @@ class Machine(Generic[S, C, E]):
 
     def _check_properties(self, commands: Sequence[type]) -> None:
         for rules in (self.invariants, self.witnesses, self.goals):
-            _distinct((rule.name for rule in rules), "properties named")
+            require_distinct((rule.name for rule in rules), "properties named")
         # A property tied to a command that never comes would pass without ever being tried.
         ties = [(rule.name, _tie(rule)) for rule in self.invariants]
         for goal in self.goals:
-            fair = (kind for fairness in goal.fair or () for kind in fairness.commands)
-            ties += [(goal.name, kind) for kind in (*goal.by, *fair)]
+            ties += [(goal.name, each) for each in goal.named if each is not WorkerMove]
         for name, kind in ties:
             if not any(issubclass(command, kind) for command in commands):
                 raise DefinitionError(f"{name} names {kind.__name__}, which is not a command")
@@ -169,7 +170,7 @@ def _tie(rule: Invariant[S]) -> type:
 
 def _classes(records: Iterable[Record]) -> list[type]:
     classes = [record.kind for record in records]
-    _distinct((member.__name__ for member in classes), "classes named")
+    require_distinct((member.__name__ for member in classes), "classes named")
     return classes
 
 
@@ -182,7 +183,8 @@ def _match(declared: Sequence[type], handled: Sequence[type], noun: str, handler
             raise DefinitionError(f"{kind.__name__} has a {handler}, but is not among the {noun}s")
 
 
-def _distinct(names: Iterable[str], what: str) -> None:
+def require_distinct(names: Iterable[str], what: str) -> None:
+    """Raises `DefinitionError` if a name comes twice."""
     for name, count in Counter(names).items():
         if count > 1:
             raise DefinitionError(f"there are two {what} {name}")

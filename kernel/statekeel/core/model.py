@@ -27,7 +27,8 @@ class Model(Generic[S, C]):
     that differ only in a token, a time or the order of their members. A search visits one of them.
     `queries(state)` gives calls, each a `partial`, whose answers a port should give too.
     `retired` has the classes of command that are kept only for stored history, and so needn't ever
-    be accepted.
+    be accepted. `recurring` has the classes of timers' commands that are meant to come round for
+    ever. With `worker=False` the checkers add no moves for what is due, since `commands` has them.
     """
 
     commands: Callable[[S], Iterable[C]]
@@ -38,6 +39,8 @@ class Model(Generic[S, C]):
         default=None, kw_only=True
     )
     retired: Sequence[type] = field(default=(), kw_only=True)
+    recurring: Sequence[type] = field(default=(), kw_only=True)
+    worker: bool = field(default=True, kw_only=True)
 
     def at_bound(self, state: S) -> bool:
         """Whether a search stops here by choice, which doesn't make the state a dead end."""

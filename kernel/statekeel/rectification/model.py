@@ -297,4 +297,5 @@ MODEL: Final = Model[State, Command](
         Bound("attempts", 12, lambda state: state.attempts),
         Bound("focuses", 12, lambda state: state.focus.id if state.focus else 0),
     ),
+    worker=False,
 )
