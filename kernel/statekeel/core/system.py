@@ -153,7 +153,7 @@ class System:
             )
         for rules in (self.invariants, self.goals):
             require_distinct((rule.name for rule in rules), "properties named")
-        commands = [row.command for machine in self.machines for row in machine.table]
+        commands: list[type] = [row.command for each in self.machines for row in each.table]
         for goal in self.goals:
             for kind in goal.named:
                 if not any(issubclass(command, kind) for command in (WorkerMove, *commands)):
