@@ -27,7 +27,7 @@ LOWEST := .statekeel/lowest
 test-lowest: $(UV)
 	$(UV) venv --quiet --clear --python $(PYTHON) $(LOWEST)
 	$(UV) pip compile --quiet --python $(LOWEST) --all-extras --resolution lowest-direct --no-deps \
-	    pyproject.toml | grep -E '^[a-z0-9-]+(\[.*\])?==' | grep -v '^statekeel' > $(LOWEST)/pins.txt
+	    --no-strip-extras pyproject.toml | grep -E '^[a-z0-9-]+(\[.*\])?==' > $(LOWEST)/pins.txt
 	$(UV) pip install --quiet --python $(LOWEST) --override $(LOWEST)/pins.txt -e '.[all]' --group dev
 	$(LOWEST)/bin/pytest -q $(or $(ARGS),-n auto)
 

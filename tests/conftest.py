@@ -4,8 +4,7 @@ from contextlib import ExitStack, closing
 from itertools import count
 
 import pytest
-from hypothesis import HealthCheck, settings
-from hypothesis.internal.conjecture import providers
+from hypothesis import HealthCheck, __version_info__, settings
 
 from statekeel.host.urls import open_store
 from statekeel.memory import MemoryStore
@@ -22,8 +21,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Hypothesis also draws on the constants of whichever of our modules are loaded, so a seeded test
 # would change with the tests that ran before it, and with any edit.
-assert providers._get_local_constants
-providers._get_local_constants = lambda: providers._local_constants
+if __version_info__ >= (6, 131, 1):
+    from hypothesis.internal.conjecture import providers
+
+    assert providers._get_local_constants
+    providers._get_local_constants = lambda: providers._local_constants
 
 # A shell starts a background job with SIGINT ignored, which the processes under test inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)

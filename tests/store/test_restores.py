@@ -1,9 +1,10 @@
 """Restores and failovers under hosts that keep running."""
 
 import os
+import random
 import shutil
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psycopg
@@ -13,7 +14,7 @@ from statekeel.core import Rejected
 from statekeel.host import connect
 from statekeel.host.urls import local_path
 from statekeel.host.verifying import verify
-from statekeel.store import Busy, Damaged, HistoryChanged, NoStore
+from statekeel.store import Busy, Damaged, HistoryChanged, InvalidValue, NoStore
 from tests.bank import BANK, Add, logged_balance
 from tests.postgres import Cluster, sql
 from tests.restoring import back_up, restore
@@ -215,3 +216,19 @@ def test_connections_made_while_the_server_was_read_only_are_dropped(server):
         assert (db.repository(BANK).get("x").balance, list(db.follow())) == (0, [])
         make_read_only("off")
         deposit(db, "x", 1)
+
+
+def test_any_other_position_is_refused_as_such(url):
+    chance = random.Random(0)
+    with connect(url) as db:
+        deposit(db, "x", 1, 2)
+        first, second = followed(db, 2)
+        for _ in range(150):
+            parts = first.position.split(":")
+            other = chance.choice(
+                ["", "0", "-1", "x", "٣", "1\n", str(2**63), "9" * 38, "9" * 9999]
+            )
+            at = chance.randrange(len(parts))
+            parts[at : at + chance.randint(0, 1)] = [other]
+            with suppress(InvalidValue):
+                assert [each.record for each in db.follow(":".join(parts))] == [second.record]

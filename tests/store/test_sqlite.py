@@ -189,6 +189,17 @@ def test_copying_its_folder_from_a_connected_process_loses_nothing(tmp_path):
     assert os.listdir(path.parent) == [path.name]
 
 
+def test_a_process_that_ends_without_closing_leaves_one_whole_file(path):
+    code = f"""
+from statekeel.check.notebook import NOTEBOOK, Write
+from statekeel.host import connect
+notebooks = connect("sqlite:///{path}").repository(NOTEBOOK)
+notebooks.execute("s", Write("one"))
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.stderr, os.listdir(path.parent)) == ("", [path.name])
+
+
 def answers(path):
     """What the store says, and whether it takes a spent id again."""
     with connect(f"sqlite:///{path}", create=False) as db:

@@ -44,8 +44,7 @@ class Folder:
         self._log: Log | None = None
         self._index = Index[Blob]("")
         self._lock = FileLock(path)
-        # Processes that share a handle share its lock, so none is carried through a fork.
-        self._mutex = fork_safe_mutex(self._lock.close)
+        self._mutex = fork_safe_mutex(self)
         try:
             if create:
                 create_private(path, folder=True)
@@ -95,6 +94,9 @@ class Folder:
     def forget(self) -> None:
         """Have the whole log read again when it is next needed."""
         self._mutex.run(self._forget)
+
+    def before_fork(self) -> None:
+        self._lock.close()  # Processes that share a handle share its lock.
 
     def close(self) -> None:
         self._closed = True

@@ -51,7 +51,7 @@ class Database:
 
         Raises `HistoryChanged` if a restore or a failover has undone any commit up to the position.
         """
-        while entries := self._store.follow(after, PAGE):
+        while entries := self._store.follow(after or "", PAGE):
             after = entries[-1].position
             for entry in entries:
                 if has_command(entry.record) and not entry.machine.startswith("statekeel."):

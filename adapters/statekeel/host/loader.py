@@ -19,7 +19,7 @@ from statekeel.host.metadata import read_metadata
 from statekeel.host.results import Commit
 from statekeel.store.codec import Codec, Json
 from statekeel.store.codec.upcasting import upcast
-from statekeel.store.errors import Damaged, InvalidValue, StoreError, WrongStore
+from statekeel.store.errors import Busy, Damaged, InvalidValue, StoreError, WrongStore
 from statekeel.store.interface import MAX_VALUE_BYTES, PAGE, Reader, Store, check_name
 from statekeel.store.interrupts import is_interrupt
 from statekeel.store.records import NO_STAMP, Head, Page, Record, Snapshot, Wake
@@ -208,6 +208,8 @@ class Loader(Generic[S, C, E]):
                 code = fingerprint(self.machine)
                 snapshot = Snapshot(view.life, view.version, view.stamp, code, state)
                 store.save_snapshot(self.machine.name, stream, snapshot)
+        except Busy:
+            pass  # It isn't worth waiting for.
         except StoreError as error:  # The commits are safe, and the next load will try again.
             _logger.warning(
                 "%s: a snapshot wasn't saved: %s", self.machine.name, type(error).__name__

@@ -51,16 +51,14 @@ class SqliteFile:
         self._refusal: StoreError | None = None
         """Why it may never connect again."""
         self._create, self._frozen = create, frozen
+        self._in_use: InUse | None = None  # First, so that it goes first if this is never closed.
         self._connection: apsw.Connection | None = None
-        self._in_use: InUse | None = None
         self._real_path = os.path.realpath(path)  # The log lies beside a link's target.
         self._inode = 0
         self._log_inode: int | None = None
         # SQLite's own lock for writers can be dropped as `sqlite_locks` tells, and this one can't.
         self._writing = FileLock(f"{self._real_path}-wal")
-        # A child may neither use nor close an inherited connection, and can't safely open another
-        # while it has one. So none is open during a fork, and each side reconnects when it must.
-        self._mutex = fork_safe_mutex(self._disconnect)
+        self._mutex = fork_safe_mutex(self)
         try:
             if create:
                 create_private(self.path)
@@ -133,6 +131,11 @@ class SqliteFile:
                 self._writing.release()
 
         self.run(empty, seconds)
+
+    def before_fork(self) -> None:
+        # A child may neither use nor close an inherited connection, and can't safely open another
+        # while it has one. So none is open during a fork, and each side reconnects when it must.
+        self._disconnect()
 
     def close(self) -> None:
         self._refusal = StoreError(f"{self.path}: the store is closed")

@@ -11,7 +11,7 @@ import os
 import struct
 import sys
 from typing import Final
-from weakref import WeakValueDictionary, finalize
+from weakref import WeakValueDictionary
 
 from statekeel.store.interrupts import Mutex
 from statekeel.store.waiting import Locked
@@ -25,7 +25,6 @@ class InUse:
 
     def __init__(self, path: str) -> None:
         self.handles: list[int] = []
-        finalize(self, _close, self.handles).atexit = False
         if sys.platform == "linux":
             for suffix, start, length in _IN_USE:
                 self.handles.append(os.open(path + suffix, os.O_RDONLY))
@@ -34,6 +33,10 @@ class InUse:
                     fcntl.fcntl(self.handles[-1], fcntl.F_OFD_SETLK, lock)
                 except BlockingIOError:
                     raise Locked from None
+
+    def __del__(self) -> None:
+        for handle in self.handles:
+            os.close(handle)
 
 
 # A process's connections to one file share them, since closing these handles drops locks too.
@@ -46,8 +49,3 @@ def mark_in_use(path: str) -> InUse:
     status = os.stat(f"{path}-shm")
     key = (status.st_dev, status.st_ino)
     return _mutex.run(lambda: _held.get(key) or _held.setdefault(key, InUse(path)))
-
-
-def _close(handles: list[int]) -> None:
-    for handle in handles:
-        os.close(handle)

@@ -274,10 +274,8 @@ def _place_of(connection: apsw.Connection, position: str) -> tuple[str, int]:
     identity, migrated = connection.execute("SELECT identity, migrated FROM store").get
     place, *stamp = numbers_of(position)
     check_owner(position, identity)
-    if stamp and 0 < place < 2**63:
-        query = f"SELECT {STAMP} FROM commits WHERE position = ?"
-        if stamp == [connection.execute(query, (place,)).get]:
-            return identity, place
-    elif place <= migrated:
+    query = f"SELECT {STAMP} FROM commits WHERE position = ?"
+    found = connection.execute(query, (min(place, 2**63 - 1),)).get if place else NO_STAMP
+    if stamp == [found] if stamp else place <= migrated:
         return identity, place
     raise history_changed()

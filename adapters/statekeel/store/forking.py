@@ -2,24 +2,28 @@
 
 import os
 from collections.abc import Callable
-from typing import Final, Generic, TypeVar
-from weakref import WeakKeyDictionary, WeakMethod
+from typing import Final, Generic, Protocol, TypeVar
+from weakref import WeakKeyDictionary, ref
 
 from statekeel.store.interrupts import Mutex
 
 T = TypeVar("T")
 
-_mutexes: Final[WeakKeyDictionary[Mutex, WeakMethod[Callable[[], None]] | None]] = (
-    WeakKeyDictionary()
-)
+
+class HasHandles(Protocol):
+    def before_fork(self) -> None:
+        """Close what a child mustn't share."""
+
+
+_mutexes: Final = WeakKeyDictionary[Mutex, ref[HasHandles] | None]()
 _registry: Final = Mutex()
 _held: Final[list[Mutex]] = []
 
 
-def fork_safe_mutex(before_fork: Callable[[], None] | None = None) -> Mutex:
-    """A mutex that no other thread holds at a fork. `before_fork`, a method, runs under it."""
+def fork_safe_mutex(owner: HasHandles | None = None) -> Mutex:
+    """A mutex that no other thread holds at a fork. The owner's `before_fork` runs under it."""
     mutex = Mutex()
-    _registry.run(_mutexes.__setitem__, mutex, WeakMethod(before_fork) if before_fork else None)
+    _registry.run(_mutexes.__setitem__, mutex, ref(owner) if owner else None)
     return mutex
 
 
@@ -43,11 +47,11 @@ class PerProcess(Generic[T]):
 
 def _before() -> None:
     _registry.lock.acquire()
-    for mutex, method in list(_mutexes.items()):
+    for mutex, reference in list(_mutexes.items()):
         mutex.lock.acquire()
         _held.append(mutex)
-        if method and (before_fork := method()):
-            before_fork()
+        if reference and (owner := reference()):
+            owner.before_fork()
 
 
 def _after() -> None:
