@@ -47,6 +47,7 @@ def fill(url):
             lambda batch: [batch.execute(NOTEBOOK, ODD, Write(str(n))) for n in range(64)]
         )
         notebooks.execute(ODD, Write(ODD), command_id=ODD, attachments={ODD: b"\0\xff"})
+        notebooks.execute(ODD, Write(""), command_id="refused")  # Format 1 kept nothing of this.
 
 
 if __name__ == "__main__":

@@ -34,6 +34,8 @@ def test_a_kept_store_opens_whole_and_can_go_on(new_url, kept, kind):
         assert notebooks.get(ODD) == Notebook("open", 65, ODD)
         assert notebooks.attachment(ODD, ODD) == b"\0\xff"
         assert notebooks.execute(ODD, Write(ODD), command_id=ODD).repeated
+        assert notebooks.spent(ODD, "refused") == (kept.name != "1")
+        assert notebooks.execute(ODD, Write(""), command_id="refused").code == "empty_line"
         notebooks.execute("new", Write("one"))
         wait_until(lambda: len(list(db.follow())) == len(GRADED) + 66)
         assert list(db.follow())[-1].stream == "new"
