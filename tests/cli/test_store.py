@@ -14,7 +14,7 @@ from statekeel.host.urls import local_path
 from statekeel.host.verifying import verify
 from statekeel.memory import MemoryStore
 from statekeel.store import Append, Record, StoreError, Wake, interface
-from statekeel.store.interface import all_heads, all_records
+from statekeel.store.interface import all_heads, all_receipts, all_records
 from tests.bank import BANK, Account, Add
 from tests.formats.make import ODD, fill
 from tests.samples import STORES
@@ -23,7 +23,8 @@ MACHINE = "statekeel.check.notebook:NOTEBOOK"
 
 
 def everything(store):
-    return {
+    receipts = [each for machine in store.machines() for each in all_receipts(store, machine)]
+    return receipts, {
         (machine, head): (
             list(all_records(store, machine, head.stream)),
             {
