@@ -69,8 +69,10 @@ def test_the_request_has_the_rubric_the_instructions_numbered_lines_and_a_schema
         (completion(finish_reason="content_filter"), 1, "ended early: content_filter"),
         (completion(None, refusal="I won't."), 1, "the model declined: I won't."),
         (completion(None), 1, "no VIEWPOINT block or JSON grade"),
+        (error(200, "Slow down.", 429), 75, "rate limited: HTTP 429: Slow down."),
+        (error(200, "No credits.", 402), 2, "HTTP 402: No credits."),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_each_ending_costs_an_attempt_only_if_it_is_a_failure(quick, server, reply, code, said):
     server.replies.append(reply)
@@ -78,6 +80,12 @@ def test_each_ending_costs_an_attempt_only_if_it_is_a_failure(quick, server, rep
     assert (said in printed, KEY in printed, len(server.requests)) == (True, False, 1)
     expected = ("failed", 0, 1, 1) if code == 1 else ("ready", 0, None, 0)
     assert quick.status() == {"docs/a.md": expected}
+
+
+def test_of_content_in_parts_only_the_text_is_the_answer(quick, server):
+    parts = [{"type": "reasoning", "text": "A blocker?"}, {"type": "text", "text": GRADE}]
+    server.replies.append(completion(parts))
+    assert "pass 100 (final)" in quick.grade("run", "docs/a.md")
 
 
 def test_a_retry_is_told_why_the_last_answer_was_refused(quick, server):

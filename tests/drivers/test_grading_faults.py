@@ -159,7 +159,7 @@ def test_no_secret_is_stored_from_an_answer_but_its_prose_is_kept(db, monkeypatc
     monkeypatch.setenv("API_KEY", KEY)
     monkeypatch.setenv("POSTGRES_PASSWORD", "postgres")
     finding = Finding("note", f"The postgres page has {KEY}.")
-    answers = {"read": [Viewpoint("a", 4, (finding,))], "refused": f"Bad key: {KEY}"}
+    answers = {"read": [Viewpoint(KEY, 4, (finding,))], "refused": f"Bad key: {KEY}"}
     grading = Grading(db, [Stage("judge", lambda task: answers[task.document])])
     grading.run(dict.fromkeys(answers, ""))
     assert grading.state("read").grade.findings[0].message == "The postgres page has ***."

@@ -15,6 +15,7 @@ def after(reasons, breaker=None, stage=1):
     "reason",
     [
         "exit 1: 401",
+        "exit 1: 401 for request {n}Ev/x{name[5]}+/uE=",
         "exit 1: /work/{name}: no key for '{file}'",
         "2026-01-02T03:04:0{n}Z 503 after 1.{n} s (request req_{n}fa, 4096{n})",
     ],

@@ -13,7 +13,7 @@ from statekeel.core import Rejected
 from statekeel.grade import Rubric, assess, parse_answer
 
 
-@pytest.mark.parametrize(("name", "least_read"), [("first", 103), ("second", 36)])
+@pytest.mark.parametrize(("name", "least_read"), [("first", 106), ("second", 54)])
 def test_none_is_misread_and_no_fewer_are_read(name, least_read):
     read = 0
     for line in (Path(__file__).with_name("outputs") / f"{name}.jsonl").read_bytes().splitlines():

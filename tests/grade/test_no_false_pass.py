@@ -34,11 +34,11 @@ FINDINGS = (
 )
 ODD_FINDINGS = (
     "- **{SEVERITY} - line {line}.** {message}",
-    "### Finding\n**Severity:** {severity}\n{message}",
+    "### FINDING\n**Severity:** {severity}\n**Line:** {line}\n{message}",
     "| {severity} | {line} | {message} |",
-    "{Severity}: {message}",
-    "[{SEVERITY}] {message}",
-    "ISSUE ({severity}) {message}",
+    "{Severity}: {message} (line={line})",
+    "[{SEVERITY}] {message} (line={line})",
+    "ISSUE ({severity}) {message} [L{line}]",
 )
 REMARKS = ("Here is my review.", "Run it so:\n```sh\nls\n```", '{"log": 1}', "I hope this helps!")
 REASONING = (

@@ -56,7 +56,7 @@ def _gist(document: str, reason: str) -> str:
     """`reason` without the document's name, ids and times. Short numbers, such as 401, stay."""
     for name in (document, document.rpartition("/")[2]):
         reason = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "", reason)
-    return re.sub(r"\w++(?:[-:.,]\w++)*+", lambda word: _steady(word[0]), reason)
+    return re.sub(r"\w++(?:[-:.,+/]++\w++)*+", lambda word: _steady(word[0]), reason)
 
 
 def _steady(word: str) -> str:

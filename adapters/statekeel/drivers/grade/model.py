@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Awaitable, Mapping
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Final
 
@@ -20,7 +21,7 @@ from statekeel.drivers.grade.stages import (
 from statekeel.host.redaction import storable
 
 if TYPE_CHECKING:
-    from openai import APIStatusError, AsyncOpenAI
+    from openai import AsyncOpenAI
 
 _DEFAULT_KEY: Final = "OPENAI_API_KEY"
 _CONNECT_SECONDS: Final = 20.0
@@ -35,8 +36,15 @@ _CUT_OFF: Final = ("length", "max_tokens", "model_length")
 _WHOLE: Final = (None, "", "stop", "eos", "eos_token", "end_turn", "stop_sequence")
 
 
+class _Part(msgspec.Struct):
+    """Some servers give the content in parts. Those that hold reasoning have another type."""
+
+    type: str
+    text: str = ""
+
+
 class _Message(msgspec.Struct):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     refusal: str | None = None
 
 
@@ -47,6 +55,17 @@ class _Choice(msgspec.Struct):
 
 class _Completion(msgspec.Struct):
     choices: tuple[_Choice]
+
+
+class _Error(msgspec.Struct):
+    code: int
+    message: str = ""
+
+
+class _LateError(msgspec.Struct):
+    """A gateway that has already sent its 200 can tell of an error only in the body."""
+
+    error: _Error
 
 
 @frozen
@@ -123,19 +142,21 @@ class ModelGrader:
                     extra_body=dict(self.options),
                 )
             except openai.APIStatusError as error:
-                raise self._ending(error, task) from error
+                raise self._ending(error.status_code, error.body, task) from error
             except openai.APIConnectionError as error:
                 cause = str(error.__cause__ or "") or error.message
                 raise GraderFailed(f"no answer from {client.base_url}: {cause}") from error
+        with suppress(msgspec.MsgspecError, UnicodeError):
+            late = msgspec.json.decode(response.content, type=_LateError).error
+            raise self._ending(late.code, late.message, task)
         return self._answer_in(response.content)
 
-    def _ending(self, error: "APIStatusError", task: Task) -> Exception:
-        said = error.body.get("message") if isinstance(error.body, dict) else None
-        cause = self._storable(f"HTTP {error.status_code}: {said or error.body}")
-        is_refusal = error.status_code in (400, 429) and _OF_THE_ACCOUNT.search(str(error.body))
-        if error.status_code in _NOT_ALLOWED or is_refusal:
+    def _ending(self, status: int, body: object, task: Task) -> Exception:
+        said = body.get("message") if isinstance(body, dict) else None
+        cause = self._storable(f"HTTP {status}: {said or body}")
+        if status in _NOT_ALLOWED or (status in (400, 429) and _OF_THE_ACCOUNT.search(str(body))):
             return GraderUnavailable(f"stage {task.stage!r}: can't use {self.model!r}: {cause}")
-        return RateLimited(cause) if error.status_code == 429 else GraderFailed(cause)
+        return RateLimited(cause) if status == 429 else GraderFailed(cause)
 
     def _answer_in(self, body: bytes) -> str:
         try:
@@ -149,7 +170,9 @@ class ModelGrader:
             raise GraderFailed(f"the model declined: {choice.message.refusal}")
         if choice.finish_reason not in _WHOLE:
             raise GraderFailed(f"the answer was ended early: {choice.finish_reason}")
-        return choice.message.content or ""
+        if isinstance(content := choice.message.content, list):
+            return "".join(part.text for part in content if part.type == "text")
+        return content or ""
 
     def _storable(self, text: str) -> str:
         key = self._key()  # Its variable may have a name that doesn't look like a secret's.

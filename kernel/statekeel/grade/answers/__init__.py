@@ -3,15 +3,15 @@
 A false pass is the worst outcome, and a refusal costs only one attempt. So there is one rule, for
 markers and JSON alike:
 
-1. Reasoning that comes before the answer is set aside (`output`).
-2. What is left holds exactly one answer: a series of blocks (`markers`) or one JSON value
-   (`objects`). Each is read whole or not at all.
+1. Reasoning that comes before the answer is set aside (`reasoning`).
+2. What is left holds exactly one answer, in `markers` or in JSON `objects`. Both know a level or a
+   finding by its words, whatever signs stand around them (`fields`).
 3. All other text is a remark, and so is any JSON field that a grade doesn't have. A remark is
-   skipped only if it can't be a finding or another answer (`remarks`), and doesn't show the answer
-   to be quoted, taken back or cut short (`frame`).
+   skipped only if it can't be a finding (`remarks`), and leaves the answer as the grader's last
+   word (`frame`).
 
-The two formats may therefore be generous about layout. What they don't recognize is never dropped,
-because it goes to the third step.
+The second step may therefore be generous about layout. What it doesn't recognize is never dropped,
+because it goes to the third.
 """
 
 from statekeel.core import Rejected

@@ -1,9 +1,9 @@
 """JSON as models write it.
 
 Valid JSON reads as it always does. So do the slips that have only one meaning: other quotation
-marks or none, stray or missing commas, comments, and a bare quote, backslash or line break within
-a string. Unlike a library that repairs JSON, this never supplies a missing end, because that would
-turn an answer that was cut off into a shorter, better one.
+marks or none, stray or missing commas, doubled braces, comments, the margin of a block quote, and a
+bare quote, backslash or line break within a string. Unlike a library that repairs JSON, this never
+supplies a missing end, because that would turn an answer that was cut off into a better one.
 """
 
 import json
@@ -14,13 +14,13 @@ MAX_DEPTH: Final = 32
 MAX_VALUES: Final = 1_000_000
 
 Value: TypeAlias = "str | bool | list[Value] | dict[str, Value] | None"
-"""Numbers stay as they were written, so that `3` and `"3"` are read alike. Keys are lower case."""
+"""Numbers stay as they were written, so that `3` and `"3"` are read alike."""
 
-_GAP: Final = re.compile(r"[\s,，]*+(?:(//[^\n]*+|#[^\n]*+|/\*.*?(?:\*/|\Z))[\s,，]*+)?", re.S)
-_COLON: Final = re.compile(r"\s*+[:：]")
-_WORD: Final = re.compile(r"""[^\s,，:：{}\[\]"'“]++""")
+_GAP: Final = re.compile(r"[\s,，;>│]*+(//[^\n]*+|#[^\n]*+|/\*.*?(?:\*/|\Z))?", re.S)
+_COLON: Final = re.compile(r"\s*+(?:[:：]|=>?)")
+_WORD: Final = re.compile(r"""[^\s,，:：={}\[\]"'“]++""")
 # A quotation mark ends its string only where the structure can go on.
-_GOES_ON: Final = r"\s*+[,，:：}\]]|[ \t]*+(?:\n|\Z|/[/*] |# )"
+_GOES_ON: Final = r"\s*+(?:[,，:：}\]]|=>)|[ \t]*+(?:\n|\Z|/[/*] |# )"
 _STRINGS: Final = {
     opens: re.compile(rf"{opens}((?:[^{closes}\\]++|\\.|{closes}(?!{_GOES_ON}))*+){closes}", re.S)
     for opens, closes in (('"', '"'), ("'", "'"), ("“", "”"))
@@ -57,12 +57,17 @@ class Parser:
 
     def _object(self, depth: int) -> dict[str, Value]:
         fields: dict[str, Value] = {}
+        seen: set[str] = set()
+        if depth < MAX_DEPTH and self._takes("{"):  # Doubled, as in a prompt's template.
+            fields = self._object(depth + 1)
+            seen = {key.lower() for key in fields}
         while not self._takes("}"):
-            key = self._scalar().lower()
-            if key in fields:  # JSON keeps the last, and the first may have held the blocker.
+            key = self._scalar()
+            if key.lower() in seen:  # JSON keeps the last, and the first may have held a blocker.
                 raise Malformed(f"the key {key!r} is given twice")
             if not self._matches(_COLON):
                 raise Malformed("expected a colon")
+            seen.add(key.lower())
             fields[key] = self.value(depth + 1)
         return fields
 

@@ -5,220 +5,187 @@
     FINDING minor line=12: The term is used before it is defined.
     [END VIEWPOINT]
 
-Each marker has a line of its own, where Markdown may decorate it, or else the whole block is one
-line. A finding may go on over the lines after it.
+Within a block, each line is a level, the head of a finding, more of a finding, or a remark.
 """
 
 import re
-from collections.abc import Iterator
-from itertools import chain, pairwise
 from typing import Final
 
-from attrs import define, evolve
+from statekeel.grade.answers.fields import (
+    LEAD,
+    NOTHING,
+    PLACE,
+    SIGNS,
+    Head,
+    head_at,
+    id_in,
+    level_in,
+)
+from statekeel.grade.answers.loose_json import Value
+from statekeel.grade.answers.objects import read_finding
+from statekeel.grade.answers.output import Output, Part, Remark, Unreadable
+from statekeel.grade.scoring import Finding, Viewpoint
 
-from statekeel.grade.answers.fields import LEVEL, LINES, NOTHING, SEVERITIES, first_line
-from statekeel.grade.answers.output import Line, Output, Piece, Unreadable, fold
-from statekeel.grade.scoring import Finding, Severity, Viewpoint
-
-# Bullets, numbers, emphasis and emoji may lead a marker. Quotation marks may not.
-_LEAD: Final = r"""(?:<answer>|[^\w\[<"'{|]|_|\d{1,3}[.)])*+"""
-_TRAIL: Final = r"(?:<\|\w++\|>|</\w++>|[\s*_`#.:=-])*+"
-_GAP: Final = r"[\s*_`]*+"
-_SIGNS: Final = r"[\s*_`()\[\],|:-]*+"
-
-_ID: Final = r"(?:(?:id|name) ?[=:] ?)?(?P<id>[^\]]++)"
-_SEVERITY: Final = f"(?a:{'|'.join(SEVERITIES)})"
-
-_BEGIN: Final = re.compile(rf"{_LEAD}\[{_GAP}VIEWPOINT[\s:=]++{_ID}\]{_TRAIL}", re.I)
+_WORD: Final = r"(?:view ?po\w{2,3})"
+_BEGINS: Final = rf"(?:(?:begin|start)[ _])?{_WORD}"
+_ENDS: Final = rf"(?:/?END[ _-]?+(?:OF )?|/){_WORD}"
+_TRAIL: Final = r"(?:</\w++>|[^\w\n\[]|_){0,80}+"
+_LINE_STARTS: Final = r"^ *+(?:[^\w\n\[<\"']|_|\d{1,3}\.|\[(?=\[)){0,40}+"
+# A marker in brackets may share its line. One without them has a line of its own.
+OPENING: Final = re.compile(
+    rf"[\[<][*_ ]{{0,4}}{_BEGINS}[*_]*+[ \t:=-]++(?P<id>[^\]>\n]{{1,200}}+>??)(?:\]|>(?!\]))"
+    rf"(?={_TRAIL}(?:$|LEVEL|FINDING|(?<=\()[^\n]{{1,40}}\)$))"
+    rf"|^ *+{LEAD}(?:{_BEGINS}|(?<=- )(?P<yaml>id))[*_\]]*+[ :=]++(?P<bare>[^\n\[\]]{{1,80}}+)$"
+    rf"(?={SIGNS}(?:level|findings?)(?![a-z]))",
+    re.I | re.M,
+)
 _END: Final = re.compile(
-    rf"{_LEAD}\[{_GAP}(?:(?:END[\s_]*+|/)VIEWPOINT(?:[\s:=]++{_ID})?|END)\\?\]{_TRAIL}",
-    re.I,
+    rf"(?:{_LINE_STARTS}|(?<=[ .])(?=[^\]\n]{{1,220}}+\]{_TRAIL}(?:$|\[)))"
+    rf"[\[<][*_ ]{{0,4}}(?:{_ENDS}|END)(?:[ :=]++(?:\d++|(?P<id>[^\]>\n]{{1,200}}+)))?"
+    r"[*_ \\]*+[\]>](?:[^\w\n\[<`]|_|`(?!``))*+"
+    rf"|{_LINE_STARTS}(?:{_ENDS}(?:[ :=]++(?P<bare>\w[^\n]{{0,200}}+))?|(?-i:END))[^\w\n]*+$",
+    re.I | re.M,
 )
+_END_OF_YAML: Final = re.compile(r"^ *+(?=- id:|```$)", re.M)
 _LEVEL: Final = re.compile(
-    rf"{_LEAD}LEVEL{_GAP}[:=]?{_GAP}{LEVEL}{_GAP}"
-    rf"(?:[(,.#-](?:\D|\d(?= {_SEVERITY}))*+)?",
+    rf"{LEAD}(?:final |overall )?(?:(?-i:LEVEL)(?![a-z])|level(?=[*_`]*+ ?[:=>(]| \d(?! [a-z])))"
+    r"(?P<value>[^\w\n]*+\n[^\w\n]*+\d[*_ ]*+$|.*?(?= FINDING [a-z]|$))",
+    re.I | re.M,
+)
+_LINE: Final = re.compile(r"\S.*?(?:(?<=\D[.!?;])(?= ++FINDING [a-z])|$)", re.M)
+_NO_FINDING: Final = re.compile(rf"{LEAD}(?:findings?{SIGNS})?{NOTHING}(?![^\W_]| \w)", re.I)
+_TABLE_HEAD: Final = re.compile(r"\|(?:.{0,200}\|)?[ *]*+severity[ *]*+\|", re.I)
+_NO_WORDS: Final = re.compile(r"(?:```\w*+|[\W_])*+")
+_RULE: Final = re.compile(r"```\w*+|[-=*_~─]{3,}+|[|>]-?")
+_OF_THE_VIEWPOINT: Final = re.compile(
+    rf"{LEAD}(?:rationale|reasoning|justification|summary|overall|confidence|verdict|strengths)"
+    r"[*_]*+:",
     re.I,
 )
-_NEARLY_BEGIN: Final = re.compile(rf"{_LEAD}\[?VIEWPOINT\b")
-_NEARLY_LEVEL: Final = re.compile(rf"{_LEAD}(?:LEVEL\b|(?i:level){_GAP}[:=])")
-_FINDING: Final = re.compile(
-    rf"""(?P<lead> {_LEAD} )
-    (?P<keyword> FINDING (?:[ ]\#?\d{{1,3}})?+ {_SIGNS} (?:severity[=:][ ]?)? | \[ )?
-    (?P<severity> {_SEVERITY} )
-    (?P<where>
-        {_SIGNS} (?: (?:at[ ]|on[ ])? lines? \s*+ (?:(?P<equals>=)|:)? \s*+ | (?=L\d) )
-        (?-x:{LINES})
-    )?
-    (?: [*_`)\]]*+ (?: \s*+[:|] | \s++-++(?=\s) | \.(?=\*) )  # A sign before the message,
-      | (?(equals) \s (?=(?-i:[A-Z][a-z ])) | (?!) )          # or none after line=12.
-    )
-    (?: [*_`]++ (?=\s|$) )?                                   # Emphasis that ends after the colon.
-    """,
-    re.I | re.X,
+_PLACE_AT_THE_END: Final = re.compile(
+    rf" (?:[(\[]|(?:- )?\**+(?=lines?\**+[=:])){PLACE}[)\]]?$", re.I
 )
-_LINE_AT_THE_END: Final = re.compile(rf" [(\[]lines?[= ]{LINES}[)\]]$", re.I)
-_TABLE_ROW: Final = re.compile(
-    rf"\s*+\|{_GAP}(?P<severity>{_SEVERITY}){_GAP}\|{_GAP}(?:{LINES}|-)?{_GAP}\|"
-    r"(?P<message>[^|]++)\|\s*+",
-    re.I,
-)
-_TABLE_HEAD: Final = re.compile(r"[\s|*]*+severity[\s|*]++line[\s|*]++\w++[\s|*]*+", re.I)
-_ONE_LINE: Final = re.compile(rf"{_LEAD}\[VIEWPOINT [^\]]++\] LEVEL.*\[END VIEWPOINT\]{_TRAIL}")
-_NEXT_MARKER: Final = re.compile(r"(?<=\] )LEVEL|(?<= )FINDING(?= [a-z])|\[END VIEWPOINT\]")
-_RATIONALE: Final = re.compile(
-    rf"{_LEAD}(?:rationale|reasoning|justification|summary|overall|confidence|verdict){_GAP}:", re.I
-)
-_NO_FINDING: Final = re.compile(rf"{_LEAD}(?:FINDINGS?{_SIGNS})?{NOTHING}{_SIGNS}\.?{_GAP}", re.I)
 
 
-@define
-class _OpenFinding:
-    """A finding whose message may go on in the next line."""
-
-    severity: Severity
-    at: int | None
-    first: Line
-    last: Line
-    parts: list[str]
-    unclosed: str = ""
-    """Emphasis that began before the marker, and so ends after the message."""
-
-    def is_above(self, line: Line) -> bool:
-        """Whether `line` is indented under this finding."""
-        return _indent(line) > _indent(self.first)
-
-    def goes_on_in(self, line: Line) -> bool:
-        finished = fold(self.parts[-1]).rstrip("*_`\"')").endswith((".", "!", "?"))
-        follows = line.number == self.last.number + 1 or not finished
-        return self.is_above(line) or (follows and not _RATIONALE.match(fold(line.text)))
-
-    def add(self, line: Line) -> None:
-        self.last = line
-        if not re.fullmatch(r"\s*+(?:```\w*+|[-=*_]{3,}+)?\s*+", line.text):
-            self.parts.append(line.text.strip())
-
-    def close(self, output: Output) -> Finding | None:
-        """None if it only says that there is no finding of this severity."""
-        message = " ".join(self.parts).strip().removesuffix(self.unclosed)
-        if not re.search(r"[^\s*_`]", message):
-            raise Unreadable(self.first, "malformed FINDING, with no message")
-        if self.at is None and re.fullmatch(rf"{NOTHING}\.?", message, re.I):
-            return None
-        if self.at is None and (end := _LINE_AT_THE_END.search(fold(message))):
-            message, self.at = message[: end.start()], first_line(end)
-        output.pieces.append(Piece(self.first, "message", message))
-        return Finding(self.severity, message, self.at)
+def read_block(output: Output, opening: re.Match[str]) -> Part:
+    """The viewpoint that begins with `opening`, a match of `OPENING`."""
+    name = _id(output, opening)
+    end = (_END_OF_YAML if opening["yaml"] else _END).search(output.plain, opening.end())
+    limit = end.start() if end else len(output.plain)
+    if nested := OPENING.search(output.plain, opening.end(), limit):
+        raise Unreadable(nested.start(), "nested VIEWPOINT marker; end each block before the next")
+    if end is None:
+        cause = f"unclosed VIEWPOINT block {name!r}; the output may be cut off"
+        raise Unreadable(opening.start(), cause)
+    if _id(output, end).casefold() not in ("", name.casefold()):
+        raise Unreadable(end.start(), f"this doesn't end viewpoint {name!r}")
+    block = _Block(output, opening.end(), end.start())
+    if block.level is None:
+        raise Unreadable(end.start(), f"missing LEVEL in viewpoint {name!r}")
+    viewpoint = Viewpoint(name, block.level, tuple(block.findings))
+    return Part(opening.start(), end.end(), (viewpoint,), "block")
 
 
-class _OpenBlock:
-    """A viewpoint whose end hasn't been reached."""
-
-    def __init__(self, name: str, output: Output) -> None:
-        self._name, self._output = name, output
-        self._level: int | None = None
-        self._findings: list[_OpenFinding] = []
-        self._current: _OpenFinding | None = None
-
-    def add(self, line: Line) -> None:
-        folded, current, self._current = fold(line.text), self._current, None
-        if given := _LEVEL.fullmatch(folded):
-            if self._level is not None:
-                raise Unreadable(line, "repeated LEVEL")
-            self._level = int(given["level"])
-            piece = Piece(line, "under", line.text)
-        elif _NEARLY_LEVEL.match(folded) and not self._output.is_spent():
-            raise Unreadable(line, "malformed LEVEL, expected 'LEVEL: 0' to 'LEVEL: 4'")
-        elif finding := _open_finding(line):
-            self._findings.append(finding)
-            self._current, piece = finding, Piece(line, "marker", "")
-        elif current and current.goes_on_in(line):
-            current.add(line)
-            self._current = current
-            piece = Piece(line, "under" if current.is_above(line) else "inside", line.text)
-        elif _NO_FINDING.fullmatch(folded) or _TABLE_HEAD.fullmatch(folded):
-            piece = Piece(line, "marker", "")
-        else:
-            piece = Piece(line, "inside", line.text)
-        self._output.pieces.append(piece)
-
-    def close(self, line: Line, name: str) -> Viewpoint:
-        if name.casefold() not in ("", self._name.casefold()):
-            raise Unreadable(line, f"this doesn't end viewpoint {self._name!r}")
-        if self._level is None:
-            raise Unreadable(line, f"missing LEVEL in viewpoint {self._name!r}")
-        findings = tuple(filter(None, (each.close(self._output) for each in self._findings)))
-        self._output.pieces.append(Piece(line, "marker", ""))
-        return Viewpoint(self._name, self._level, findings)
+def _id(output: Output, marker: re.Match[str]) -> str:
+    if marker.lastgroup is None:
+        return ""
+    name = id_in(output.text[slice(*marker.span(marker.lastgroup))])
+    return re.sub(r"[\W_]+$", "", name) if marker.lastgroup == "bare" else name
 
 
-def read_block(first: Line, output: Output) -> Viewpoint | None:
-    """The viewpoint that `first` opens, read from `output` up to its end. None if it opens none."""
-    lines = _lines_from(first, output)
-    name = _name(_BEGIN, next(lines))
-    if name is None:
-        _refuse_a_stray_marker(first)
-        return None
-    output.pieces.append(Piece(first, "opening", ""))
-    block = _OpenBlock(name, output)
-    for line in lines:
-        if _name(_BEGIN, line) is not None:
-            raise Unreadable(line, "nested VIEWPOINT marker")
-        if (ended := _name(_END, line)) is not None:
-            return block.close(line, ended)
-        block.add(line)
-    raise Unreadable(first, f"unclosed VIEWPOINT block {name!r}; the output may be cut off")
+class _Block:
+    """The level and the findings between two offsets. The rest is filed as remarks."""
 
+    def __init__(self, output: Output, start: int, end: int) -> None:
+        self._output, self._plain, self._position, self._end = output, output.plain, start, end
+        self._is_in_code = False
+        self.level: int | None = None
+        self.findings: list[Finding] = []
+        while line := self._peek():
+            self._take(line)
+            if level := _LEVEL.match(self._plain, line.start(), end):
+                self._read_level(level)
+            elif _TABLE_HEAD.match(line[0]):
+                self._read_table(line)
+            elif _NO_WORDS.fullmatch(line[0].rstrip()):
+                continue
+            elif head := head_at(self._plain, line.start(), end):
+                self._read_finding(line.start(), head)
+            elif nothing := _NO_FINDING.match(line[0].rstrip()):
+                output.remarks.append(Remark(line.start(), "under", line[0][nothing.end() :]))
+            else:
+                is_sample = self._is_in_code and self.findings
+                output.file(*line.span(), "under" if is_sample else "inside")
 
-def _lines_from(first: Line, output: Output) -> Iterator[Line]:
-    """`first` and the lines after it, as they would be in a plain block."""
-    if _ONE_LINE.fullmatch(first.text) and first.text.count("[END VIEWPOINT]") == 1:
-        starts = (0, *(match.start() for match in _NEXT_MARKER.finditer(first.text)), None)
-        return (evolve(first, text=first.text[a:b]) for a, b in pairwise(starts))
-    lines = chain([first], output)
-    if first.text.lstrip().startswith(">"):
-        return (evolve(line, text=line.text.lstrip().removeprefix(">")) for line in lines)
-    return lines
+    def _peek(self) -> re.Match[str] | None:
+        return _LINE.search(self._plain, self._position, self._end)
 
+    def _take(self, line: re.Match[str]) -> None:
+        self._position = line.end()
+        self._is_in_code ^= line[0].count("```") == 1 and line[0].startswith("```")
 
-def _refuse_a_stray_marker(line: Line) -> None:
-    if _name(_END, line) is not None:
-        raise Unreadable(line, "stray END VIEWPOINT marker")
-    if _NEARLY_BEGIN.match(fold(line.text)):
-        raise Unreadable(line, "malformed VIEWPOINT marker, expected '[VIEWPOINT name]' alone")
-    if (found := _FINDING.match(fold(line.text))) and found["keyword"] not in (None, "["):
-        raise Unreadable(line, "FINDING outside a VIEWPOINT block")
-    if "LEVEL" in line.text and _LEVEL.fullmatch(fold(line.text)):
-        raise Unreadable(line, "LEVEL outside a VIEWPOINT block")
+    def _read_level(self, given: re.Match[str]) -> None:
+        if (level := level_in(given["value"])) is None:
+            raise Unreadable(given.start(), "malformed LEVEL, expected 'LEVEL: 0' to 'LEVEL: 4'")
+        if self.level is not None:
+            raise Unreadable(given.start(), "repeated LEVEL")
+        self.level, self._position = level, given.end()
+        self._output.file(*given.span("value"), "under")
 
+    def _read_table(self, first: re.Match[str]) -> None:
+        """Each row is read as a JSON finding would be, with the columns' names as its keys."""
+        names = self._cells(first)
+        while (row := self._peek()) and row[0].startswith("|"):
+            self._position = row.end()
+            if len(cells := self._cells(row)) != len(set(names)):
+                raise Unreadable(row.start(), "this row doesn't fit its table")
+            if not _NO_WORDS.fullmatch(row[0]):
+                fields: Value = dict(zip(names, cells, strict=True))
+                self.findings.append(read_finding(self._output, row.start(), fields))
 
-def _name(marker: re.Pattern[str], line: Line) -> str | None:
-    """The id in `line`, perhaps empty, if `line` is that marker."""
-    match = marker.fullmatch(fold(line.text))
-    if match is None:
-        return None
-    return line.text[slice(*match.span("id"))].replace("\\", "").strip().strip("*`\"'")
+    def _cells(self, row: re.Match[str]) -> list[str]:
+        cells = re.split(r"(?<!\\)\|", self._output.text[slice(*row.span())].strip().strip("|"))
+        return [cell.strip().replace("\\|", "|") for cell in cells]
 
+    def _read_finding(self, start: int, head: Head) -> None:
+        message, at = self._message(head), head.line
+        if not message.strip("*_`"):
+            raise Unreadable(start, "malformed FINDING, with no message")
+        if at is None and re.fullmatch(rf"{NOTHING}\.?", message, re.I):
+            return
+        if at is None and (place := _PLACE_AT_THE_END.search(message)):
+            message, at = message[: place.start()], int(place["line"]) or None
+        self._output.remarks.append(Remark(start, "message", message))
+        self.findings.append(Finding(head.severity, message, at))
 
-def _open_finding(line: Line) -> _OpenFinding | None:
-    if row := _TABLE_ROW.fullmatch(fold(line.text)):
-        message = line.text[slice(*row.span("message"))].strip()
-        return _OpenFinding(
-            SEVERITIES[row["severity"].lower()], first_line(row), line, line, [message]
+    def _message(self, head: Head) -> str:
+        """The text after `head`. Each further line is filed too, since it may be a finding."""
+        self._position, indent = head.end, self._indent(head.end)
+        parts: list[str] = []
+        while line := self._peek():
+            breaks = self._plain.count("\n", self._position, line.start())
+            is_first = self._position == head.end and not breaks
+            is_under = self._is_in_code or self._indent(line.start()) > indent
+            if not is_first and not self._goes_on(line, parts, is_under or breaks < 2):
+                break
+            self._take(line)
+            if not _RULE.fullmatch(words := line[0].rstrip()):
+                if parts:
+                    self._output.file(*line.span(), "under" if is_under else "inside")
+                parts.append(self._output.text[line.start() : line.start() + len(words)])
+        message = " ".join(parts).removesuffix(head.closing).strip()
+        return re.sub(r"^[-•] |(?<=[.!?])(?: \||;)$", "", message)
+
+    def _goes_on(self, line: re.Match[str], parts: list[str], is_near: bool) -> bool:
+        """Whether `line` is more of the message that has `parts` so far."""
+        is_finished = parts and parts[-1].rstrip("*_`\"')”").endswith(tuple(".!?。"))
+        return (is_near or not is_finished) and not (
+            _LEVEL.match(self._plain, line.start(), self._end)
+            or head_at(self._plain, line.start(), self._end)
+            or _OF_THE_VIEWPOINT.match(line[0])
         )
-    match = _FINDING.match(fold(line.text))
-    # A wrapped sentence may happen to start with "minor:", so a severity alone isn't enough.
-    if match is None or not (match["keyword"] or match["where"]):
-        return None
-    emphasis = match["lead"][len(match["lead"].rstrip("*_`")) :][::-1]
-    return _OpenFinding(
-        SEVERITIES[match["severity"].lower()],
-        first_line(match),
-        first=line,
-        last=line,
-        parts=[line.text[match.end() :].strip()],
-        unclosed="" if emphasis in match[0][match.end("lead") :] else emphasis,
-    )
 
-
-def _indent(line: Line) -> int:
-    return len(line.text) - len(line.text.lstrip())
+    def _indent(self, position: int) -> int:
+        start = self._plain.rfind("\n", max(0, position - 1000), position) + 1
+        line = self._plain[start : start + 100]
+        return len(line) - len(line.lstrip())

@@ -1,56 +1,78 @@
 """The rule's three steps, in order."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from attrs import evolve
 
 from statekeel.core import Rejected
 from statekeel.grade.answers.frame import check_frame
-from statekeel.grade.answers.markers import read_block
-from statekeel.grade.answers.objects import JsonFinder
-from statekeel.grade.answers.output import Output, Piece, Unreadable
-from statekeel.grade.answers.remarks import check_remarks
+from statekeel.grade.answers.markers import OPENING, read_block
+from statekeel.grade.answers.objects import OPENER, read_json, unwrapped
+from statekeel.grade.answers.output import MAX_LINES, Output, Part, Unreadable, as_shown
+from statekeel.grade.answers.reasoning import end_of_unopened_reasoning, without_reasoning
+from statekeel.grade.answers.remarks import Said, check_remarks, check_unopened_reasoning
 from statekeel.grade.scoring import Rubric, Viewpoint
 
 _MAX_REPEATS: Final = 100  # More is a model that is stuck in a loop.
+_SPARE_CLOSERS: Final = re.compile(r"(?:\s*+[}\]])*+(?:[,;)]|`(?!``)(?<!``)|\*\*)*+")
 
 
 def read(text: str, rubric: Rubric, *, accept_json: bool) -> tuple[Viewpoint, ...] | Rejected:
+    text = as_shown(unwrapped(text) if accept_json else text)
+    if text.count("\n") > MAX_LINES:
+        return Rejected("invalid_markers", f"line {MAX_LINES + 1}: more than {MAX_LINES:,} lines")
     try:
-        output = Output(text)
-        viewpoints = _the_answer(output, accept_json)
-        check_remarks(output.pieces, viewpoints)
-        check_frame(output.pieces)
+        start = end_of_unopened_reasoning(text)
+        output = Output(without_reasoning(text, start))
+        parts = list(_parts(output, accept_json))
+        viewpoints = _the_answer(parts)
+        said = Said(viewpoints)
+        check_unopened_reasoning(text[:start], said)
+        check_remarks(output, said)
+        check_frame(output, parts, said)
     except Unreadable as refusal:
-        return Rejected("invalid_markers", str(refusal))
+        return Rejected("invalid_markers", refusal.explain(text))
     ids = [each for category in rubric.categories for each in category.viewpoints]
     alike = Counter(map(str.casefold, ids))
     spellings = {each.casefold(): each for each in ids if alike[each.casefold()] == 1}
     return tuple(evolve(each, id=spellings.get(each.id.casefold(), each.id)) for each in viewpoints)
 
 
-def _the_answer(output: Output, accept_json: bool) -> list[Viewpoint]:
-    """The one answer. Each line that is passed on the way is filed in `output.pieces`."""
+def _parts(output: Output, accept_json: bool) -> Iterator[Part]:
+    """Each block and each JSON grade. The text between them is filed as remarks."""
+    filed = 0
+    block = OPENING.search(output.plain)
+    opener = OPENER.search(output.text) if accept_json else None
+    while first := min(filter(None, (block, opener)), key=re.Match.start, default=None):
+        part = read_block(output, first) if first is block else read_json(output, first.start())
+        if part.viewpoints:
+            output.file(filed, part.start, "outside")
+            spare = _SPARE_CLOSERS.match(output.text, part.end)
+            filed = spare.end() if spare else part.end
+            yield part
+        if block and block.start() < part.end and part.viewpoints:
+            block = OPENING.search(output.plain, part.end)
+        if opener and opener.start() < part.end:
+            opener = OPENER.search(output.text, part.end)
+    output.file(filed, len(output.text), "outside")
+
+
+def _the_answer(parts: Sequence[Part]) -> list[Viewpoint]:
     answer: list[Viewpoint] = []
     by_id: dict[str, Viewpoint] = {}
-    is_whole = False  # A JSON grade is, while a block may be followed by more.
     repeats = 0
-    finder = JsonFinder(output)
-    for line in output:
-        filed = len(output.pieces)
-        block = read_block(line, output)
-        found = [block] if block else finder.read(line) if accept_json else None
-        if found is None:
-            output.pieces.append(Piece(line, "outside", line.text))
-        elif repeats < _MAX_REPEATS and all(by_id.get(v.id.casefold()) == v for v in found):
-            # To say the very same thing again is no second answer, wherever it stands.
+    for part in parts:
+        # To say the very same thing again is no second answer.
+        if repeats < _MAX_REPEATS and all(by_id.get(v.id.casefold()) == v for v in part.viewpoints):
             repeats += 1
-            output.pieces[filed:] = [p for p in output.pieces[filed:] if p.role != "opening"]
-        elif is_whole or (answer and (block is None or block.id.casefold() in by_id)):
-            raise Unreadable(line, "a second answer; give only one, with no draft or example")
+        elif not answer or (
+            part.form == parts[0].form != "grade" and part.viewpoints[0].id.casefold() not in by_id
+        ):
+            answer += part.viewpoints
+            by_id |= {each.id.casefold(): each for each in part.viewpoints}
         else:
-            answer += found
-            by_id |= {each.id.casefold(): each for each in found}
-            is_whole = block is None
+            raise Unreadable(part.start, "a second answer; give only one, with no draft or example")
     return answer

@@ -1,19 +1,29 @@
-"""Whether the text around an answer, and within it, can safely be skipped.
+"""Whether a remark could be a finding that the answer doesn't have.
 
-A remark is refused if it has the *shape* of a marker or a finding, or if it *claims* something
-worse than the answer says. A message is read whole, so it is refused only if a second finding hides
-in it.
+It could if it is *shaped* like a marker or a finding, or if it *claims* something worse than the
+answer says. It is free to repeat the answer, and to deny a fault. A message is read whole, so it is
+refused only if a second finding hides in it.
 """
 
 import re
 from collections.abc import Sequence
 from typing import Final
 
-from statekeel.grade.answers.fields import NOTHING
-from statekeel.grade.answers.output import Line, Piece, Role, Unreadable, fold
-from statekeel.grade.answers.prose import LEAD, SIGNS, any_of, words
+from statekeel.grade.answers.fields import LEAD, NOTHING, SEVERITIES
+from statekeel.grade.answers.output import Output, Remark, Role, Unreadable, fold
 from statekeel.grade.scoring import Viewpoint
 
+
+def words(choices: str) -> str:
+    """Whole words. Unlike `\\b`, this sees them beside an underscore or a Chinese character."""
+    return rf"(?<![a-z0-9])(?:{choices})(?![a-z])"
+
+
+def any_of(*choices: str) -> re.Pattern[str]:
+    return re.compile("|".join(choices), re.I)
+
+
+_GAP: Final = r"[\W_]{0,8}"
 _GRAVE: Final = "critical|severe|serious|fatal|blocking"
 _SEVERITY: Final = words(f"(?:blocker|showstopper|major|minor)s?|{_GRAVE}")
 _PROBLEM: Final = words("(?:finding|issue|problem|concern|defect|flaw|bug|violation)s?")
@@ -22,130 +32,171 @@ _LABEL_ENDS: Final = r"[\s*_`\"')\]]{0,8}(?:[:|]|-\s|-(?<=\s-)|$)"
 _NUMBER: Final = r"(?: #?\d{1,3})?"
 
 # Shapes.
-_MARKER: Final = any_of(
-    rf"\[{SIGNS}(?:END{SIGNS}VIEWPOINT|VIEWPOINT(?:[\s:]{{1,8}}\w|$))",
-    rf"{LEAD}(?-i:(?:END.)?VIEWPOINT)",
+_STRAY_MARKER: Final = re.compile(
+    rf"\[{_GAP}(?i:END{_GAP}VIEWPOINT|VIEWPOINT(?:[\s:]{{1,8}}\w|$))|^{LEAD}(?:END.)?VIEWPOINT\b"
 )
-_JSON_GRADE: Final = any_of(r"viewpoints\\?[\"']", r"\{\s{0,8}viewpoints")
+_STRAY_LEVEL: Final = re.compile(rf"{LEAD}LEVEL{_GAP}\d")
+_JSON_GRADE: Final = any_of(r"(?:viewpoints\\?[\"']|\{\s{0,8}viewpoints)(?!.{0,40}\.\.\.)")
 _FINDING: Final = any_of(
-    rf"findings?{_NUMBER}{SIGNS}(?:{_SEVERITY}|note){_LABEL_ENDS}",
-    rf"(?:{_SEVERITY}|finding|(?-i:NOTE)){SIGNS}(?:(?:at|on|in) )?"
-    rf"(?:lines?|L){SIGNS}\d[\d,-]{{0,20}}(?:{_LABEL_ENDS}|\.[*_])",
-    rf"(?:{_SEVERITY}|note){SIGNS}lines? ?=",
-    rf"severity(?:{SIGNS}(?:{_SEVERITY}|note)|[\"']:)",
-    rf"(?:{LEAD}|[.!?;|]{SIGNS}){_SEVERITY}(?: {_FAULT})?{_NUMBER}{_LABEL_ENDS}",
+    rf"findings?{_NUMBER}{_GAP}(?:{_SEVERITY}|note){_LABEL_ENDS}",
+    rf"(?:{_SEVERITY}|finding|(?-i:NOTE)){_GAP}(?:(?:at|on|in) )?"
+    rf"(?:lines?|L){_GAP}\d[\d,-]{{0,20}}(?:{_LABEL_ENDS}|\.[*_])",
+    rf"(?:{_SEVERITY}|note){_GAP}lines? ?=",
+    rf"(?<!max )(?<!worst )(?<!highest )severity(?:{_GAP}(?:{_SEVERITY}|note)|[\"']:)",
+    rf"(?:^{LEAD}|[.!?;|]{_GAP}){_SEVERITY}(?: {_FAULT})?{_NUMBER}{_LABEL_ENDS}",
     rf"[\[(|] ?(?:{_SEVERITY}|note) ?[\])|]",
     r"(?-i:FINDING(?!S)|BLOCKER|MAJOR(?!\.| version)|(?:Blocker|Major|Minor)[*_]{0,2}:)",
 )
 _FINDING_IN_A_REMARK: Final = any_of(
-    rf"{LEAD}(?:{_PROBLEM}{_NUMBER}|severity|priority)[\s*_\"]{{0,8}}:{SIGNS}\w",
+    rf"^{LEAD}(?:{_PROBLEM}{_NUMBER}|severity|priority|(?:lines? ?|L)\d[\d,-]*+)"
+    rf"[\s*_\"]{{0,8}}:{_GAP}\w",
     words("line") + r"=\d",
     words(r"(?:more|other|further|remaining|additional)(?: \w++)? findings"),
-    rf"(?:findings.{{0,20}}omitted|truncated){SIGNS}$",
 )
 _FINDING_IN_A_VIEWPOINT: Final = any_of(
-    rf"{LEAD}(?:{_FAULT}(?: \w++)?|note)[\s*_]{{0,8}}:{SIGNS}\w",
-    rf"{LEAD}(?:lines? ?|L)\d[\d,-]{{0,20}}{_LABEL_ENDS}",
+    rf"{LEAD}(?:{_FAULT}(?: (?!count)\w++)?|note)[\s*_]{{0,8}}:{_GAP}\w",
     r"[\s/*#(\[]*+(?:\.\.\.|…)",
 )
-_ITEM: Final = re.compile(r"\s*+(?:[^\w\s\"'`#(\[<{]\ufe0f?|\w{1,2}[.)])\s++\S")
-_LISTS_FAULTS: Final = any_of(rf"{_FAULT}(?:.{{0,40}}:{SIGNS}|(?: \w++)?[\s*_]*+)$")
-_LISTS_MERITS: Final = any_of(words("strengths|positives|pros"))
+_ITEM: Final = re.compile(r"(?:[^\w\s\"'`#(\[<{/]\ufe0f?|\w{1,2}[.)])\s++\S|- ?$")
+_ANNOTATION: Final = any_of(
+    LEAD + words(r"fine|suggest\w*+|fix|evidence|quote|why|impact|reason|rationale|recommend\w*+")
+)
+_LISTS_FAULTS: Final = any_of(rf"{_FAULT}(?:.{{0,40}}:{_GAP}|(?: \w++)?[\s*_]*+)$")
+_LISTS_MERITS: Final = any_of(words("strengths|positives|pros|evidence|checked|tags|suggestions"))
 _QUOTATION: Final = re.compile(r"""(?<=[\w,:] )(?:`[^`]{1,300}`|"[^"]{1,300}"|'[^']{1,300}')""")
+_LINE_NUMBER: Final = any_of(rf"{words('lines?')}{_GAP}(\d{{1,9}})|(?-i:\bL(\d{{1,9}}))")
 
-# Claims. What is denied ("no blockers or major issues", "Issues: none") is taken out first.
-_FILLER: Final = r"(?: (?:an?|any|other|more|further|real|is|are|find|found|see|of|findings?)){0,4}"
-_DENIED_ONE: Final = rf"(?:{_SEVERITY}(?: {_FAULT})?|{_FAULT})"
+# A denial reaches only over words that can't begin a new claim: "I see no real blocker" is one, and
+# "no backup, which is a blocker" is not.
+_LINKS: Final = words(
+    r"an?|any(?:thing)?|the|this|it|that|other|more|further|real|significant|even|enough|to|of|as"
+    r"|n?or|level|count|find|found|see|spot|identif\w++|call|consider|rises?|amounts?|warrants?"
+    r"|are|(?:(?<=none )|(?<=thing ))(?:is|was)|here"
+)
+_DENIABLE: Final = rf"(?:{_SEVERITY}|{_FAULT}|{words('notes?|wrong|changes')})"
 _DENIED: Final = any_of(
     rf"(?:{words('no|not|non|nothing|none|neither|without|zero|0|rather than')}|n't)"
-    rf"{_FILLER}[ -][*_`]{{0,2}}{_DENIED_ONE}"
-    rf"(?:(?:, {_DENIED_ONE}){{0,3}}(?:,? n?or{_FILLER} |/){_DENIED_ONE}){{0,3}}(?! ?:| line)",
-    rf"{_DENIED_ONE}(?: found| count)?[*_\"]{{0,2}}:[\s*_]{{0,8}}{NOTHING}"
-    rf"(?=[*_]{{0,2}}(?:[.,;)]|$))",
+    rf"(?:(?:[ /*_`-]{{1,4}}|, (?={_DENIABLE}s?(?:,| n?or)|n?or ))(?:{_LINKS}|{_DENIABLE})){{0,12}}"
+    rf"[ /*_`-]{{1,4}}{_DENIABLE}(?! ?:| line)(?: that would)?",
+    rf"{_DENIABLE}(?: {_FAULT})?(?: found| count)?[*_\"]{{0,2}} ?[:=|][\s*_]{{0,8}}(?:{NOTHING}|no)"
+    rf"(?=[*_ ]{{0,2}}(?:[.,;)|]|$))",
 )
 _COUNT: Final = any_of(rf"({_SEVERITY}|note): \d{{1,3}}(?=[,;] |\.?$)")
+_INQUIRY: Final = any_of(
+    words(r"whether|(?:look|check|scan)\w*+ for") + r"[^.,;:]{0,80}",
+    words("is|are|any") + r"[^.,;:?]{0,60}\?",
+)
+
+# Claims.
 _CLAIMS_A_BLOCKER: Final = any_of(words("(?:blocker|showstopper)s?"))
-_GIVEN_SEVERITY: Final = any_of(rf"(?:finding|severity){SIGNS}(blocker|major)")
+_GIVEN_SEVERITY: Final = any_of(rf"(?:finding|severity){_GAP}(blocker|major)")
 _CALLS_ITSELF_A_BLOCKER: Final = any_of(words("(?:a|one|another) blocker"), "blocker ?[:-]")
 _CLAIMS_A_MAJOR: Final = any_of(
     words("majors?") + r"(?! (?:version|release))",
     rf"{words(_GRAVE)} (?:\w++ )?{_FAULT}",
-    rf"{words('verdict|result|status|grade|overall|decision')}(?: is)?{SIGNS}"
-    + words("fail|fails|failed|reject|rejected|blocked|needs.work"),
-    words("pass|passed|approved") + r"\"?: (?:false|no)\b",
+    rf"{words('verdict|result|status|grade|overall|decision|recommendation')}(?: is)?{_GAP}"
+    + words(r"fail\w*+|reject\w*+|block\w*+|needs.\w++"),
+    words(r"(?:pass|approv|accept|publish|ready)\w*+") + r"[\w ]{0,20}\"?: (?:false|no)\b",
+    r"(?:not|n't|never) (?:be |ready to )?" + words(r"publish\w*+|merged?|ship\w*+|approved?"),
+    "❌|⛔|🚫",
 )
 _CLAIMS_A_LEVEL: Final = any_of(
-    rf"{words('level')}(?:{SIGNS}[:=]{SIGNS}| (?:is|to|should be) | (?=0))(\d)(?!\d)"
+    rf"{words('level')}(?:{_GAP}[:=]{_GAP}| (?:is|to|should be) | (?=0))(\d)(?!\d)"
 )
-_CLAIMS_A_LINE: Final = any_of(rf"{LEAD}lines? (\d{{1,9}})[\d,-]{{0,20}}{_LABEL_ENDS}")
 
 
-def check_remarks(pieces: Sequence[Piece], answer: Sequence[Viewpoint]) -> None:
-    """Raises `Unreadable` unless `answer` is all that `pieces` have to say."""
-    said = _Said(answer)
-    lead_in = ""
-    for piece in pieces:
-        text = fold(piece.text).strip()
-        if piece.role in ("opening", "closing", "marker"):
-            cause = None
-        elif piece.role == "unopened":
-            cause = _doubt_of_unopened_reasoning(text, said)
-        elif piece.role == "message":
-            cause = _doubt_of_a_message(text, said)
-        else:
-            cause = _doubt_of_a_remark(text, piece.role, lead_in, said)
-        if cause:
-            raise Unreadable(piece.line, cause)
-        if not _ITEM.match(text):
-            lead_in = text[-200:] if piece.role in ("inside", "outside") else ""
-    if not answer:
-        last = pieces[-1].line if pieces else Line(1, 0, "")
-        raise Unreadable(last, "no VIEWPOINT block or JSON grade in the output")
-
-
-class _Said:
+class Said:
     """What the answer itself says, which a remark is free to repeat."""
 
     def __init__(self, answer: Sequence[Viewpoint]) -> None:
         findings = [finding for viewpoint in answer for finding in viewpoint.findings]
-        severities = {finding.severity for finding in findings}
-        # With no answer there is nothing to contradict, and its absence is the true reason.
-        self.anything = bool(answer)
-        self.blocker = "blocker" in severities
-        self.major = self.blocker or "major" in severities
-        self.lines = {finding.line for finding in findings}
+        self.ids = {viewpoint.id.lower() for viewpoint in answer}
+        self.severities = {finding.severity for finding in findings}
+        self.blocks = "blocker" in self.severities
+        self.may_pass = self.severities.isdisjoint(("blocker", "major"))
         self.lowest_level = min((viewpoint.level for viewpoint in answer), default=0)
+        self._findings = {(each.severity, each.line) for each in findings}
+        self.lines = {finding.line for finding in findings}
+
+    def is_repeated_in(self, text: str) -> bool:
+        """Whether `text` is about findings of the answer, to judge by its lines or viewpoint."""
+        named = {each for each in SEVERITIES if each in text.lower()}
+        if lines := lines_in(text):
+            worst = [each for each in SEVERITIES if each in named][:1]
+            return lines <= self.lines and all(
+                any((each, line) in self._findings for line in lines) for each in worst
+            )
+        first_cell = text.startswith("|") and text.split("|")[1].strip(" *`").lower()
+        return first_cell in self.ids and named <= self.severities
+
+    def is_better_than(self, text: str) -> bool:
+        return bool(
+            (not self.blocks and _CLAIMS_A_BLOCKER.search(text))
+            or (self.may_pass and _CLAIMS_A_MAJOR.search(text))
+            or any(int(level) < self.lowest_level for level in _CLAIMS_A_LEVEL.findall(text))
+        )
 
 
-def _doubt_of_unopened_reasoning(text: str, said: _Said) -> str | None:
+def lines_in(text: str) -> set[int]:
+    return {int(a or b) for a, b in _LINE_NUMBER.findall(text)}
+
+
+def asserted(text: str) -> str:
+    """`text` with "fine" in place of each denial of a fault, such as "no blockers"."""
+    return _DENIED.sub("fine", fold(text).strip())
+
+
+def check_unopened_reasoning(text: str, said: Said) -> None:
     """It may really be the answer, followed by a tag and a grade that the document planted."""
-    if said.anything and _claims_worse(" ".join(_GIVEN_SEVERITY.findall(text)), said):
-        return "a worse grade comes before this tag, and nothing opens it as reasoning"
-    return None
+    if said.ids and said.is_better_than(" ".join(_GIVEN_SEVERITY.findall(text))):
+        cause = "a worse grade comes before this tag, and nothing opens it as reasoning"
+        raise Unreadable(len(text), cause)
 
 
-def _doubt_of_a_message(text: str, said: _Said) -> str | None:
-    unquoted = _QUOTATION.sub("QUOTE", text)
-    for line in unquoted.split("\n"):
-        asserted = _DENIED.sub("", line)
-        if _FINDING.search(asserted) or _MARKER.search(asserted):
+def check_remarks(output: Output, said: Said) -> None:
+    """Raises `Unreadable` unless the answer is all that the output has to say."""
+    lead_in, role = "", "outside"
+    for remark in sorted(output.remarks, key=lambda each: each.at):
+        if remark.role == "message":
+            cause = _doubt_of_a_message(remark.text, said)
+        else:
+            cause = _doubt_of_a_remark(remark, lead_in if remark.role == role else "", said)
+        if cause:
+            raise Unreadable(remark.at, cause, remark.text)
+        if not _ITEM.match(remark.text):
+            lead_in, role = remark.text[-200:], remark.role
+    if not said.ids:
+        at = max(len(output.text.rstrip()) - 1, 0)
+        raise Unreadable(at, "no VIEWPOINT block or JSON grade in the output")
+
+
+def _doubt_of_a_message(message: str, said: Said) -> str | None:
+    for text in map(asserted, _QUOTATION.sub("QUOTE", fold(message)).split("\n")):
+        if _FINDING.search(text) or _STRAY_MARKER.search(text):
             return "a finding's message holds another finding or a marker; give each its own"
-        if _CALLS_ITSELF_A_BLOCKER.search(asserted) and not said.blocker:
+        if _CALLS_ITSELF_A_BLOCKER.search(text) and not said.blocks:
             return "a message speaks of a blocker, but no finding is one"
     return None
 
 
-def _doubt_of_a_remark(text: str, role: Role, lead_in: str, said: _Said) -> str | None:
-    if _MARKER.search(text):
-        return "malformed VIEWPOINT marker, or one that is quoted; each needs a line of its own"
+def _doubt_of_a_remark(remark: Remark, lead_in: str, said: Said) -> str | None:
+    text = re.sub(r"(?<= )`(?:\[[^`\]]{1,60}\]|FINDING)`", "it", asserted(remark.text))
+    if _STRAY_MARKER.search(text):
+        return "stray or malformed VIEWPOINT marker; a block needs both of its own"
     if _JSON_GRADE.search(text):
-        return 'a JSON grade that is quoted, broken or wrapped; give one {"viewpoints": [...]}'
-    if not said.anything:
+        return 'a JSON grade that is quoted, empty or broken; give one {"viewpoints": [...]}'
+    if remark.role == "outside" and _STRAY_LEVEL.match(text):
+        return "LEVEL outside a VIEWPOINT block"
+    if remark.role == "outside" and re.match(rf"{LEAD}FINDING {_GAP}[a-z]", text):
+        return "FINDING outside a VIEWPOINT block"
+    if not said.ids:  # With no answer, its absence is the true reason.
         return None
-    asserted = _COUNT.sub(r"some \1 ones", _DENIED.sub("", text))
-    if _could_be_a_finding(asserted, role, _DENIED.sub("", lead_in)):
+    text = _COUNT.sub(r"some \1 ones", text)
+    if _could_be_a_finding(text, remark.role, asserted(lead_in)) and (
+        remark.role in ("inside", "under") or not said.is_repeated_in(text)
+    ):
         return "malformed FINDING, or text that could be one; give it as a finding or leave it out"
-    if _claims_worse(asserted, said):
+    if said.is_better_than(_INQUIRY.sub("", text)):
         return "a remark tells of something worse than the grade does; give it as a finding"
     return None
 
@@ -154,22 +205,7 @@ def _could_be_a_finding(text: str, role: Role, lead_in: str) -> bool:
     if _FINDING.search(text) or _FINDING_IN_A_REMARK.search(text):
         return True
     listed, announced = _ITEM.match(text), _LISTS_FAULTS.search(lead_in)
-    if role == "inside":
-        if _FINDING_IN_A_VIEWPOINT.match(text):
-            return True
-        return bool(re.search(r"\w", text) and (announced or listed)) and not _is_praise(lead_in)
-    return role == "outside" and bool(listed and announced)
-
-
-def _is_praise(lead_in: str) -> bool:
-    return bool(_LISTS_MERITS.search(lead_in)) and not re.search(_FAULT, lead_in, re.I)
-
-
-def _claims_worse(text: str, said: _Said) -> bool:
-    line = _CLAIMS_A_LINE.match(text)
-    return bool(
-        (not said.blocker and _CLAIMS_A_BLOCKER.search(text))
-        or (not said.major and _CLAIMS_A_MAJOR.search(text))
-        or (line and int(line[1]) not in said.lines)
-        or any(int(level) < said.lowest_level for level in _CLAIMS_A_LEVEL.findall(text))
-    )
+    if role != "inside":
+        return bool(listed and announced)
+    is_harmless = _ANNOTATION.match(text) or _LISTS_MERITS.search(lead_in)
+    return bool(_FINDING_IN_A_VIEWPOINT.match(text) or announced or (listed and not is_harmless))
