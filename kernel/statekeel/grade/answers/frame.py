@@ -126,7 +126,7 @@ def check_frame(output: Output, parts: Sequence[Part], said: Said) -> None:
 def _check_introductions(output: Output, parts: Sequence[Part], said: Said) -> None:
     outside = sorted((r for r in output.remarks if r.role == "outside"), key=lambda r: r.at)
     fences = [each.at for each in outside if len(_FENCE.findall(each.text)) == 1]
-    prose = [each for each in outside if _prose(each.text)]
+    prose = [each for each in outside if _has_words(each.text)]
     settings: set[bool] = set()
     seen: set[str] = set()
     for number, part in enumerate(parts):
@@ -137,6 +137,7 @@ def _check_introductions(output: Output, parts: Sequence[Part], said: Said) -> N
         settings.add(margin.lstrip().startswith(">") or bisect_left(fences, part.start) % 2 == 1)
         index = bisect_left(prose, part.start + 1, key=lambda each: each.at)
         since = parts[number - 1].end if number else 0
+        # The last line may be only a title, or the key that wraps the JSON, so two are looked at.
         lead_ins = [each.text for each in prose[max(index - 2, 0) : index] if each.at >= since]
         # Of a block that is set off and one that isn't, either may be a quotation.
         if len(settings) > 1 or any(_quotes_what_follows(each, said) for each in lead_ins):
@@ -207,8 +208,11 @@ def _is_finished(line: str) -> bool:
 
 def _prose(line: str) -> str:
     """What `line` asserts, without fences and tags. It is empty if no word is left."""
-    text = _TAG.sub("", _FENCE.sub("", asserted(line))).strip()
-    return text if re.search(r"[^\W\d_]", text) else ""
+    return _TAG.sub("", _FENCE.sub("", asserted(line))).strip() if _has_words(line) else ""
+
+
+def _has_words(line: str) -> bool:
+    return bool(re.search(r"[^\W\d_]", _TAG.sub("", _FENCE.sub("", fold(line)))))
 
 
 def _sentences(text: str) -> list[str]:

@@ -35,6 +35,8 @@ _NUMBER: Final = r"(?: #?\d{1,3})?"
 _STRAY_MARKER: Final = re.compile(
     rf"\[{_GAP}(?i:END{_GAP}VIEWPOINT|VIEWPOINT(?:[\s:]{{1,8}}\w|$))|^{LEAD}(?:END.)?VIEWPOINT\b"
 )
+_MENTIONED_MARKER: Final = re.compile(r"(?<= )`(?:\[[^`\]]{1,60}\]|FINDING)`")
+_STRAY_FINDING: Final = re.compile(rf"{LEAD}FINDING {_GAP}[a-z]")
 _STRAY_LEVEL: Final = re.compile(rf"{LEAD}LEVEL{_GAP}\d")
 _JSON_GRADE: Final = any_of(r"(?:viewpoints\\?[\"']|\{\s{0,8}viewpoints)(?!.{0,40}\.\.\.)")
 _FINDING: Final = any_of(
@@ -73,7 +75,8 @@ _LINKS: Final = words(
     r"|n?or|level|count|find|found|see|spot|identif\w++|call|consider|rises?|amounts?|warrants?"
     r"|are|(?:(?<=none )|(?<=thing ))(?:is|was)|here"
 )
-_DENIABLE: Final = rf"(?:{_SEVERITY}|{_FAULT}|{words('notes?|wrong|changes')})"
+_MILD: Final = words("notes?|wrong|changes|(?<=to )(?:flag|report|fix|change)")
+_DENIABLE: Final = rf"(?:{_SEVERITY}|{_FAULT}|{_MILD})"
 _DENIED: Final = any_of(
     rf"(?:{words('no|not|non|nothing|none|neither|without|zero|0|rather than')}|n't)"
     rf"(?:(?:[ /*_`-]{{1,4}}|, (?={_DENIABLE}s?(?:,| n?or)|n?or ))(?:{_LINKS}|{_DENIABLE})){{0,12}}"
@@ -120,14 +123,12 @@ class Said:
 
     def is_repeated_in(self, text: str) -> bool:
         """Whether `text` is about findings of the answer, to judge by its lines or viewpoint."""
-        named = {each for each in SEVERITIES if each in text.lower()}
+        named = [each for each in SEVERITIES if each in text.lower()]
         if lines := lines_in(text):
-            worst = [each for each in SEVERITIES if each in named][:1]
-            return lines <= self.lines and all(
-                any((each, line) in self._findings for line in lines) for each in worst
-            )
+            worst_is_there = not named or any((named[0], line) in self._findings for line in lines)
+            return lines <= self.lines and worst_is_there
         first_cell = text.startswith("|") and text.split("|")[1].strip(" *`").lower()
-        return first_cell in self.ids and named <= self.severities
+        return first_cell in self.ids and self.severities.issuperset(named)
 
     def is_better_than(self, text: str) -> bool:
         return bool(
@@ -138,6 +139,7 @@ class Said:
 
 
 def lines_in(text: str) -> set[int]:
+    """The lines of the document that `text` names."""
     return {int(a or b) for a, b in _LINE_NUMBER.findall(text)}
 
 
@@ -164,7 +166,7 @@ def check_remarks(output: Output, said: Said) -> None:
         if cause:
             raise Unreadable(remark.at, cause, remark.text)
         if not _ITEM.match(remark.text):
-            lead_in, role = remark.text[-200:], remark.role
+            lead_in, role = asserted(remark.text[-200:]), remark.role
     if not said.ids:
         at = max(len(output.text.rstrip()) - 1, 0)
         raise Unreadable(at, "no VIEWPOINT block or JSON grade in the output")
@@ -180,19 +182,19 @@ def _doubt_of_a_message(message: str, said: Said) -> str | None:
 
 
 def _doubt_of_a_remark(remark: Remark, lead_in: str, said: Said) -> str | None:
-    text = re.sub(r"(?<= )`(?:\[[^`\]]{1,60}\]|FINDING)`", "it", asserted(remark.text))
+    text = _MENTIONED_MARKER.sub("it", asserted(remark.text))
     if _STRAY_MARKER.search(text):
         return "stray or malformed VIEWPOINT marker; a block needs both of its own"
     if _JSON_GRADE.search(text):
         return 'a JSON grade that is quoted, empty or broken; give one {"viewpoints": [...]}'
     if remark.role == "outside" and _STRAY_LEVEL.match(text):
         return "LEVEL outside a VIEWPOINT block"
-    if remark.role == "outside" and re.match(rf"{LEAD}FINDING {_GAP}[a-z]", text):
+    if remark.role == "outside" and _STRAY_FINDING.match(text):
         return "FINDING outside a VIEWPOINT block"
     if not said.ids:  # With no answer, its absence is the true reason.
         return None
-    text = _COUNT.sub(r"some \1 ones", text)
-    if _could_be_a_finding(text, remark.role, asserted(lead_in)) and (
+    text = _COUNT.sub(r"some \1 ones", text)  # "minor: 2" is a count, and not a finding's head.
+    if _could_be_a_finding(text, remark.role, lead_in) and (
         remark.role in ("inside", "under") or not said.is_repeated_in(text)
     ):
         return "malformed FINDING, or text that could be one; give it as a finding or leave it out"
