@@ -84,7 +84,7 @@ def test_a_grader_may_answer_with_values_markers_or_json(db, answer):
         (lambda task: None, "invalid_output", "not NoneType"),
         (lambda task: AS_JSON.replace("4", '0, "level": 4'), "invalid_output", "given twice"),
         (lambda task: "", "invalid_output", "no VIEWPOINT block"),
-        (lambda task: AS_JSON.replace("findings", "finding"), "invalid_output", "`finding`"),
+        (lambda task: AS_JSON.replace("level", "score"), "invalid_output", "`level` is missing"),
         (lambda task: AS_JSON.replace("4", "3.9"), "invalid_output", "a whole number"),
         (lambda task: [{"id": "a", "level": 4}], "invalid_output", "not dict"),
         (lambda task: [Viewpoint("a", 4, (Finding("note", "\ud800"),))], "invalid_output", "lone"),
