@@ -10,18 +10,17 @@ from importlib.metadata import distributions
 
 import click
 
-from benchmarks import machine_cases, results, scale_cases, target_cases
+from benchmarks import machine_cases, results, scale_cases, target_cases, work_cases
 from benchmarks.running import Failed, Runner, needs_postgres
 from tests.postgres import Cluster
 
 GROUPS = {
-    "targets": target_cases.CASES,
+    "targets": [*target_cases.CASES, *work_cases.CASES],
     "machines": machine_cases.CASES,
     "scale": scale_cases.CASES,
 }
-_PEERS = (
-    "apache-burr automat dbos eventsourcing hypothesis langgraph python-statemachine transitions"
-)
+_PEERS = """apache-burr automat dbos eventsourcing hypothesis langgraph pgqueuer python-statemachine
+transitions"""
 
 
 def _setting() -> dict:

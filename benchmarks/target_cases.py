@@ -11,14 +11,14 @@ STORES = {
 }
 
 
-def _peer(name: str, function: str, at_least: float | None, documents: int = 0, **options: object):
+def peer(name: str, function: str, at_least: float | None, documents: int = 0, **options: object):
     action = call(f"peers.{function}", **options)
     return Contender(name, action, peer=True, at_least=at_least, documents=documents)
 
 
 def _tuned(store: str, at_least: float | None, callers: int = 1) -> Contender:
     options = {"store": store, "tuned": True, "callers": callers}
-    return _peer("eventsourcing, tuned", "eventsourcing:stored", at_least, **options)
+    return peer("eventsourcing, tuned", "eventsourcing:stored", at_least, **options)
 
 
 def _one_by_one(store: str, documents: int, *others: Contender) -> Case:
@@ -34,7 +34,7 @@ def _batches(store: str) -> Case:
     contenders = [
         Contender("statekeel", call("ours:batched", store=store)),
         Contender("statekeel, grade machine", call("ours:batched", store=store, real=True)),
-        _peer("eventsourcing, tuned", "eventsourcing:batched", 2, store=store),
+        peer("eventsourcing, tuned", "eventsourcing:batched", 2, store=store),
         Contender("floor: bare rows", call(f"floors:{store}", store=store, rows_a_commit=1_000)),
     ]
     return Case(f"{STORES[store]}, batches of 1,000", "commands", 3_000, contenders)
@@ -45,7 +45,7 @@ def _together(store: str, *others: Contender) -> Case:
         Contender("statekeel", call("ours:stored", store=store, callers=64)),
         Contender("statekeel, asyncio", call("ours:stored_async", store=store, callers=64)),
         _tuned(store, 2, callers=64),
-        _peer("DBOS", "dbos:stored", 2, 64, store=store, callers=64),
+        peer("DBOS", "dbos:stored", 2, 64, store=store, callers=64),
         *others,
     ]
     return Case(f"{STORES[store]}, 64 callers", "commands", 640, contenders)
@@ -66,11 +66,11 @@ def _checkers(machine: str) -> list[Case]:
 
 
 def _start_up(
-    title: str, ours: str, name: str, theirs: str, at_least: float, *, peer: bool
+    title: str, ours: str, name: str, theirs: str, at_least: float, *, is_peer: bool
 ) -> Case:
     contenders = [
         Contender("statekeel", call("commands:start_up", code=ours)),
-        Contender(name, call("commands:start_up", code=theirs), at_least=at_least, peer=peer),
+        Contender(name, call("commands:start_up", code=theirs), at_least=at_least, peer=is_peer),
     ]
     return Case(f"Start-up, {title}", "starts", 5, contenders)
 
@@ -83,40 +83,40 @@ CASES = [
         [
             Contender("statekeel", call("ours:steps"), documents=30_000),
             Contender("statekeel, grade machine", call("ours:steps", real=True), documents=5_000),
-            _peer("automat", "automat:steps", 0.5, 30_000),
-            _peer("eventsourcing", "eventsourcing:steps", 3, 5_000),
-            _peer("transitions", "transitions:steps", 3, 5_000),
-            _peer("python-statemachine", "statemachine:steps", 3, 500),
+            peer("automat", "automat:steps", 0.5, 30_000),
+            peer("eventsourcing", "eventsourcing:steps", 3, 5_000),
+            peer("transitions", "transitions:steps", 3, 5_000),
+            peer("python-statemachine", "statemachine:steps", 3, 500),
         ],
     ),
     _one_by_one(
         "memory",
         1_000,
-        _peer("eventsourcing", "eventsourcing:stored", None, 400, store="memory"),
+        peer("eventsourcing", "eventsourcing:stored", None, 400, store="memory"),
         _tuned("memory", None),
     ),
     _one_by_one(
         "sqlite",
         300,
-        _peer("eventsourcing", "eventsourcing:stored", 2, 150, store="sqlite"),
+        peer("eventsourcing", "eventsourcing:stored", 2, 150, store="sqlite"),
         _tuned("sqlite", 1),
-        _peer("Burr", "burr:stored", 1),
-        _peer("DBOS", "dbos:stored", 1, 50, store="sqlite"),
-        _peer("LangGraph", "langgraph:stored", 1, 50),
+        peer("Burr", "burr:stored", 1),
+        peer("DBOS", "dbos:stored", 1, 50, store="sqlite"),
+        peer("LangGraph", "langgraph:stored", 1, 50),
         Contender("floor: a bare row", call("floors:sqlite", store="sqlite")),
     ),
     _batches("sqlite"),
     _together(
         "sqlite",
-        _peer("Burr", "burr:stored", 2, callers=64),
-        _peer("LangGraph", "langgraph:stored", 2, 64, callers=64),
+        peer("Burr", "burr:stored", 2, callers=64),
+        peer("LangGraph", "langgraph:stored", 2, 64, callers=64),
     ),
     _one_by_one(
         "postgres",
         250,
-        _peer("eventsourcing", "eventsourcing:stored", None, 100, store="postgres"),
+        peer("eventsourcing", "eventsourcing:stored", None, 100, store="postgres"),
         _tuned("postgres", 1.5),
-        _peer("DBOS", "dbos:stored", None, 50, store="postgres"),
+        peer("DBOS", "dbos:stored", None, 50, store="postgres"),
         Contender("floor: a bare row", call("floors:postgres", store="postgres")),
     ),
     _batches("postgres"),
@@ -149,7 +149,7 @@ CASES = [
         "eventsourcing",
         "import eventsourcing.application",
         1 / 2,
-        peer=True,
+        is_peer=True,
     ),
     _start_up(
         "--help",
@@ -157,6 +157,6 @@ CASES = [
         "floor: importing click",
         "import click",
         1 / 3,
-        peer=False,
+        is_peer=False,
     ),
 ]
