@@ -74,6 +74,7 @@ fuzz: $(UV)
 
 soak: $(UV)
 	$(RUN) python -m tests.soak
+	$(RUN) python -m tests.soak.workers
 
 bench: $(UV)
 	$(RUN) --group peers python -m benchmarks

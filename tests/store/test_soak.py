@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from tests.postgres import Cluster
@@ -17,3 +20,9 @@ def test_a_short_soak_through_a_crash_and_a_failover_of_postgresql(cluster, tmp_
     with Cluster() as server:
         counts = Round(server.url, tmp_path, server, seed=0).play([*FAULTS, "crash", "fail_over"])
     assert counts["commands answered"] > 8
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+def test_a_short_soak_of_workers_ends_every_run_once(cluster, kind):
+    words = [sys.executable, "-m", "tests.soak.workers", kind, "--kills", "10"]
+    assert subprocess.check_output(words, text=True).startswith(f"{kind}: ok")
