@@ -6,19 +6,20 @@ import sys
 from contextlib import suppress
 
 import pytest
-from opentelemetry import trace
 from opentelemetry.sdk.metrics import MeterProvider
 from opentelemetry.sdk.metrics.export import InMemoryMetricReader
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
+from statekeel.core import Retry
 from statekeel.host import aio, connect
-from statekeel.host.telemetry import attempt_span, instruments
+from statekeel.host.telemetry import instruments
 from statekeel.memory import MemoryStore
 from statekeel.store import InvalidValue
+from statekeel.worker import Worker
 from tests.bank import BANK, Add
-from tests.work.machines import ORDER, Ask, Place
+from tests.work.machines import ORDER, Ask, Place, Quote, order_with
 
 PARENT = f"00-{'a' * 32}-{'b' * 16}-01"
 
@@ -165,44 +166,53 @@ def test_a_command_that_is_decided_again_keeps_its_span(recorded):
     ]
 
 
-def test_a_trace_goes_on_through_an_attempt_to_the_next_job(recorded):
-    def report(batch):
-        editor = batch._editor(ORDER, "a")
-        editor.carry(attempt.trace)
-        work = editor.agenda.work("quote", moment := editor.moment())
-        editor.add(editor.agenda.conclude(work, Place("coffee"), moment))
+@pytest.mark.parametrize("form", ["plain", "async", "lambda"])
+def test_a_trace_goes_on_through_an_attempt_to_the_next_job(recorded, form):
+    def plain(request, attempt):
+        with recorded.span("model"):
+            return Place("coffee") if request.item == "tea" else Quote(5)
+
+    async def later(request, attempt):
+        return plain(request, attempt)
 
     db = connect("memory:")
-    orders = db.repository(ORDER)
-    orders.execute("a", Place("tea"))
-    job = next(orders.attempts("a")).job
-    with attempt_span(job.trace, "order", Ask, 1) as attempt, recorded.span("model"):
-        pass
-    db.atomically(report)
-    command, model, handler, result = recorded.spans
-    assert handler.name == "order Ask"
-    assert [span.parent.span_id for span in (handler, model, result)] == [
-        span.context.span_id for span in (command, handler, handler)
+    (orders := db.repository(ORDER)).execute("a", Place("tea"))
+    handler = {"plain": plain, "async": later, "lambda": lambda *given: later(*given)}[form]
+    with recorded.span("worker"):
+        Worker(db, [ORDER], {Ask: handler}).run_until_idle()
+    by_id = {span.context.span_id: span for span in recorded.spans}
+
+    def ancestry(span):
+        return [span.name, *(ancestry(by_id[span.parent.span_id]) if span.parent else ())]
+
+    first = ["order Ask", "order Place"]
+    assert [ancestry(span) for span in recorded.spans if span.name in ("model", "order Quote")] == [
+        ["model", *first],
+        ["model", "order Ask", *first],
+        ["order Quote", "order Ask", *first],
     ]
-    assert [*orders.attempts("a")][-1].job.trace == traceparent(handler)
-    assert [*orders.history("a")][-1].metadata == {"traceparent": traceparent(handler)}
+    assert "traceparent" in [*orders.history("a")][-1].metadata
 
 
 def test_an_attempt_that_fails_is_measured_without_its_message(recorded):
-    for error in (ValueError("secret"), asyncio.CancelledError()):
-        with recorded.span("worker"), suppress(BaseException), attempt_span("", "order", Ask, 2):
-            raise error
-    assert [span.parent for span in recorded.spans] == [None] * 4
-    assert not trace.get_current_span().is_recording()
+    def fail(request, attempt):
+        raise ValueError("secret") if attempt.number == 1 else asyncio.CancelledError()
+
+    db, machine = connect("memory:"), order_with(retry=Retry(2, first_ms=1))
+    db.repository(machine).execute("a", Place("tea"))
+    Worker(db, [machine], {Ask: fail}).run_until_idle()
     points = recorded.points("statekeel.attempt.duration")
     assert [point.attributes["statekeel.outcome"] for point in points] == ["error", "cancelled"]
     assert "secret" not in recorded.everything()
 
 
-def test_an_api_with_no_provider_is_not_in_use():
+def test_a_caller_s_trace_reaches_a_job_s_result_with_no_provider():
     assert instruments() is None
-    with attempt_span(PARENT, "order", Ask, 1) as attempt:
-        assert attempt.trace == PARENT
+    db = connect("memory:")
+    (orders := db.repository(ORDER)).execute("a", Place("tea"), metadata={"traceparent": PARENT})
+    Worker(db, [ORDER], {Ask: lambda *_: Quote(5, until_ms=0)}).run_until_idle()
+    traced = {"traceparent": PARENT}
+    assert [commit.metadata for commit in orders.history("a")] == [traced, traced, {}]
 
 
 def test_it_is_imported_only_by_an_application_that_sets_it_up_even_after_connecting():

@@ -6,8 +6,7 @@ error's message, which are users' data.
 
 import time
 from collections.abc import Sequence
-from types import TracebackType
-from typing import Final, Self
+from typing import Final
 
 from opentelemetry import context, metrics
 from opentelemetry import trace as tracing
@@ -16,7 +15,6 @@ from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapProp
 
 from statekeel.host.metadata import headers_of, trace_in
 from statekeel.host.results import Measurement
-from statekeel.host.telemetry import AttemptSpan
 
 _W3C: Final = TraceContextTextMapPropagator()
 # The usual buckets are meant for milliseconds.
@@ -40,8 +38,8 @@ class Instruments:
     def batch(self) -> "CommandSpans":
         return CommandSpans(self)
 
-    def attempt(self, trace: str, machine: str, request: str, number: int) -> AttemptSpan:
-        return _AttemptSpan(self, trace, machine, request, number)
+    def attempt(self, trace: str, machine: str, request: str, number: int) -> "AttemptSpan":
+        return AttemptSpan(self, trace, machine, request, number)
 
 
 class CommandSpans:
@@ -81,35 +79,32 @@ class CommandSpans:
             _end(self._spans.popitem()[1], "error" if error else "abandoned", error)
 
 
-class _AttemptSpan(AttemptSpan):
+class AttemptSpan:
+    """The span of attempt `number` at a job that remembers `trace`, which may be empty."""
+
     def __init__(
         self, instruments: Instruments, trace: str, machine: str, request: str, number: int
     ) -> None:
-        super().__init__(trace)
-        self._instruments, self._name, self._number = instruments, f"{machine} {request}", number
+        self._instruments, self._began = instruments, time.perf_counter()
         self._about = {"statekeel.machine": machine, "statekeel.request": request}
-
-    def __enter__(self) -> Self:
         # A job with no trace begins one, and doesn't join whatever its worker was started in.
-        parent = _W3C.extract(headers_of(self.trace))
-        self._span = self._instruments.tracer.start_span(
-            self._name,
-            parent,
+        self._span = instruments.tracer.start_span(
+            f"{machine} {request}",
+            _W3C.extract(headers_of(trace)),
             SpanKind.CONSUMER,
-            {**self._about, "statekeel.attempt": self._number},
+            {**self._about, "statekeel.attempt": number},
         )
-        self.trace = _trace_of(self._span) or self.trace
-        self._token = context.attach(tracing.set_span_in_context(self._span))
-        self._began = time.perf_counter()
-        return self
+        self.trace = _trace_of(self._span) or trace
+        """For the commit of the attempt's result to carry."""
 
-    def __exit__(self, kind: object, error: BaseException | None, at: TracebackType | None) -> None:
+    def activate(self) -> None:
+        """Make it the parent of the handler's spans. Each handler has a context of its own."""
+        context.attach(tracing.set_span_in_context(self._span))
+
+    def end(self, error: BaseException | None) -> None:
         seconds = time.perf_counter() - self._began
-        context.detach(self._token)
-        usual = (
-            "done" if error is None else "error" if isinstance(error, Exception) else "cancelled"
-        )
-        ending = _end(self._span, self.outcome or usual, error)
+        failure = "error" if isinstance(error, Exception) else "cancelled"
+        ending = _end(self._span, "done" if error is None else failure, error)
         self._instruments.attempts.record(seconds, self._about | ending)
 
 

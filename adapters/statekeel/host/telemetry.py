@@ -3,8 +3,7 @@
 import logging
 import sys
 from functools import lru_cache
-from types import TracebackType
-from typing import TYPE_CHECKING, Final, Self
+from typing import TYPE_CHECKING, Final
 
 if TYPE_CHECKING:
     from statekeel.host.otel import Instruments
@@ -34,29 +33,3 @@ def _instruments(*providers: object) -> "Instruments | None":
     except (ImportError, TypeError):
         _logger.warning("this OpenTelemetry is too old to use: install statekeel[opentelemetry]")
         return None
-
-
-class AttemptSpan:
-    """A `with` block around a job's handler. This one records nothing."""
-
-    outcome = ""
-    """Set it to say more than `done`, `error` or `cancelled`."""
-
-    def __init__(self, trace: str) -> None:
-        self.trace = trace
-        """The trace for the commit of the attempt's result to carry."""
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: object, error: BaseException | None, at: TracebackType | None) -> None:
-        pass
-
-
-def attempt_span(trace: str, machine: str, request: type, number: int) -> AttemptSpan:
-    """The span of attempt `number` at a job that remembers `trace`, which may be empty.
-
-    Enter it in the handler's own thread or task, so that the handler's spans are its children.
-    """
-    found = instruments()
-    return found.attempt(trace, machine, request.__name__, number) if found else AttemptSpan(trace)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Final, TypeAlias
+from typing import TYPE_CHECKING, Final, TypeAlias
 
 from attrs import define
 
@@ -11,7 +11,10 @@ from statekeel.core.attempts import Moment
 from statekeel.core.due import Claimable, Failed, Released
 from statekeel.core.machine import AnyMachine, C, E, S
 from statekeel.core.values import MAX_INT
-from statekeel.worker.handlers import Attempt
+from statekeel.worker.handlers import Attempt, Handler
+
+if TYPE_CHECKING:
+    from statekeel.host.otel import AttemptSpan
 
 Place: TypeAlias = tuple[AnyMachine, str]
 """A machine, and the name of one of its streams."""
@@ -36,6 +39,13 @@ class Claim:
     """Whether its handler has been called, which waits until the claim is known to be stored."""
     lost: bool = False
     """Whether it has stopped being the current attempt. It holds its place until it ends."""
+    span: "AttemptSpan | None" = None
+
+    def call(self, handler: Handler[object]) -> object:
+        """Call it in a context that is this attempt's alone, since its span stays current there."""
+        if self.span:
+            self.span.activate()
+        return handler(self.request, self.attempt)
 
     def current(self, life: int, agenda: Agenda[S, C, E]) -> Claimable[object] | None:
         """The work in a stream as it is now, provided that this is still the attempt at it.

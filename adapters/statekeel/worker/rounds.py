@@ -103,6 +103,7 @@ class Round:
             outcome.faults.setdefault(place, (self._key, error))
 
     def _conclude(self, editor: AnyEditor, claim: Claim) -> None:
+        editor.carry(claim.trace)
         agenda, moment, ending = editor.agenda, editor.moment(), self.endings[claim]
         if (work := claim.current(editor.draft.base.life, agenda)) is None:
             return
@@ -134,6 +135,7 @@ class Round:
         """Does all that needs no handler, and then claims what there is room for."""
         if place in self.outcome.faults:
             return
+        editor.carry("")  # A timer or a send is no part of the attempt that was just recorded.
         for _ in range(_MOVES_A_STREAM):
             outlook = editor.agenda.outlook(moment := editor.moment())
             if (item := outlook.next) is None:

@@ -40,7 +40,7 @@ class Tasks:
     async def _run(self, claim: Claim, handler: Handler[object]) -> None:
         result, error = None, None
         try:
-            result = handler(claim.request, claim.attempt)
+            result = claim.call(handler)
             if isawaitable(result):
                 result = await result
         except BaseException as raised:
@@ -114,7 +114,7 @@ class Runners:
 
     def _call(self, claim: Claim) -> None:
         try:
-            result = self._handlers[type(claim.request)](claim.request, claim.attempt)
+            result = claim.call(self._handlers[type(claim.request)])
             if isawaitable(result):  # A lambda, say, around an async function.
                 self._await(claim, result)
                 return

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Final
 
 from statekeel.core.due import Released
 from statekeel.host.executor import Executor
+from statekeel.host.telemetry import instruments
 from statekeel.store.records import Key
 from statekeel.worker.claims import Claim
 from statekeel.worker.engine import POLL_MS, Engine
@@ -47,6 +48,7 @@ class Shell:
     ) -> None:
         self._engine, self._handlers, self._notify = engine, handlers, notify
         self._clock, self._notifier = executor.clock, executor.notifier
+        self._is_traced = executor.telemetry
         self._inbox = SimpleQueue[Callable[[], None]]()
         self._under_way: dict[Claim, None] = {}
         self._done = Future[None]()
@@ -101,6 +103,7 @@ class Shell:
                 self._listen(wait_ms / 1000)
                 start, cancel, problems, wait_ms = self._engine.turn()
                 self._under_way.update(dict.fromkeys(start))
+                self._begin_spans(start)
                 runners.start(start)
                 runners.cancel(cancel)
                 for problem in problems:
@@ -113,6 +116,13 @@ class Shell:
             while self._under_way and (left := deadline - time.monotonic()) > 0:
                 self._listen(left)
             runners.close()
+
+    def _begin_spans(self, claims: list[Claim]) -> None:
+        if claims and self._is_traced and (found := instruments()):
+            for claim in claims:
+                attempt, request = claim.attempt, type(claim.request).__name__
+                claim.span = found.attempt(claim.trace, attempt.machine, request, attempt.number)
+                claim.trace = claim.span.trace
 
     def _post(self, act: Callable[[], None]) -> None:
         """Has the engine's thread call `act` before its next turn."""
@@ -130,6 +140,8 @@ class Shell:
             self._post(self._engine.nudge)
 
     def _ended(self, claim: Claim, result: object, error: BaseException | None) -> None:
+        if claim.span:
+            claim.span.end(error)
         at_ms = self._clock()
         ending = result if error is None else ending_of(error, at_ms)
 
