@@ -9,9 +9,9 @@ from tests.check import machines
 
 BUSY = """
 import os, pathlib
-from machines import counter
+from machines import SOUND as MACHINE
 
-MACHINE = counter(lambda state, command: pathlib.Path(f"{os.getpid()}.pid").touch() or [command])
+os.register_at_fork(after_in_child=lambda: pathlib.Path(f"{os.getpid()}.pid").touch())
 """
 ODD = """
 from typing import Literal

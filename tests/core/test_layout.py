@@ -7,7 +7,7 @@ from pathlib import Path
 PURE = {
     *("abc", "attrs", "collections", "enum", "functools", "hashlib", "operator", "re"),
     *("itertools", "json", "statekeel", "types", "typing", "unicodedata"),
-    *("dataclasses", "datetime", "decimal", "fractions", "uuid"),
+    *("bisect", "dataclasses", "datetime", "decimal", "fractions", "uuid"),
 }
 
 

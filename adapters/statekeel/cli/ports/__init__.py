@@ -25,7 +25,7 @@ def _timeout(text: str) -> float:
 def spec(
     machine: str, out: str | None, saved: str | None, traces: tuple[str, ...], as_json: bool
 ) -> int:
-    """Write a machine's spec for ports, or check it against a saved one.
+    """Write a machine's spec, or check it against a saved one.
 
     Exits 1 if the vectors miss a row or a witness, which means that the model does.
 
