@@ -6,15 +6,16 @@ from contextlib import asynccontextmanager
 from typing import Annotated
 
 from fastapi import FastAPI, Header, HTTPException, Request, Response
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, StreamingResponse
 
 from approval import MACHINE, Command, Event, Reply
 from statekeel.core import Rejected
 from statekeel.host import aio
-from statekeel.store import Busy, Codec, InvalidValue, UnknownOutcome
+from statekeel.store import Busy, Codec, HistoryChanged, InvalidValue, UnknownOutcome
 
 CODEC = Codec(MACHINE)
 MAX_BODY_BYTES = 65_536
+QUIET_MS = 20_000
 
 Replies = aio.Repository[Reply, Command, Event]
 
@@ -53,6 +54,30 @@ async def show(ticket: str, request: Request) -> Response:
     if not version:
         raise HTTPException(404)
     return Response(CODEC.state.encode(state), media_type="application/json")
+
+
+@app.get("/replies/{ticket}/events")
+async def events(
+    ticket: str, request: Request, last_event_id: Annotated[int, Header()] = 0
+) -> Response:
+    """Server-sent events: a message for each commit, with the version as its id.
+
+    The response ends after a quiet spell, before a proxy would cut it. A browser then connects
+    again by itself, and sends the last id that it saw.
+    """
+    replies: Replies = request.state.replies
+    commits = replies.watch(ticket, after=last_event_id, timeout_ms=QUIET_MS)
+
+    async def messages() -> AsyncIterator[bytes]:
+        yield b"retry: 500\n\n"
+        try:
+            async for commit in commits:
+                yield b"id: %d\ndata: %b\n\n" % (commit.version, CODEC.events.encode(commit.events))
+        except HistoryChanged:  # It was erased or restored, so the client must begin again.
+            yield b"id: 0\nevent: reset\ndata: []\n\n"
+
+    headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+    return StreamingResponse(messages(), media_type="text/event-stream", headers=headers)
 
 
 @app.exception_handler(InvalidValue)

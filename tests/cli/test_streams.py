@@ -4,11 +4,18 @@ import json
 import os
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
 
 import approval
+from statekeel.check import notebook
+from statekeel.host import connect
+from statekeel.worker import DontRetry, Worker
+from tests.bank import BANK, Add
+from tests.samples import Clock
+from tests.work.machines import ORDER, Ask, Place
 
 MACHINE = "approval:MACHINE"
 NOTEBOOK = "statekeel.check.notebook:NOTEBOOK"
@@ -39,13 +46,70 @@ def test_commands_are_applied_once_and_can_be_inspected(project):
         (1, "1", "Draft"),
         (2, "3", "Approve"),
     ]
-    assert project.json("list", MACHINE) == [{"stream": "r 1", "phase": "in_review"}]
+    (listed,) = project.json("list", MACHINE)
+    assert 0 < listed.pop("age_ms") < 600_000
+    assert listed == {
+        "stream": "r 1",
+        "phase": "in_review",
+        "version": 2,
+        "at_ms": commits[1]["at_ms"],
+    }
     assert project.json("list", MACHINE, "--phase", "sent") == project.json("list", "grade") == []
 
     for_people = project("show", MACHINE, "r 1") + project("history", MACHINE, "r 1")
     assert "顧客" in for_people
     assert "Approved" in for_people
     assert not {"\x9b", "\x1b"} & set(for_people + project("show", MACHINE, "r 1", "--json"))
+
+
+def test_list_gives_each_streams_version_and_age(quick):
+    url, clock = f"sqlite:///{quick.folder}/state.db", Clock()
+    with connect(url, clock=clock) as db:
+        for name, seconds in (("a", -500), ("b", 330), ("c", 3 * 3600), ("d", 40 * 86_400)):
+            clock.ms = int(time.time() - seconds) * 1000
+            db.repository(BANK).execute(name, Add(1))
+    rows = [line.split() for line in quick("list", "tests.bank:BANK", "--store", url).splitlines()]
+    assert rows[0] == ["STREAM", "PHASE", "VERSION", "AGE"]
+    assert [row[2:] for row in rows[1:]] == [["1", age] for age in ("0s", "5m", "3h", "40d")]
+
+
+def test_history_shows_metadata_and_on_request_the_changes_to_jobs(quick):
+    def refuse(request, attempt):
+        raise DontRetry("no\x1b stock")
+
+    url = f"sqlite:///{quick.folder}/state.db"
+    with connect(url) as db:
+        db.repository(ORDER).execute("a", Place("tea"), metadata={"who": "ada\x9b"})
+        Worker(db, [ORDER], {Ask: refuse}).run_until_idle()
+    history = ("history", "tests.work.machines:ORDER", "a", "--store", url)
+    assert [each["metadata"] for each in quick.json(*history)] == [{"who": "ada\x9b"}, {}]
+    assert "job quote" not in quick(*history)
+    jobs = [each["job"] for each in quick.json(*history, "--attempts") if "job" in each]
+    assert [job["status"] for job in jobs] == ["waiting", "running", "exhausted", "gave_up"]
+    table = quick(*history, "--attempts")
+    assert '{"who":"ada\\x9b"}' in table
+    assert "attempt 1 running on" in table
+    assert "gave up: no\\x1b stock" in table
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_history_follows_a_stream_until_it_is_interrupted(project, options):
+    url = f"sqlite:///{project.folder}/state.db"
+    with connect(url) as db:
+        notebooks = db.repository(notebook.NOTEBOOK)
+        if options:
+            notebooks.execute("a", notebook.Write("old"), command_id="id-0")
+        tail = project.start("history", NOTEBOOK, "a", "--follow", "--store", url, *options)
+        assert (
+            ("id-0" in tail.stdout.readline()) if options else "waiting" in tail.stderr.readline()
+        )
+        for number in (1, 2):
+            notebooks.execute("a", notebook.Write(str(number)), command_id=f"id-{number}")
+            if number == 1 and not options:
+                assert tail.stdout.readline().startswith("VERSION")
+            assert f"id-{number}" in tail.stdout.readline()
+    tail.terminate()
+    assert (*tail.communicate(timeout=30), tail.returncode) == ("", "", 130)
 
 
 def caps(numbers):

@@ -61,7 +61,8 @@ def test_a_page_s_examples_work(page, tmp_path):
             assert run([sys.executable, "-c", program], tmp_path).splitlines() == promised
             program = ""
             for command, output in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", text):
-                assert run(["sh", "-c", command], tmp_path, codes=(0, 1)) == output
+                printed = run(["sh", "-c", command], tmp_path, codes=(0, 1))
+                assert re.sub(r"(?m)  \d+s$", "  0s", printed) == output  # An age varies.
     if page.name == "tutorial.md":
         ours, kept = (f / "approval.py" for f in (tmp_path, ROOT / "examples"))
         assert ast.dump(ast.parse(ours.read_text())) == ast.dump(ast.parse(kept.read_text()))

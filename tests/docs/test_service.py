@@ -8,7 +8,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from itertools import takewhile
 from pathlib import Path
+
+import approval
+from statekeel.host import connect
 
 DRAFT = {"type": "Draft", "text": "Your refund is on its way."}
 
@@ -26,6 +30,22 @@ def service(url):
                 response = http.getresponse()
                 return response.status, json.load(response)
 
+        @contextmanager
+        def events(path, last_id):
+            """Gives a function that returns the fields of the next message that has data."""
+
+            def message():
+                lines = takewhile(bool, (line.decode().strip() for line in response))
+                fields = dict(line.split(": ", 1) for line in lines)
+                return fields if "retry" not in fields else message()
+
+            with closing(HTTPConnection(*listener.getsockname(), timeout=30)) as http:
+                http.request("GET", path, headers={"Last-Event-ID": last_id} if last_id else {})
+                response = http.getresponse()
+                assert response.getheader("Content-Type").startswith("text/event-stream")
+                yield message
+
+        call.events = events
         with subprocess.Popen(
             [sys.executable, "-m", "uvicorn", "service:app", "--fd", str(listener.fileno())],
             cwd=Path(__file__).parents[2] / "examples",
@@ -52,3 +72,19 @@ def test_a_key_applies_a_command_once_even_across_a_crash(durable_url):
     with service(durable_url) as call:
         assert call(commands, DRAFT, "draft")[1]["repeated"]
         assert call("/replies/7")[1]["text"] == DRAFT["text"]
+
+
+def test_events_come_from_any_process_and_resume_after_the_last_id(new_url):
+    url, path = new_url("sqlite"), "/replies/7/events"
+    with service(url) as call, connect(url) as db:
+        replies = db.repository(approval.MACHINE)
+        with call.events(path, None) as message:
+            call("/replies/7/commands", {**DRAFT, "text": "two\n\nlines"}, "draft")
+            assert message() == {"id": "1", "data": '[{"type":"Drafted","text":"two\\n\\nlines"}]'}
+        replies.execute("7", approval.Approve("legal"))
+        with call.events(path, "1") as message:
+            assert message()["id"] == "2"
+            replies.execute("7", approval.Approve("support"))
+            assert message()["id"] == "3"
+        with call.events(path, "9") as message:
+            assert message() == {"id": "0", "event": "reset", "data": "[]"}

@@ -46,19 +46,33 @@ def say_json(value: object, *, flush: bool = False) -> None:
 
 def say_table(
     header: Sequence[str], rows: Iterable[Sequence[object]], *, if_empty: str | None = None
-) -> None:
+) -> list[int]:
+    """Returns the columns' widths, for any later `say_row`."""
     # rich's own tables take about a millisecond a row, and cut long names.
-    cells = [["" if cell is None else printable(str(cell)) for cell in row] for row in rows]
+    cells = list(map(_cells, rows))
     if not cells:
         if if_empty:
             warn(if_empty)
-        return
+        return []
     cells.insert(0, [title.upper() for title in header])
     # The last column needs no padding, and one long value there would widen every row.
     widths = [*(max(_width(row[n]) for row in cells) for n in range(len(header) - 1)), 0]
     for row in cells:
-        padded = (cell + " " * (w - _width(cell)) for cell, w in zip(row, widths, strict=True))
-        print("  ".join(padded).rstrip())
+        _say_cells(row, widths)
+    return widths
+
+
+def say_row(row: Sequence[object], widths: Sequence[int]) -> None:
+    _say_cells(_cells(row), widths)
+
+
+def _cells(row: Sequence[object]) -> list[str]:
+    return ["" if cell is None else printable(str(cell)) for cell in row]
+
+
+def _say_cells(cells: Sequence[str], widths: Sequence[int]) -> None:
+    padded = (cell + " " * (w - _width(cell)) for cell, w in zip(cells, widths, strict=True))
+    print("  ".join(padded).rstrip())
 
 
 def _width(text: str) -> int:

@@ -13,9 +13,11 @@ from typing import Final, Generic, TypeVar
 
 from statekeel import host
 from statekeel.core import Rejected
-from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.machine import AnyMachine, C, E, Machine, S
 from statekeel.host import Batch, Commit, Committed, Followed, JobChange, Measurement, Pending
+from statekeel.host.aio_feeds import waiting_on
 from statekeel.host.database import CACHE_SIZE
+from statekeel.host.feeds import Feed
 from statekeel.host.operating import BY_AN_OPERATOR
 from statekeel.host.urls import POOL_SIZE
 from statekeel.store.errors import StoreError
@@ -35,6 +37,7 @@ _abandoned: Final = ContextVar[asyncio.Event]("abandoned")
 class _Threads:
     def __init__(self, count: int) -> None:
         self._pools = PerProcess(lambda: ThreadPoolExecutor(count, "statekeel"))
+        self._is_finished = False
 
     async def call(self, work: Callable[[], T]) -> T:
         loop = asyncio.get_running_loop()
@@ -64,7 +67,11 @@ class _Threads:
                 raise error
             chunk.clear()
 
+    def wait_on(self, feed: Feed[T]) -> AsyncIterator[T]:
+        return waiting_on(feed, lambda items: None if self._is_finished else self.iterate(items))
+
     async def finish(self) -> None:
+        self._is_finished = True
         await asyncio.to_thread(self._pools.get().shutdown)
 
 
@@ -98,6 +105,7 @@ class _Transaction(_Threads):
 class Repository(Generic[S, C, E]):
     def __init__(self, blocking: host.Repository[S, C, E], threads: _Threads) -> None:
         self._blocking, self._call, self._iterate = blocking, threads.call, threads.iterate
+        self._wait_on = threads.wait_on
 
     async def execute(
         self,
@@ -129,6 +137,11 @@ class Repository(Generic[S, C, E]):
     def history(self, stream: str, *, after: int = 0) -> AsyncIterator[Commit[C, E]]:
         return self._iterate(self._blocking.history(stream, after=after))
 
+    def watch(
+        self, stream: str, *, after: int = 0, timeout_ms: float | None = None
+    ) -> AsyncIterator[Commit[C, E]]:
+        return self._wait_on(self._blocking._commit_watcher(stream, after, timeout_ms))
+
     def attempts(self, stream: str, *, after: int = 0) -> AsyncIterator[JobChange]:
         return self._iterate(self._blocking.attempts(stream, after=after))
 
@@ -146,8 +159,8 @@ class Repository(Generic[S, C, E]):
     ) -> AsyncIterator[tuple[str, str]]:
         return self._iterate(self._blocking.streams(phase, after=after, limit=limit))
 
-    def states(self) -> AsyncIterator[tuple[str, S]]:
-        return self._iterate(self._blocking.states())
+    def states(self, phase: str | None = None) -> AsyncIterator[tuple[str, S]]:
+        return self._iterate(self._blocking.states(phase))
 
     async def spent(self, stream: str, command_id: str) -> bool:
         return await self._call(lambda: self._blocking.spent(stream, command_id))
@@ -181,8 +194,16 @@ class Database:
         """`work` is a plain function, and runs on a thread."""
         return await self._threads.call(lambda: self.blocking.atomically(work))
 
-    def follow(self, after: str = "") -> AsyncIterator[Followed]:
-        return self._threads.iterate(self.blocking.follow(after))
+    def follow(
+        self,
+        after: str = "",
+        *,
+        machine: AnyMachine | str | None = None,
+        wait: bool = False,
+        timeout_ms: float | None = None,
+    ) -> AsyncIterator[Followed]:
+        found, threads = self.blocking._follower(after, machine, wait, timeout_ms), self._threads
+        return threads.wait_on(found) if isinstance(found, Feed) else threads.iterate(found)
 
     def due(self, stream: str | None = None, *, overdue: bool = False) -> AsyncIterator[Pending]:
         return self._threads.iterate(self.blocking.due(stream, overdue=overdue))

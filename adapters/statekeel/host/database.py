@@ -4,16 +4,17 @@ import os
 from collections.abc import Callable, Iterator
 from typing import Final, Self, TypeVar
 
-from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.machine import AnyMachine, C, E, Machine, S
 from statekeel.host.batch import Batch
 from statekeel.host.executor import Executor
-from statekeel.host.jobs import has_command
+from statekeel.host.feeds import Feed, waiting_on
+from statekeel.host.following import Follower, FollowerFeed
 from statekeel.host.operating import stored_pending
 from statekeel.host.repository import Repository
 from statekeel.host.results import Followed, Measurement, Pending
 from statekeel.host.urls import POOL_SIZE, open_store
 from statekeel.store.errors import WrongStore
-from statekeel.store.interface import PAGE, Store
+from statekeel.store.interface import Store
 
 T = TypeVar("T")
 
@@ -44,18 +45,24 @@ class Database:
         """
         return self._executor.run(work)
 
-    def follow(self, after: str = "") -> Iterator[Followed]:
-        """Every commit past a saved position, each stream's in order, until there is no more.
+    def follow(
+        self,
+        after: str = "",
+        *,
+        machine: AnyMachine | str | None = None,
+        wait: bool = False,
+        timeout_ms: float | None = None,
+    ) -> Iterator[Followed]:
+        """Every commit past a saved position, of one `machine` or all, each stream's in order.
 
-        The workers' own bookkeeping, such as a claim, is left out.
+        It ends when there are no more. With `wait` it goes on with those that land later, until the
+        database is closed, or until none has come for `timeout_ms`, which implies `wait`. The
+        workers' own bookkeeping, such as a claim, is left out.
 
         Raises `HistoryChanged` if a restore or a failover has undone any commit up to the position.
         """
-        while entries := self._store.follow(after or "", PAGE):
-            after = entries[-1].position
-            for entry in entries:
-                if has_command(entry.record) and not entry.machine.startswith("statekeel."):
-                    yield Followed(*entry)
+        found = self._follower(after, machine, wait, timeout_ms)
+        return waiting_on(found) if isinstance(found, Feed) else found
 
     def due(self, stream: str | None = None, *, overdue: bool = False) -> Iterator[Pending]:
         """What is due in every machine, as far as the store alone can tell.
@@ -78,7 +85,7 @@ class Database:
         self._before_close.append(callback)
 
     def close(self) -> None:
-        """Let go of the store's files and connections."""
+        """Let go of the store's files and connections. Whatever is waiting for commits ends."""
         try:
             while self._before_close:
                 self._before_close.pop()()
@@ -92,6 +99,17 @@ class Database:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def _follower(
+        self, after: str, machine: AnyMachine | str | None, wait: bool, timeout_ms: float | None
+    ) -> Iterator[Followed] | Feed[Followed]:
+        name, notifier = (
+            machine.name if isinstance(machine, Machine) else machine,
+            self._executor.notifier,
+        )
+        if not wait and timeout_ms is None:
+            return Follower(self._store, after, name).read()
+        return FollowerFeed(notifier, Follower(notifier.store, after, name), timeout_ms)
 
     def _within(self, connection: object, on_loop: object) -> "Database":
         if (join := getattr(self._store, "within", None)) is None:

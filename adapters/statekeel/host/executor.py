@@ -13,6 +13,7 @@ from statekeel.host.notifier import Notifier
 from statekeel.host.passes import OptimisticPass, Pass, VerifiedPass
 from statekeel.host.results import Measurement
 from statekeel.host.telemetry import instruments
+from statekeel.host.watching import Watchers
 from statekeel.store import waiting
 from statekeel.store.errors import Busy, Conflict, InvalidValue, StoreError
 from statekeel.store.forking import PerProcess
@@ -52,7 +53,11 @@ class Executor:
         self._cache_size, self._observe, self._parent = cache_size, observe, parent
         self._loaders: dict[object, AnyLoader] = {}
         self._group = PerProcess(lambda: GroupCommit(store))
-        self.notifier: Notifier = parent.notifier if parent else Notifier(store)
+        notifier = parent.notifier if parent else Notifier(store)
+        self.notifier: Notifier = notifier
+        self.watchers: PerProcess[Watchers] = (
+            parent.watchers if parent else PerProcess(lambda: Watchers(notifier))
+        )
 
     def within(self, store: Store) -> "Executor":
         return Executor(store, self.clock, 0, self._observe, self, self.stamps, self.telemetry)

@@ -1,20 +1,24 @@
 """The streams of one machine."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from heapq import merge
 from itertools import islice
-from typing import Final, Generic
+from typing import Final, Generic, TypeVar
 
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.values import MAX_INT
 from statekeel.host.executor import Executor
+from statekeel.host.feeds import Feed, waiting_on
 from statekeel.host.jobs import has_command
 from statekeel.host.operating import BY_AN_OPERATOR, give_up, pending, retry
 from statekeel.host.results import Commit, Committed, Followed, JobChange, Pending
+from statekeel.host.watching import Watcher
 from statekeel.store.errors import Damaged, InvalidValue
 from statekeel.store.interface import all_heads, all_records, check_name
-from statekeel.store.records import Record
+from statekeel.store.records import Head, Record
+
+T = TypeVar("T")
 
 _STATES_AT_ONCE: Final = 32  # Few, since a state may be large.
 
@@ -75,6 +79,16 @@ class Repository(Generic[S, C, E]):
         for record in filter(has_command, self._records(stream, after)):
             yield self._loader.commit(stream, record)
 
+    def watch(
+        self, stream: str, *, after: int = 0, timeout_ms: float | None = None
+    ) -> Iterator[Commit[C, E]]:
+        """As `history`, and then each commit that any process makes, as it lands.
+
+        It ends when the database is closed, or once none has come for `timeout_ms`. Raises
+        `HistoryChanged` if the stream lacks version `after`, or loses a commit that was given out.
+        """
+        return waiting_on(self._commit_watcher(stream, after, timeout_ms))
+
     def attempts(self, stream: str, *, after: int = 0) -> Iterator[JobChange]:
         """Each change to the stream's jobs past version `after`, such as a claim or a failure."""
         for record in self._records(stream, after):
@@ -106,32 +120,15 @@ class Repository(Generic[S, C, E]):
         self, phase: str | None = None, *, after: str = "", limit: int | None = None
     ) -> Iterator[tuple[str, str]]:
         """Each name and phase, in code point order. For the next page, pass the last name."""
-        machine, renamed = self._machine, self._machine.renamed_phases
-        if phase is not None and phase not in machine.phases:
-            known = ", ".join(machine.phases)
-            raise InvalidValue(f"{machine.name} has no phase {phase!r}, only {known}")
-        if limit is not None and limit < 0:
-            raise InvalidValue("a limit can't be negative")
-        if after:
-            check_name(after, "a stream's name")
-        # Streams filed under a name that the code has lost would be left out without a word.
-        if lost := set(self._store.phases(machine.name)) - {*machine.phases, *renamed}:
-            cause = f"some streams are in phase {min(lost)!r}; add it to renamed_phases"
-            raise Damaged(f"{machine.name}: {cause}")
-        filed = [
-            phase and str.__str__(phase),
-            *(old for old, new in renamed.items() if new == phase),
-        ]
-        listings = [all_heads(self._store, machine.name, each, after, limit) for each in filed]
-        for head in islice(merge(*listings) if len(listings) > 1 else listings[0], limit):
-            yield head.stream, renamed.get(head.phase, head.phase) if renamed else head.phase
+        return ((head.stream, head.phase) for head in self._heads(phase, after, limit))
 
-    def states(self) -> Iterator[tuple[str, S]]:
+    def states(self, phase: str | None = None) -> Iterator[tuple[str, S]]:
         """Each stream's name and state, in code point order. It is quicker than `get` for each."""
-        heads = all_heads(self._store, self._machine.name)
+        heads = self._heads(phase)
         while some := list(islice(heads, _STATES_AT_ONCE)):
             for stream, view in self._loader.at(some):
-                if view.version:  # Or else it has just been erased.
+                # It may just have been erased, or have left the phase.
+                if view.version and phase in (None, view.state.phase):
                     yield stream, view.state
 
     def spent(self, stream: str, command_id: str) -> bool:
@@ -165,6 +162,53 @@ class Repository(Generic[S, C, E]):
         self._loader.cache.pop(stream, None)
         return self._store.erase(self._machine.name, stream)
 
+    def _heads(
+        self, phase: str | None, after: str = "", limit: int | None = None
+    ) -> Iterator[Head]:
+        """As `streams`, with today's names for the phases."""
+        machine, renamed = self._machine, self._machine.renamed_phases
+        if phase is not None and phase not in machine.phases:
+            known = ", ".join(machine.phases)
+            raise InvalidValue(f"{machine.name} has no phase {phase!r}, only {known}")
+        if limit is not None and limit < 0:
+            raise InvalidValue("a limit can't be negative")
+        if after:
+            check_name(after, "a stream's name")
+        # Streams filed under a name that the code has lost would be left out without a word.
+        if lost := set(self._store.phases(machine.name)) - {*machine.phases, *renamed}:
+            cause = f"some streams are in phase {min(lost)!r}; add it to renamed_phases"
+            raise Damaged(f"{machine.name}: {cause}")
+        filed = [
+            phase and str.__str__(phase),
+            *(old for old, new in renamed.items() if new == phase),
+        ]
+        listings = [all_heads(self._store, machine.name, each, after, limit) for each in filed]
+        for head in islice(merge(*listings) if len(listings) > 1 else listings[0], limit):
+            yield head._replace(phase=renamed[head.phase]) if head.phase in renamed else head
+
+    def _commit_watcher(
+        self, stream: str, after: int, timeout_ms: float | None
+    ) -> Feed[Commit[C, E]]:
+        def convert(record: Record) -> list[Commit[C, E]]:
+            return [self._loader.commit(stream, record)] if has_command(record) else []
+
+        return self._watcher(stream, after, convert, timeout_ms)
+
+    def _watcher(
+        self,
+        stream: str,
+        after: int,
+        convert: Callable[[Record], Iterable[T]],
+        timeout_ms: float | None,
+    ) -> Feed[T]:
+        check_name(stream, "a stream's name")
+        executor, key, after = self._executor, (self._machine.name, stream), _bounded(after)
+        return Watcher(executor.notifier, executor.watchers, key, after, convert, timeout_ms)
+
     def _records(self, stream: str, after: int) -> Iterator[Record]:
         check_name(stream, "a stream's name")
-        return all_records(self._store, self._machine.name, stream, min(max(after, 0), MAX_INT))
+        return all_records(self._store, self._machine.name, stream, _bounded(after))
+
+
+def _bounded(version: int) -> int:
+    return min(max(version, 0), MAX_INT)

@@ -77,44 +77,30 @@ def show(machine: str, stream: str, store: str | None, as_json: bool) -> None:
 @click.command()
 @click.argument("machine")
 @click.argument("stream")
+@click.option("--follow", "-f", is_flag=True, help="Go on with each new commit, until Ctrl-C.")
+@click.option("--attempts", is_flag=True, help="Also show each change to the stream's jobs.")
 @store_option
 @json_option
-def history(machine: str, stream: str, store: str | None, as_json: bool) -> None:
+def history(
+    machine: str, stream: str, follow: bool, attempts: bool, store: str | None, as_json: bool
+) -> None:
     """Show a stream's commits, oldest first.
 
     \b
     Example:
-      statekeel history grade docs/a.md --json
+      statekeel history grade docs/a.md --follow
     """
     from statekeel.cli.lookup import find_machine, open_database
-    from statekeel.cli.output import say_json, say_table
-    from statekeel.drivers.text import timestamp
-    from statekeel.store import Codec
+    from statekeel.cli.streams.history import History
 
     definition = find_machine(machine)
-    codec, rows, commit = Codec(definition), [], None
     with open_database(store) as db:
-        for commit in db.repository(definition).history(stream):
-            if as_json:
-                say_json(
-                    {
-                        "stream": stream,
-                        "version": commit.version,
-                        "id": commit.command_id,
-                        "at_ms": commit.at_ms,
-                        "command": codec.command.embed(commit.command),
-                        "events": codec.events.embed(commit.events),
-                    }
-                )
-            else:
-                command = type(commit.command).__name__
-                events = ", ".join(type(event).__name__ for event in commit.events)
-                rows.append(
-                    (commit.version, timestamp(commit.at_ms), command, events, commit.command_id)
-                )
-    if commit is None:
-        raise _no_stream(definition.name, stream)
-    say_table(("version", "time", "command", "events", "id"), rows)
+        commits = History(db, definition, stream, attempts, as_json)
+        commits.show(wide=follow)
+        if follow:
+            commits.follow()
+        elif not commits.version:
+            raise _no_stream(definition.name, stream)
 
 
 @click.command("list")
@@ -123,7 +109,7 @@ def history(machine: str, stream: str, store: str | None, as_json: bool) -> None
 @store_option
 @json_option
 def list_streams(machine: str, phase: str | None, store: str | None, as_json: bool) -> None:
-    """List a machine's streams.
+    """List a machine's streams, each with its version and the age of its last commit.
 
     \b
     Example:
@@ -134,15 +120,25 @@ def list_streams(machine: str, phase: str | None, store: str | None, as_json: bo
 
     definition = find_machine(machine)
     with open_database(store) as db:
-        streams = db.repository(definition).streams(phase)
+        heads, now_ms = db.repository(definition)._heads(phase), db.now_ms()
+        found = ((head, max(now_ms - head.at_ms, 0)) for head in heads)
         if as_json:
-            for stream, its_phase in streams:
-                say_json({"stream": stream, "phase": its_phase})
+            for head, age_ms in found:
+                about = {"stream": head.stream, "phase": head.phase, "version": head.version}
+                say_json({**about, "at_ms": head.at_ms, "age_ms": age_ms})
         else:
             where = f" in phase {phase}" if phase else ""
             say_table(
-                ("stream", "phase"), streams, if_empty=f"{definition.name} has no stream{where}"
+                ("stream", "phase", "version", "age"),
+                ((head.stream, head.phase, head.version, _age(ms)) for head, ms in found),
+                if_empty=f"{definition.name} has no stream{where}",
             )
+
+
+def _age(ms: int) -> str:
+    """In the largest unit of which there are at least two."""
+    units = (("d", 86_400_000), ("h", 3_600_000), ("m", 60_000))
+    return next((f"{ms // size}{unit}" for unit, size in units if ms >= 2 * size), f"{ms // 1000}s")
 
 
 def _no_stream(machine: str, stream: str) -> click.ClickException:
