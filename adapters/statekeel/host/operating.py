@@ -33,14 +33,21 @@ def pending(
         return
     tag = wake_tag(machine)
     for heads in _heads(loader.store, machine.name, tag, at_ms if overdue else MAX_INT, stream):
-        for head, view in zip(heads, loader.each_at(heads), strict=True):
-            if isinstance(view, Exception):
-                found = [_unreadable(machine.name, head, view)]
-            elif fault := loader.agenda(view).fault:
-                found = [_unreadable(machine.name, head, fault)]
-            else:
-                found = list(_items(loader.agenda(view), head, at_ms))
-            yield from _shown(found, head, overdue)
+        yield from pending_at(loader, heads, at_ms, overdue)
+
+
+def pending_at(
+    loader: Loader[S, C, E], heads: Sequence[Head], at_ms: int, overdue: bool = False
+) -> Iterator[Pending]:
+    """As `pending`, for just these streams."""
+    for head, view in zip(heads, loader.each_at(heads), strict=True):
+        if isinstance(view, Exception):
+            found = [_unreadable(loader.machine.name, head, view)]
+        elif fault := loader.agenda(view).fault:
+            found = [_unreadable(loader.machine.name, head, fault)]
+        else:
+            found = list(due_items(loader.agenda(view), head, at_ms))
+        yield from _shown(found, head, overdue)
 
 
 def stored_pending(
@@ -49,12 +56,19 @@ def stored_pending(
     """As `Database.due`."""
     for machine in store.machines():
         for heads in _heads(store, machine, None, at_ms if overdue else MAX_INT, stream):
-            for head in heads:
-                try:
-                    found = list(_stored_items(store, machine, head, at_ms))
-                except (Damaged, ValueError) as error:
-                    found = [_unreadable(machine, head, error)]
-                yield from _shown(found, head, overdue)
+            yield from stored_pending_at(store, machine, heads, at_ms, overdue)
+
+
+def stored_pending_at(
+    store: Reader, machine: str, heads: Sequence[Head], at_ms: int, overdue: bool = False
+) -> Iterator[Pending]:
+    """As `stored_pending`, for just these streams."""
+    for head in heads:
+        try:
+            found = list(_stored_items(store, machine, head, at_ms))
+        except (Damaged, ValueError) as error:
+            found = [_unreadable(machine, head, error)]
+        yield from _shown(found, head, overdue)
 
 
 def retry(executor: Executor, machine: Machine[S, C, E], stream: str, key: str | None) -> bool:
@@ -151,7 +165,8 @@ def _stored_items(store: Reader, machine: str, head: Head, at_ms: int) -> Iterat
         yield evolve(whole, overdue=wake.at_ms <= at_ms)
 
 
-def _items(agenda: Agenda[S, C, E], head: Head, at_ms: int) -> Iterator[Pending]:
+def due_items(agenda: Agenda[S, C, E], head: Head, at_ms: int) -> Iterator[Pending]:
+    """What an agenda has, as it stands at `at_ms`."""
     place = (agenda.machine.name, head.stream)
     for key, item in agenda.due.items():
         if isinstance(item, Timer | Send):
