@@ -1,9 +1,7 @@
 import pytest
-from attrs import evolve
 
 from statekeel import grade as g
 from statekeel.core import step
-from statekeel.grade.queries import is_same_attempt
 
 A = g.Source("a")
 PIPELINE = g.Pipeline((g.StageSpec("draft"), g.StageSpec("expert")))
@@ -70,11 +68,3 @@ def test_a_later_stage_overrules_only_what_it_grades(first, second, grade, findi
     assert (standing.status, standing.verdict, standing.score) == ("final", *grade)
     assert [f"{each.stage} {each.message}" for each in standing.findings] == findings
     assert [bar for bar in ("needs-work", "fail") if standing.fails(bar)] == fails
-
-
-def test_an_attempt_is_known_by_more_than_its_token():
-    claimed = after(...)
-    assert is_same_attempt(claimed, step(g.MACHINE, claimed, g.Renew(1, 99, 5)).state)
-    other_round = evolve(claimed, round=evolve(claimed.round, source=g.Source("b")))
-    for other in (after(..., run_id="other"), after(..., at_ms=1), after(None, ...), other_round):
-        assert not is_same_attempt(claimed, other)

@@ -7,11 +7,14 @@ import pytest
 from attrs import evolve
 
 from statekeel import rectification as r
+from statekeel.check.clock import Clock
+from statekeel.core import Retry
 from statekeel.drivers import InputError
-from statekeel.drivers.rectification import Rectifying
+from statekeel.drivers.rectification import Rectifying, engine_handlers
 from statekeel.host import connect
 from statekeel.memory import MemoryStore
 from statekeel.store import Append, Damaged, Record
+from statekeel.worker import Worker
 from tests.rectification.cases import PLACE, THREE, probe, scores, window
 
 
@@ -28,7 +31,8 @@ def opened(cases, *names):
 
 
 @pytest.fixture
-def db():
+def db(monkeypatch):
+    monkeypatch.setattr("statekeel.rectification.work.BACKOFF", Retry(first_ms=5))
     with connect("memory:") as db:
         yield db
 
@@ -164,6 +168,36 @@ def test_an_async_engine_runs_on_the_caller_s_loop_and_cancelling_gives_up_the_c
 
     state = asyncio.run(main())
     assert (state.focus.probe.semantic_key, state.failure) == ("a", None)
+
+
+@pytest.mark.parametrize("by_worker", [False, True])
+def test_an_outage_of_two_seconds_is_waited_out(by_worker):
+    clock, calls = Clock(0), []
+
+    def score(request):
+        calls.append(request.at_ms)
+        return scores([probe("a", {0})]) if request.at_ms > 2_000 else raising(OSError())(request)
+
+    with connect("memory:", clock=clock) as db:
+        cases = opened(Rectifying(db, engine := Engine(score)))
+        if by_worker:
+            Worker(db, [r.MACHINE], engine_handlers(engine)).run_until_idle()
+        else:
+            cases.advance("case")
+        assert cases.view("case").focus.probe.semantic_key == "a"
+    first, second, third = calls
+    assert (second - first >= 1_000, third - second >= 2_000) == (True, True)
+
+
+def test_a_plain_worker_finds_new_work_and_a_dead_worker_s(url, open_again):
+    with connect(open_again(url), clock=Clock()) as db:
+        cases = opened(Rectifying(db, engine := Engine()), "new", "left", "paused")
+        cases.send("left", r.Claim("dead", 60_000, db.now_ms()), wait=False)
+        cases.send("paused", r.Pause())
+        summary = Worker(db, [r.MACHINE], engine_handlers(engine)).run_until_idle()
+        assert (summary.jobs, [*summary.problems]) == (4, [])
+        kinds = [cases.view(name).kind for name in ("new", "left", "paused")]
+        assert kinds == ["question", "question", "paused"]
 
 
 def test_mistakes_in_setting_up_are_named(db):

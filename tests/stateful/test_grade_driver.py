@@ -6,7 +6,6 @@ the answers that graders really gave. They never ask the machine's state.
 
 import sys
 from collections import Counter
-from concurrent.futures import Future
 from contextlib import ExitStack
 
 import pytest
@@ -26,12 +25,13 @@ from statekeel.drivers.grade import Grading, RateLimited, Stage, Task
 from statekeel.host import connect
 from statekeel.host.urls import open_store
 from tests.samples import GATE, GOOD, POOR, STORES, Clock
+from tests.stateful.by_hand import ByHand, Later
 from tests.stateful.grade_incidents import INCIDENTS
 from tests.stateful.killing import Killed, Mortal
 
 STAGES = ["draft", "review", "expert"]
 DOCUMENTS = ["a.md", "b.md"]
-CAP, LEASE_MS, TIMEOUT_MS = 2, 90, 200
+CAP, LEASE_MS, TIMEOUT_MS = 2, 900, 2_000
 
 ANSWERS = {
     "good": GOOD,
@@ -48,7 +48,7 @@ indexes = st.integers(0, 5)
 @define
 class Call:
     task: Task
-    future: Future
+    future: Later
     answer: str | None = None
 
 
@@ -89,10 +89,10 @@ class World(RuleBasedStateMachine):
         assert all(call.task.content == task.content for call in passed.values())
         assert stage < 3 or passed[2].answer == "good", "a closed gate opened"
         assert (task.document, token) not in self.calls, "one claim made two calls"
-        self.calls[task.document, token] = self.last_call = Call(task, Future())
+        self.calls[task.document, token] = call = Call(task, Later())
         self.seen[f"retry at {stage}"] += failures > 0
-        self.last_call.answer = "good" if self.healing else None
-        return GOOD
+        call.answer = "good" if self.healing else None
+        return GOOD if self.healing else call.future
 
     def recorded(self, document):
         """The calls whose grades this round holds, its failures since, and the latest token."""
@@ -121,19 +121,13 @@ class World(RuleBasedStateMachine):
                         failures = 0
         return passed, failures, token
 
-    def start(self, work, cancelled):
-        work()
-        return self.last_call.future
-
     def advance(self, run):
-        job, _ = run
         try:
-            while (wait_ms := job.advance(self.start)) == 0:
-                pass
+            goes_on = run[0].advance()
         except Killed:
-            wait_ms = None
+            goes_on = False
             self.seen["killed"] += 1
-        if wait_ms is None:
+        if not goes_on:
             self.runs.remove(run)
 
     def note(self, notice):
@@ -159,7 +153,7 @@ class World(RuleBasedStateMachine):
             self.regrade_ids.add(run_id)
         store, selection = Mortal(self.connect()), grade.Selection(regrade=regrade)
         job = self.grading(store)._prepare(self.texts, selection, run_id, jobs, self.note)
-        self.runs.append((job, store))
+        self.runs.append((ByHand(job, self.clock), store))
         self.advance(self.runs[-1])
 
     @precondition(pending)
@@ -189,7 +183,7 @@ class World(RuleBasedStateMachine):
         job, store = run = self.runs[which % len(self.runs)]
         if fate == "interrupted":
             store.writes_left = None
-            job.abandon()
+            job.interrupt()
         if fate in ("interrupted", 0):
             self.runs.remove(run)
         else:

@@ -6,7 +6,6 @@ really answered, and which calls the engine really received.
 
 import sys
 from collections import Counter
-from concurrent.futures import Future
 from contextlib import ExitStack
 from fractions import Fraction
 from random import Random
@@ -30,8 +29,10 @@ from statekeel.drivers.rectification import Rectifying
 from statekeel.host import connect
 from statekeel.host.urls import open_store
 from statekeel.rectification import cards
+from statekeel.rectification.work import BACKOFF
 from tests.rectification.cases import PLACE, THREE, events, probe, scores, window
 from tests.samples import STORES, Clock
+from tests.stateful.by_hand import ByHand, Later
 from tests.stateful.killing import Killed, Mortal
 from tests.stateful.rectification_incidents import BROKEN_PROMISES, INCIDENTS, OTHER_FAULTS
 
@@ -285,24 +286,24 @@ class Driven(Person):
         return self.cases.send("case", command, wait=False)
 
     def score(self, request):
-        return self.engine(request, "scoring", self.fate)
+        return self.call(request, "scoring")
 
     def refresh(self, request):
-        return self.engine(request, "refreshing", self.fate)
+        return self.call(request, "refreshing")
 
-    def start(self, work, cancelled):
+    def call(self, request, work):
         self.calls += 1
-        self.pending.append((Future(), work()))
+        self.pending.append((Later(), self.engine(request, work, self.fate)))
         return self.pending[-1][0]
 
     def advance(self, worker):
         try:
-            while (wait_ms := worker[0].advance(self.start)) == 0:
-                self.note_scoring()
+            goes_on = worker[0].advance()
         except Killed:
-            wait_ms = None
+            goes_on = False
             self.seen["killed"] += 1
-        if wait_ms is None:
+        self.note_scoring()
+        if not goes_on:
             self.workers.remove(worker)
 
     def engine_goes_on(self, fate):
@@ -315,6 +316,8 @@ class Driven(Person):
             self.the_engine_answers(0)
         if self.state.attempt and (last == "hangs" or not self.workers):
             self.clock.ms += TIMEOUT_MS if self.workers else LEASE_MS
+        elif self.state.failure and not self.state.attempt:
+            self.clock.ms += BACKOFF.max_ms
         for worker in list(self.workers):
             self.advance(worker)
         self.a_sweep_starts(fate, self.chance.choice([None] * 8 + [1, 2]))
@@ -324,7 +327,7 @@ class Driven(Person):
     def a_sweep_starts(self, fate, writes):
         self.fate, store = fate, Mortal(self.stores[1], writes)
         cases = Rectifying(connect(store, clock=self.clock), self, timeout_ms=TIMEOUT_MS)
-        self.workers.append((cases._work(cases._waiting()), store))
+        self.workers.append((ByHand(cases._work(cases._waiting()), self.clock), store))
         self.advance(self.workers[-1])
 
     @precondition(lambda self: self.pending)
@@ -339,7 +342,7 @@ class Driven(Person):
         job, store = worker = self.workers[which % len(self.workers)]
         if fate == "interrupted":
             store.writes_left = None
-            job.abandon()
+            job.interrupt()
         if fate in ("dies", "interrupted"):
             self.workers.remove(worker)
         else:

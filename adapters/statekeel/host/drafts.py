@@ -167,7 +167,7 @@ class Draft(Generic[S, C, E]):
         base, loader = self.base, self.loader
         wake = NO_WAKE
         if self._agenda:
-            wake = loader.wake(self._agenda)
+            wake = loader.wake(self._agenda) if loader.machine.due else NO_WAKE
             for index, changes in self._job_changes.items() if self._job_changes else ():
                 *start, _, metadata = self.records[index]
                 fields = (*start, encode_jobs(changes.values()), metadata)

@@ -1,12 +1,13 @@
 """A worker's hold on one stream of a batch. The kernel decides each move, and this records it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, TypeAlias
 
 from attrs import define
 
 from statekeel.core.agenda import Agenda, Move
 from statekeel.core.attempts import Moment
+from statekeel.core.due import Due
 from statekeel.core.machine import C, E, S
 from statekeel.host.drafts import Draft
 from statekeel.host.metadata import NO_METADATA, Stored, stored
@@ -20,10 +21,17 @@ class Editor(Generic[S, C, E]):
     _committed: Callable[[str, str, str], None]
     """It is told the machine, the command's class and the trace."""
     metadata: Stored = NO_METADATA
+    due: Callable[[S], Iterable[Due[C]]] | None = None
+    """A driver's own, in place of the machine's."""
+    moves: list[Move[S, C, E]] | None = None
+    """If it is a list, each move that has events is added to it."""
 
     @property
     def agenda(self) -> Agenda[S, C, E]:
-        return self.draft.agenda
+        draft = self.draft
+        if self.due is None:
+            return draft.agenda
+        return Agenda.given(draft.loader.machine, draft.state, self.due(draft.state))
 
     def carry(self, trace: str, metadata: Mapping[str, str] | None = None) -> None:
         """Store these with the commands from now on. The jobs that those begin keep the trace.
@@ -41,6 +49,8 @@ class Editor(Generic[S, C, E]):
         if move.events:
             machine = self.draft.loader.machine.name
             self._committed(machine, type(move.command).__name__, self.metadata.trace)
+            if self.moves is not None:
+                self.moves.append(move)
 
 
 AnyEditor: TypeAlias = Editor[Any, Any, Any]

@@ -1,7 +1,7 @@
 """Run the jobs, timers and sends that any machine says are due.
 
 `scheduler` decides, with no I/O. `engine` reads and commits for it, a round at a time. `shell` does
-the waiting, and `runners` calls the handlers.
+the waiting, and `runners` calls the handlers. `driving` lets a built-in driver choose the work.
 """
 
 from statekeel.core.limits import Limit

@@ -80,6 +80,9 @@ class Claims:
     def __iter__(self) -> Iterator[Claim]:
         return (claim for claims in self._by_place.values() for claim in claims)
 
+    def __contains__(self, place: Place) -> bool:
+        return place in self._by_place
+
     def add(self, claim: Claim) -> None:
         """Its handler starts once `check` has found it in the stream."""
         self._by_place.setdefault(claim.place, []).append(claim)

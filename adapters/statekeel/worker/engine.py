@@ -5,7 +5,7 @@ This is where the scheduler meets the store. It never waits, and starts no handl
 
 import logging
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Final, NamedTuple
+from typing import ClassVar, Final, NamedTuple
 
 from statekeel.core import Retry
 from statekeel.core.limits import LIMITS
@@ -39,6 +39,9 @@ class Turn(NamedTuple):
 
 class Engine:
     """With `streams`, it looks at those alone. `ticks` gives milliseconds that only go forward."""
+
+    listens: ClassVar[bool] = True
+    """Whether it is worth telling it of others' commits, between its polls."""
 
     def __init__(
         self,
@@ -172,7 +175,7 @@ class Engine:
         self._checked, self._check_claims_at = set(live), ticks + 10 + len(live) // _CLAIMS_A_MS
 
     def _commit(self, round_: Round) -> None:
-        scheduler, clock = self.scheduler, self._executor.clock
+        scheduler = self.scheduler
         try:
             self._executor.run(round_)
         except UnknownOutcome:
@@ -183,11 +186,14 @@ class Engine:
             if scheduler.shrink():
                 return
             raise
-        scheduler.committed(round_, clock())
+        scheduler.committed(round_, self._executor.clock())
+        self._committed(round_)
+
+    def _committed(self, round_: Round) -> None:
         for place, (key, error) in round_.outcome.faults.items():
             editor = round_.outcome.editors.get(place)
             stamp = editor.draft.identity()[1] if editor else None
-            self._reader.set_aside(place, stamp, key, error, clock())
+            self._reader.set_aside(place, stamp, key, error, self._executor.clock())
 
     def _failed(self, error: StoreError) -> None:
         ticks = self._ticks()

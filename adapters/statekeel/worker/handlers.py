@@ -56,6 +56,10 @@ class RateLimited(Exception):
     No worker starts that kind of request before `until_ms`, or else for `wait_ms` from now.
     """
 
+    # A subclass may have an `__init__` of its own that sets neither.
+    wait_ms: int = _DEFAULT_HOLD_MS
+    until_ms: int | None = None
+
     def __init__(
         self, *args: object, wait_ms: float = _DEFAULT_HOLD_MS, until_ms: float | None = None
     ) -> None:
@@ -68,7 +72,7 @@ def ending_of(error: BaseException, at_ms: int) -> Failed | Released:
     if isinstance(error, RateLimited):
         until_ms = at_ms + error.wait_ms if error.until_ms is None else error.until_ms
         # A time that has passed already would let the job spin.
-        return Released("rate_limited", max(until_ms, at_ms + 10))
+        return Released("rate_limited", max(until_ms, at_ms + 10), error=error)
     plain = isinstance(error, DontRetry | InDoubt) and error.args
     reason = storable(str(error) if plain else describe(error))
     return Failed("error", reason, _leaves_doubt(error), isinstance(error, DontRetry), error)

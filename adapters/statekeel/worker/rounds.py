@@ -12,6 +12,7 @@ from attrs import Factory, define, field
 
 from statekeel.core import DefinitionError, Send, Timer
 from statekeel.core.due import Claimable, Failed, Released
+from statekeel.core.machine import AnyMachine
 from statekeel.host import Batch
 from statekeel.host.editor import AnyEditor
 from statekeel.host.loader import is_stream_fault
@@ -57,6 +58,7 @@ class Round:
     room: int
     running: Mapping[type, int]
     """This worker's attempts of each kind, without those that end in this round."""
+    edit: Callable[[Batch, AnyMachine, str], AnyEditor] = Batch._editor
     tries: int = 0
     outcome: Outcome = field(init=False, factory=Outcome)
     _batch: Batch = field(init=False)
@@ -92,7 +94,7 @@ class Round:
         outcome, self._key = self.outcome, None
         try:
             if (editor := outcome.editors.get(place)) is None:
-                editor = outcome.editors[place] = self._batch._editor(*place)
+                editor = outcome.editors[place] = self.edit(self._batch, *place)
             if fault := editor.agenda.fault:
                 outcome.faults[place] = (None, fault)
             else:
@@ -127,9 +129,8 @@ class Round:
             self.outcome.done["jobs"] += 1
 
     def _renew(self, editor: AnyEditor, claim: Claim) -> None:
-        work = claim.current(editor.draft.base.life, editor.agenda)
-        if work and (renewal := work.renew(self.settings.lease_ms, editor.at_ms)) is not None:
-            editor.add(editor.agenda.insist(work.key, renewal, editor.moment()))
+        if work := claim.current(editor.draft.base.life, editor.agenda):
+            editor.add(editor.agenda.renew(work, self.settings.lease_ms, editor.moment()))
 
     def _advance(self, editor: AnyEditor, place: Place) -> None:
         """Does all that needs no handler, and then claims what there is room for."""
@@ -171,13 +172,12 @@ class Round:
     def _claim(self, editor: AnyEditor, place: Place, work: Claimable[object]) -> Claim:
         settings, at_ms, moment = self.settings, editor.at_ms, editor.moment()
         claim = work.claim(settings.holder, settings.lease_ms, at_ms)
-        move = editor.agenda.insist(work.key, claim, moment)
-        claimed = move.agenda.work(work.key, moment)
+        editor.add(editor.agenda.insist(work.key, claim, moment))
+        claimed = editor.agenda.work(work.key, moment)
         progress = claimed.progress() if claimed else None
         if not (claimed and progress and progress.lease):
             raise DefinitionError(f"the work under {work.key!r} has no lease once it is claimed")
-        life, token, request = editor.draft.base.life, progress.lease.token, claimed.request()
-        editor.add(move)
+        life, token, request = editor.draft.identity()[0], progress.lease.token, claimed.request()
         attempt = Attempt(
             progress.occurrence or f"{life:x}-{token}-{place[1]}",
             progress.failures + 1,

@@ -97,7 +97,7 @@ class Shell:
         try:
             wait_ms: int | None = 0
             while wait_ms is not None:
-                if listen_at is not None and ticks() >= listen_at:
+                if self._engine.listens and listen_at is not None and ticks() >= listen_at:
                     self._notifier.subscribe(self._committed)
                     listen_at = None
                 self._listen(wait_ms / 1000)

@@ -3,15 +3,16 @@
 The worker and the checkers both act through an `Agenda`, so what is searched is what runs.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Final, Generic, TypeAlias, TypeGuard
 
 from attrs import define
 
 from statekeel.core import attempts
-from statekeel.core.attempts import ENDED, Attempts, JobState, Moment, Reported
+from statekeel.core.attempts import ENDED, LEASE_LOST, Attempts, JobState, Moment, Reported
 from statekeel.core.due import AT_ONCE, Claimable, Due, Failed, Job, Released, Retry, Send, Timer
 from statekeel.core.errors import DefinitionError, Violation
+from statekeel.core.lease import LEASE_EXPIRED
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.outcome import Accepted, Rejected
 from statekeel.core.stepping import step
@@ -98,6 +99,11 @@ class Agenda(Generic[S, C, E]):
             return Agenda(machine, state, jobs, due_in(machine, state))
         except Exception as fault:
             return Agenda(machine, state, jobs, {}, fault)
+
+    @staticmethod
+    def given(machine: Machine[S, C, E], state: S, due: Iterable[Due[C]]) -> "Agenda[S, C, E]":
+        """An agenda of timers and claimable work that someone other than the machine has chosen."""
+        return Agenda(machine, state, NO_JOBS, {item.key: item for item in due})
 
     def wake(self) -> tuple[int | None, bool]:
         """When a worker must next look, if ever, and whether there is more to do than timers."""
@@ -188,12 +194,12 @@ class Agenda(Generic[S, C, E]):
 
     def insist(self, key: str, move: object, moment: Moment) -> Move[S, C, E]:
         """`make`, for a move that the machine asked for itself. Raises `Violation` if refused."""
-        made = self.make(move, moment)
-        if isinstance(made, Rejected):
-            statement = f"What is due under {key!r} was rejected as {made.code}."
-            command = move.command if isinstance(move, Reported) else move
-            raise Violation("due_is_accepted", statement, self.state, command, ())
-        return made
+        return self._accepted(key, move, self.make(move, moment))
+
+    def renew(self, work: Claimable[object], lease_ms: int, moment: Moment) -> Move[S, C, E]:
+        """Extends the lease on some work, if it needs that and it isn't too late."""
+        renewal = work.renew(lease_ms, moment.at_ms)
+        return Move(self, []) if renewal is None else self._as_holder(work.key, renewal, moment)
 
     def conclude(
         self,
@@ -215,8 +221,8 @@ class Agenda(Generic[S, C, E]):
                 return made
             reason = f"the result was rejected as {made.code}: {made.message}"
             ending = Failed("invalid_output", clean(reason), in_doubt=True)
-        move = self.insist(work.key, work.fail(ending, moment.at_ms), moment)
-        move.failed = ending
+        move = self._as_holder(work.key, work.fail(ending, moment.at_ms), moment)
+        move.failed = move.failed or ending
         return move
 
     def lapse(self, work: Claimable[object], moment: Moment) -> Move[S, C, E]:
@@ -261,6 +267,20 @@ class Agenda(Generic[S, C, E]):
         again = made.agenda.due.get(send.key)
         if isinstance(again, Send) and _address(again) == _address(send):
             raise self._still_due(send.key, made)
+        return made
+
+    def _as_holder(self, key: str, move: object, moment: Moment) -> Move[S, C, E]:
+        """A machine that keeps its own lease may refuse a late move. The lease then just lapses."""
+        made = self.make(move, moment)
+        if made is LEASE_EXPIRED:
+            return Move(self, [], failed=LEASE_LOST)
+        return self._accepted(key, move, made)
+
+    def _accepted(self, key: str, move: object, made: Move[S, C, E] | Rejected) -> Move[S, C, E]:
+        if isinstance(made, Rejected):
+            statement = f"What is due under {key!r} was rejected as {made.code}."
+            command = move.command if isinstance(move, Reported) else move
+            raise Violation("due_is_accepted", statement, self.state, command, ())
         return made
 
     def _claimable(self, item: Job[C] | Claimable[C], moment: Moment) -> Claimable[object]:

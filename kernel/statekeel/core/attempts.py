@@ -27,7 +27,7 @@ C = TypeVar("C")
 ENDED: Final = frozenset({"done", "gave_up", "dropped"})
 MAX_REASON: Final = 500
 
-_LEASE_LOST: Final = Failed("timeout", "the worker lost its lease", in_doubt=True)
+LEASE_LOST: Final = Failed("timeout", "the worker lost its lease", in_doubt=True)
 
 
 class JobState(NamedTuple):
@@ -130,7 +130,7 @@ class Attempts(Claimable[JobState | Reported], Generic[C]):
         )
 
     def expire(self, at_ms: int) -> JobState:
-        return self.fail(_LEASE_LOST, at_ms)
+        return self.fail(LEASE_LOST, at_ms)
 
     def give_up(self, at_ms: int) -> Reported:
         """Ends an exhausted job, with the command that the machine named for that."""

@@ -138,6 +138,7 @@ class Released(NamedTuple):
     cause: Literal["rate_limited", "interrupted"]
     until_ms: int = AT_ONCE
     in_doubt: bool = False
+    error: BaseException | None = None
 
 
 class Progress(NamedTuple):

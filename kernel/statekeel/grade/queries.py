@@ -85,18 +85,6 @@ def select(
     return Plan(tuple(picks), tuple(sorted(exhausted)), tuple(sorted(missing)))
 
 
-def is_same_attempt(seen: State, now: State) -> bool:
-    """Whether a document is still at the round and the attempt at which a worker saw it.
-
-    A token alone can't tell, because a stream that is erased and begun again counts from 1.
-    """
-
-    def mark(state: State) -> object:
-        return state.round, state.attempts, state.attempted_ms, state.lease and state.lease.holder
-
-    return mark(seen) == mark(now)
-
-
 def due(
     state: State, *, run_id: str, began_ms: int, lease_ms: int, at_ms: int
 ) -> Claim | Expire | Lease | None:
@@ -105,6 +93,6 @@ def due(
         # A claim under this run's id, made since this run began, is a live rival's and no leftover.
         leftover = lease.holder == run_id and (state.attempted_ms or 0) <= began_ms
         return Expire(lease.token, run_id, at_ms) if leftover or lease.expired(at_ms) else lease
-    if state.round and state.phase in ("ready", "failed") and not state.failed_since(began_ms):
+    if state.round and state.awaits_attempt(began_ms):
         return Claim(state.round.number, run_id, began_ms, lease_ms, at_ms)
     return None

@@ -63,6 +63,10 @@ class State:
         current = self.round
         return current is not None and current.source == source and current.pipeline == pipeline
 
+    def awaits_attempt(self, began_ms: int) -> bool:
+        """Whether a run that began then may claim the next stage."""
+        return self.phase in ("ready", "failed") and not self.failed_since(began_ms)
+
     def failed_since(self, began_ms: int) -> bool:
         """Whether a run that began then must leave the retry to a later one.
 

@@ -87,6 +87,7 @@ from statekeel.rectification.queries import (
 from statekeel.rectification.scores import Probe, Scores, mask
 from statekeel.rectification.state import Adoption, State
 from statekeel.rectification.window import Date, LocalTime, Place, Window
+from statekeel.rectification.work import RefreshRequest, ScoreRequest
 
 __all__ = [
     "MACHINE",
@@ -144,6 +145,7 @@ __all__ = [
     "Question",
     "Quorum",
     "RefreshEnded",
+    "RefreshRequest",
     "RefreshesCleared",
     "Release",
     "ReopenDomain",
@@ -155,6 +157,7 @@ __all__ = [
     "RescoreRequested",
     "Resume",
     "Retry",
+    "ScoreRequest",
     "Scored",
     "Scores",
     "ScoringFailed",

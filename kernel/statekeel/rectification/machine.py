@@ -21,6 +21,7 @@ from statekeel.rectification.reachability import GOALS, WITNESSES
 from statekeel.rectification.reducers import REDUCERS
 from statekeel.rectification.state import State
 from statekeel.rectification.upcasting import from_revision_1
+from statekeel.rectification.work import engine_work
 
 _WORK = ("scoring", "refreshing")
 _CARD = ("delivered", "adopted")
@@ -102,6 +103,7 @@ MACHINE = Machine[State, Command, Event](
     invariants=INVARIANTS,
     witnesses=WITNESSES,
     goals=GOALS,
+    due=engine_work,
     model=MODEL,
     revision=2,
     upcasters={1: from_revision_1},

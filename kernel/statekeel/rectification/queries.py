@@ -29,7 +29,7 @@ class Question:
 class Waiting:
     work: WorkKind
     deadline_ms: int | None
-    """When a sweep will give up on the worker. None if there isn't one yet: the work is due now."""
+    """When other workers will give up on the one that has the work. None while none has it."""
     kind: Literal["collect_waiting"] = "collect_waiting"
 
 

@@ -3,7 +3,8 @@
 from statekeel.drivers.grade.grading import Grading
 from statekeel.drivers.grade.model import ModelGrader
 from statekeel.drivers.grade.notices import Notice, Summary
-from statekeel.drivers.grade.stages import GraderUnavailable, RateLimited, Stage, Task
+from statekeel.drivers.grade.stages import GraderUnavailable, Stage, Task
+from statekeel.worker import RateLimited
 
 __all__ = [
     "GraderUnavailable",

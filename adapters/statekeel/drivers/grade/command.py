@@ -17,9 +17,10 @@ from typing import Final
 
 from attrs import frozen
 
-from statekeel.drivers.grade.stages import GraderFailed, GraderUnavailable, RateLimited, Task
+from statekeel.drivers.grade.stages import GraderFailed, GraderUnavailable, Task
 from statekeel.drivers.text import printable
 from statekeel.host.redaction import storable
+from statekeel.worker import RateLimited
 
 RATE_LIMITED: Final = 75
 _CANNOT_START: Final = (126, 127)  # What shells and `env` exit with, when they can't run a program.

@@ -13,6 +13,7 @@ from statekeel.drivers.grade.setup import Setup
 from statekeel.drivers.grade.stages import LEASE_MS, Stage, pipeline_of
 from statekeel.grade import Rubric, Selection
 from statekeel.grade.state import MAX_FAILURES
+from statekeel.grade.work import Terms
 from statekeel.host import Committed, Database
 from statekeel.store.inputs import InputError
 from statekeel.store.interface import check_name
@@ -45,15 +46,8 @@ class Grading:
             raise InputError("max_failures, lease_ms and timeout_ms are whole numbers, from 1")
         if not all(callable(stage.grader) for stage in stages):
             raise InputError("a stage's grader must be callable")
-        self._setup = Setup(
-            Ledger(db, name),
-            pipeline,
-            tuple(stages),
-            max_failures,
-            lease_ms,
-            content_hash,
-            db.now_ms,
-        )
+        ledger = Ledger(db, name)
+        self._setup = Setup(ledger, pipeline, tuple(stages), max_failures, lease_ms, content_hash)
 
     def plan(
         self, documents: Mapping[str, str], selection: Selection = Selection(), *, run_id: str = ""
@@ -69,7 +63,7 @@ class Grading:
             return None if content is None else setup.source(content, hashes)
 
         return grade.select(
-            ((name, setup.ledger.get(name), source(name)) for name in list(documents)),
+            ((name, state, source(name)) for name, state in setup.ledger.states(list(documents))),
             setup.pipeline,
             selection,
             max_failures=setup.max_failures,
@@ -86,9 +80,9 @@ class Grading:
         notify: Callable[[Notice], object] | None = None,
     ) -> Summary:
         """Grade what is due, `jobs` documents at a time. An interrupt gives up the claims."""
-        job = self._prepare(documents, selection, run_id, jobs, notify)
-        runtime.run(job)
-        return job.summary()
+        run = self._prepare(documents, selection, run_id, jobs, notify)
+        run.run()
+        return run.summary()
 
     async def run_async(
         self,
@@ -100,9 +94,9 @@ class Grading:
         notify: Callable[[Notice], object] | None = None,
     ) -> Summary:
         """`run`, with async graders on the caller's loop. Cancelling it gives up the claims."""
-        job = await runtime.on_a_thread(self._prepare)(documents, selection, run_id, jobs, notify)
-        await runtime.run_async(job)
-        return job.summary()
+        run = await runtime.on_a_thread(self._prepare)(documents, selection, run_id, jobs, notify)
+        await run.run_async()
+        return run.summary()
 
     def state(self, document: str) -> grade.State:
         return self._setup.ledger.get(document)
@@ -112,8 +106,8 @@ class Grading:
         setup = self._setup
         hashes = setup.hash_references(setup.read_references())
         return {
-            name: grade.standing(self.state(name), setup.source(content, hashes), setup.pipeline)
-            for name in list(documents)
+            name: grade.standing(state, setup.source(content, hashes), setup.pipeline)
+            for name, state in setup.ledger.states(list(documents))
             if (content := documents.get(name)) is not None
         }
 
@@ -159,6 +153,9 @@ class Grading:
         if iscoroutinefunction(notify):
             raise InputError("notify is called on the run's thread, and can't be async")
         run_id = run_id or runtime.new_run_id()
-        began_ms = self._setup.now_ms()
+        setup, timeouts_ms = self._setup, [stage.timeout_ms for stage in self._setup.stages]
+        terms = Terms(
+            run_id, setup.ledger.db.now_ms(), setup.pipeline, setup.max_failures, timeouts_ms
+        )
         plan = self.plan(documents, selection, run_id=run_id)
-        return Run(self._setup, documents, plan, run_id, began_ms, jobs, notify)
+        return Run(setup, documents, plan, terms, jobs, notify)

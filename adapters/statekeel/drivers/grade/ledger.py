@@ -1,19 +1,20 @@
 """One pipeline's share of a store, by the names of its documents."""
 
 import re
-from collections.abc import Iterator
-from typing import Final
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, Final
 
 from statekeel import grade
 from statekeel.core import Rejected
-from statekeel.grade.queries import is_same_attempt
-from statekeel.host import Batch, Committed, Database
+from statekeel.host import Committed, Database
+from statekeel.host.loader import View, load_many
 from statekeel.store.inputs import InputError
 
 # No normalized path has "//" in it, and a URL has a colon before it.
 _NAME: Final = r"[^/:]+"
 _QUALIFIED: Final = re.compile(rf"({_NAME})//(.*)", re.DOTALL)
-_MOVED_ON: Final = Rejected("stale_token", "the document has gone on to another attempt")
+_AT_ONCE: Final = 256
 
 
 def split_stream(stream: str) -> tuple[str | None, str]:
@@ -35,37 +36,33 @@ class Ledger:
         if problem := name_problem(name):
             raise InputError(problem)
         self._repository = db.repository(grade.MACHINE)
-        self._db, self._name = db, name
+        self.db, self._name = db, name
 
     def get(self, document: str) -> grade.State:
-        return self._repository.get(self._stream(document))
+        return self._repository.get(self.stream(document))
+
+    def states(self, documents: Iterable[str]) -> Iterator[tuple[str, grade.State]]:
+        """Each document with its state, in the same order. It is quicker than `get` for each."""
+        loader, rest = self.db._executor.loader(grade.MACHINE), iter(documents)
+        while some := list(islice(rest, _AT_ONCE)):
+            views: list[View[Any]] = load_many(
+                loader.store, [(loader, self.stream(d)) for d in some]
+            )[0]
+            yield from zip(some, (view.state for view in views), strict=True)
 
     def execute(
         self, document: str, command: grade.Command
     ) -> Committed[grade.State, grade.Event] | Rejected:
-        return self._repository.execute(self._stream(document), command)
-
-    def execute_fenced(
-        self, document: str, command: grade.Command, seen: grade.State
-    ) -> Committed[grade.State, grade.Event] | Rejected:
-        """As `execute`, but only if the document is still at the attempt that `seen` shows."""
-        stream = self._stream(document)
-
-        def work(batch: Batch) -> Committed[grade.State, grade.Event] | Rejected:
-            if not is_same_attempt(seen, batch.get(grade.MACHINE, stream)):
-                return _MOVED_ON
-            return batch.execute(grade.MACHINE, stream, command)
-
-        return self._db.atomically(work)
+        return self._repository.execute(self.stream(document), command)
 
     def erase(self, document: str) -> bool:
-        return self._repository.erase(self._stream(document))
+        return self._repository.erase(self.stream(document))
 
     def documents(self, phase: str | None = None) -> Iterator[str]:
         owners = (split_stream(stream) for stream, _ in self._repository.streams(phase))
         return (document for name, document in owners if name == self._name)
 
-    def _stream(self, document: str) -> str:
+    def stream(self, document: str) -> str:
         if self._name is not None:
             return f"{self._name}//{document}"
         if "//" in document and _QUALIFIED.fullmatch(document):

@@ -15,10 +15,10 @@ from statekeel.drivers.grade.stages import (
     AnswerRefused,
     GraderFailed,
     GraderUnavailable,
-    RateLimited,
     Task,
 )
 from statekeel.host.redaction import storable
+from statekeel.worker import RateLimited
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI

@@ -1,26 +1,24 @@
 """A pipeline bound to its graders and its store."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from inspect import iscoroutinefunction
+from typing import Final
 
 from attrs import frozen
 
 from statekeel import grade
-from statekeel.drivers.grade.ledger import Ledger
-from statekeel.drivers.grade.stages import Stage
+from statekeel.core import Rejected
+from statekeel.core.due import Failed
+from statekeel.drivers.grade.answers import viewpoints_of
+from statekeel.drivers.grade.ledger import Ledger, split_stream
+from statekeel.drivers.grade.stages import Stage, Task
+from statekeel.drivers.runtime import then
+from statekeel.grade.work import Reading, References, StageRequest
+from statekeel.store import Codec, InvalidValue
 from statekeel.store.inputs import InputError
+from statekeel.worker import Attempt, Handlers
 
-References: TypeAlias = Sequence[Mapping[str, str]]
-"""The texts of each stage's reference documents, by name."""
-
-
-@frozen
-class Reading:
-    """A document and its references at one moment, with their hashes."""
-
-    content: str
-    references: References
-    source: grade.Source
+_COMMANDS: Final = Codec(grade.MACHINE).command
 
 
 @frozen
@@ -31,7 +29,41 @@ class Setup:
     max_failures: int
     lease_ms: int
     content_hash: Callable[[str], str]
-    now_ms: Callable[[], int]
+
+    def handlers(self) -> Handlers[object]:
+        async def handle_async(request: StageRequest, attempt: Attempt) -> object:
+            reading = self._handle(request, attempt)
+            return await reading if isinstance(reading, Awaitable) else reading
+
+        is_async = all(iscoroutinefunction(stage.grader) for stage in self.stages)
+        return {StageRequest: handle_async if is_async else self._handle}
+
+    def _handle(self, request: StageRequest, attempt: Attempt) -> object:
+        """Calls a stage's grader, and reads its answer there, away from the run's own thread."""
+        stage, reading, rubric = self.stages[request.index], request.reading, self.pipeline.rubric
+        document, references = split_stream(attempt.stream)[1], reading.references[request.index]
+        task = Task(
+            document,
+            reading.content,
+            references,
+            stage.name,
+            attempt.cancelled,
+            rubric,
+            request.refusal,
+        )
+        return then(stage.grader(task), self._report)
+
+    def _report(self, answer: object) -> grade.Report | Failed:
+        """The machine would refuse a bad grade too, but the breaker must hear of it first."""
+        try:
+            report = grade.Report(0, None, viewpoints_of(answer, self.pipeline.rubric), 0)
+            _COMMANDS.encode(report)
+        except InvalidValue as invalid:
+            return Failed("invalid_output", str(invalid))
+        assessed = grade.assess(report.viewpoints, self.pipeline.rubric)
+        return (
+            Failed("invalid_output", assessed.message) if isinstance(assessed, Rejected) else report
+        )
 
     def read(self, documents: Mapping[str, str], name: str) -> Reading | None:
         content = documents.get(name)

@@ -49,10 +49,6 @@ def pipeline_of(stages: Sequence[Stage], rubric: grade.Rubric) -> grade.Pipeline
     )
 
 
-class RateLimited(Exception):
-    """Raised by a grader to end the run. No failure is counted."""
-
-
 class GraderUnavailable(InputError):
     """Raised by a grader that can't work on any document. The run raises it, with no failure."""
 

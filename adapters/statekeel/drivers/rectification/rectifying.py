@@ -1,12 +1,13 @@
 """The rectification driver's front door."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from statekeel import rectification as r
 from statekeel.core import Rejected
 from statekeel.drivers import runtime
-from statekeel.drivers.rectification.work import Engine, Work
+from statekeel.drivers.rectification.handlers import Engine, engine_handlers
+from statekeel.drivers.rectification.work import Work
 from statekeel.host import Database
 from statekeel.store.inputs import InputError
 
@@ -19,9 +20,7 @@ class Rectifying:
     def __init__(self, db: Database, engine: Engine, *, timeout_ms: int = TIMEOUT_MS) -> None:
         if type(timeout_ms) is not int or timeout_ms < 1:
             raise InputError("timeout_ms is a whole number, from 1")
-        if not isinstance(engine, Engine):
-            raise InputError("an engine needs the methods score and refresh")
-        self._db, self._engine, self._timeout_ms = db, engine, timeout_ms
+        self._db, self._handlers, self._timeout_ms = db, engine_handlers(engine), timeout_ms
         self._repository = db.repository(r.MACHINE)
 
     def state(self, case: str) -> r.State:
@@ -36,7 +35,7 @@ class Rectifying:
     ) -> r.View | Rejected:
         """Commit `command` and, if `wait`, do the engine work that it makes due.
 
-        Without `wait`, a later `advance` or `sweep` does that work.
+        Without `wait`, a worker or a later `advance` does that work.
         """
         outcome = self._repository.execute(case, command, command_id=command_id)
         if isinstance(outcome, Rejected):
@@ -45,14 +44,17 @@ class Rectifying:
         return self.advance(case) if wait and isinstance(shown, r.Waiting) else shown
 
     def advance(self, case: str) -> r.View:
-        """Do the case's engine work. The view is `Waiting` only if another worker has it."""
-        runtime.run(self._work(iter([case])))
+        """Do the case's engine work, waiting between attempts if it fails.
+
+        The view is `Waiting` only if another worker has the work.
+        """
+        self._work([case]).run()
         return self.view(case)
 
     def sweep(self, *, jobs: int = 1) -> list[str]:
         """Advance every case whose work is due or has expired, and return their names."""
-        runtime.run(work := self._work(self._waiting(), jobs))
-        return list(work.moved)
+        (work := self._work(self._waiting(), jobs)).run()
+        return list(work.advanced)
 
     async def send_async(
         self, case: str, command: r.Command, *, command_id: str | None = None, wait: bool = True
@@ -67,18 +69,18 @@ class Rectifying:
     view_async = runtime.on_a_thread(view)
 
     async def advance_async(self, case: str) -> r.View:
-        await runtime.run_async(self._work(iter([case])))
+        await self._work([case]).run_async()
         return await self.view_async(case)
 
     async def sweep_async(self, *, jobs: int = 1) -> list[str]:
-        await runtime.run_async(work := self._work(self._waiting(), jobs))
-        return list(work.moved)
+        await (work := self._work(self._waiting(), jobs)).run_async()
+        return list(work.advanced)
 
     def _waiting(self) -> Iterator[str]:
-        for phase in ("scoring", "refreshing"):
-            yield from (case for case, _ in self._repository.streams(phase))
+        listings = (self._repository.streams(phase) for phase in ("scoring", "refreshing"))
+        return (case for listing in listings for case, _ in listing)
 
-    def _work(self, cases: Iterator[str], jobs: int = 1) -> Work:
+    def _work(self, cases: Iterable[str], jobs: int = 1) -> Work:
         if jobs < 1:
             raise InputError("jobs must be at least 1")
-        return Work(self._db, self._engine, self._timeout_ms, cases, jobs)
+        return Work(self._db, self._handlers, self._timeout_ms, cases, jobs)
