@@ -88,6 +88,7 @@ CALLS = {
     "store erase": (NOTEBOOK, ODD),
     "fuzz": ("tally", "--seconds", "0.05"),
     "explore": ("tally", "--max-states", "5"),
+    "simulate": ("tests.simulation.scenarios:shop", "--runs", "2", "--seed", "0"),
     "mutate": ("tests.check.machines:DEEP",),
     "replay": (NOTEBOOK, "trace.jsonl"),
     "audit": (NOTEBOOK,),

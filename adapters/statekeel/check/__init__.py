@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from statekeel.check.auditing import audit
+from statekeel.check.clock import Clock
 from statekeel.check.contract import StoreContract
 from statekeel.check.diagrams import diagram
 from statekeel.check.failures import Failure
@@ -22,12 +23,18 @@ from statekeel.store.extras import needing_extra
 if TYPE_CHECKING:
     from hypothesis.stateful import RuleBasedStateMachine
 
+    from statekeel.check.simulation.searching import SimulationReport, simulate
+    from statekeel.check.simulation.world import World
+
 __all__ = [
+    "Clock",
     "Failure",
     "Mutant",
     "MutationReport",
     "Report",
+    "SimulationReport",
     "StoreContract",
+    "World",
     "audit",
     "conform",
     "conform_log",
@@ -37,6 +44,7 @@ __all__ = [
     "incompatibilities",
     "mutate",
     "replay",
+    "simulate",
     "spec",
     "state_machine",
 ]
@@ -51,3 +59,15 @@ def state_machine(machine: Checkable, *, store: str | None = None) -> "type[Rule
         from statekeel.check.stateful import build
 
     return build(subject_of(machine), store)
+
+
+if not TYPE_CHECKING:  # Or a type checker would take any name for one of this module's.
+
+    def __getattr__(name: str) -> object:
+        """Simulation is imported when it is first used, since it needs asyncio and an extra."""
+        if name not in ("simulate", "SimulationReport", "World"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        with needing_extra("check", "simulation"):
+            from statekeel.check.simulation import searching, world
+
+        return getattr(world if name == "World" else searching, name)

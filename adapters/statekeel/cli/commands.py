@@ -7,6 +7,7 @@ from statekeel.cli.evidence import evidence
 from statekeel.cli.grade import grade
 from statekeel.cli.ports import conform, serve, spec
 from statekeel.cli.rectify import rectify
+from statekeel.cli.simulate import simulate
 from statekeel.cli.store import store_group
 from statekeel.cli.streams import apply, history, list_streams, show
 from statekeel.cli.task import task
@@ -18,7 +19,7 @@ from statekeel.cli.work import due, job, work
         *(grade, rectify, evidence, task),
         *(apply, show, history, list_streams, store_group),
         *(work, due, job),
-        *(fuzz, explore, mutate, replay, audit, diagram),
+        *(fuzz, explore, simulate, mutate, replay, audit, diagram),
         *(spec, serve, conform),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -1,0 +1,279 @@
+"""The third shell around the worker's engine. Its threads are fibers, and its waits are virtual."""
+
+import asyncio
+import threading
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from inspect import isawaitable
+from typing import Final
+
+from statekeel.check.simulation.attempts import Agent, Call
+from statekeel.check.simulation.loop import Killed, Loop, Signal, whole_ms
+from statekeel.check.simulation.processes import Process
+from statekeel.check.simulation.story import name_of, span_text
+from statekeel.host.executor import Executor
+from statekeel.worker import Problem, RateLimited
+from statekeel.worker.claims import Claim
+from statekeel.worker.engine import POLL_MS, Engine
+from statekeel.worker.handlers import Handler
+from statekeel.worker.runners import Ended, Runners
+from statekeel.worker.runtime import Runtime
+from statekeel.worker.shell import Shell
+
+_QUIET_MS: Final = 2 * POLL_MS
+_CALL_MS: Final = (0, 0, 0, 0, 1, 3, 20)
+_MOST_LEASES_A_CALL: Final = 30
+
+
+class ProcessRuntime(Runtime):
+    """The clock of a simulated process, through which its workers find this shell."""
+
+    def __init__(self, process: Process) -> None:
+        self._process = process
+
+    def __call__(self) -> int:
+        return self._process.now_ms()
+
+    def holder(self) -> str:
+        return f"{self._process.name}.{next(self._process.cluster.numbers)}"
+
+    def shell(
+        self,
+        engine: Engine,
+        handlers: Mapping[type, Handler[object]],
+        executor: Executor,
+        notify: Callable[[Problem], object],
+    ) -> Shell:
+        return _Shell(self._process, engine, handlers, executor, notify)
+
+    @contextmanager
+    def on_sigterm(self, stop: Callable[[], None], *, then_exit: bool) -> Iterator[None]:
+        process = self._process
+        process.on_sigterm[stop] = None
+        try:
+            yield
+        finally:
+            del process.on_sigterm[stop]
+        if process.is_terminated and then_exit:
+            process.end()
+            raise Killed
+
+
+class _Shell(Shell):
+    """The real shell's loop, `_drive`, runs unchanged."""
+
+    def __init__(
+        self,
+        process: Process,
+        engine: Engine,
+        handlers: Mapping[type, Handler[object]],
+        executor: Executor,
+        notify: Callable[[Problem], object],
+    ) -> None:
+        super().__init__(engine, handlers, executor, notify)
+        self._process, self._cluster, self._loop = process, process.cluster, process.stage.loop
+        self._agent = Agent(process.name, engine.scheduler._settings)
+        self._acts, self._bell = deque[Callable[[], None]](), Signal(self._loop)
+        self._is_nudged = False
+
+    def stop(self, grace_ms: int) -> None:
+        until_ms, agent = self._process.stage.now_ms() + grace_ms, self._agent
+        agent.grace_until_ms = min(until_ms, agent.grace_until_ms or until_ms)
+        super().stop(grace_ms)
+
+    def run(self) -> None:
+        process, agent, fiber = self._process, self._agent, self._loop.own_fiber()
+        process.agents[fiber], process.lease_ms = agent, agent.settings.lease_ms
+        self._cluster.watchers[self._changed] = None
+        errors = process.store_errors
+        try:
+            self._drive(_Calls(process, agent, self._handlers, self._ended))
+        finally:
+            del process.agents[fiber], self._cluster.watchers[self._changed]
+        if agent.is_stopping and process.store_errors == errors:
+            self._cluster.monitor.stopped(agent)
+
+    async def run_async(self) -> None:
+        done = self._loop.in_fiber(self.run, self._process.spawn)
+        try:
+            await asyncio.shield(done)
+        finally:
+            self.stop(0)
+            await asyncio.wait([done])
+
+    def _post(self, act: Callable[[], None]) -> None:
+        self._acts.append(act)
+        self._bell.ring()
+
+    def _listen(self, seconds: float) -> None:
+        if seconds and not self._acts:
+            self._bell.wait(whole_ms(seconds))
+        else:
+            self._loop.block(0)
+        self._process.go_on()
+        for _ in range(len(self._acts)):
+            self._acts.popleft()()
+        self._agent.is_stopping = self._engine.scheduler.is_stopping
+        self._engine.poll_ms = self._poll_ms()
+
+    def _poll_ms(self) -> int:
+        """Polls of a store that hasn't changed are skipped, or a day would take 432,000 turns."""
+        quiet_ms = self._loop.elapsed_ms - self._cluster.changed_ms
+        if quiet_ms < _QUIET_MS:
+            return POLL_MS
+        return quiet_ms * (10_000 if self._engine.scheduler.is_idle else 4)
+
+    def _changed(self, is_commit: bool) -> None:
+        """Only another's commit gives a hint. Any other change must be found by polling."""
+        if self._process.agents.get(self._loop.fiber) is self._agent:
+            return
+        if is_commit and not self._engine.until_idle:
+            if not self._is_nudged:
+                self._is_nudged = True
+                self._post(self._nudge)
+        elif self._engine.poll_ms > POLL_MS:
+            self._post(lambda: None)
+
+    def _nudge(self) -> None:
+        self._is_nudged = False
+        self._engine.nudge()
+
+    def _tell(self, problem: Problem) -> None:
+        self._cluster.monitor.told(problem)
+        super()._tell(problem)
+
+
+class _Cancellation(threading.Event):
+    """An attempt's `cancelled`, for which a fiber can wait."""
+
+    task: "asyncio.Future[object] | None" = None
+
+    def __init__(self, loop: Loop) -> None:
+        self._loop, self._signal, self._is_set = loop, Signal(loop), False
+
+    def is_set(self) -> bool:
+        return self._is_set
+
+    def set(self) -> None:
+        self._is_set = True
+        self._signal.ring()
+        if self.task:
+            # After its first step, as in a real worker.
+            self._loop.call_soon(self.task.cancel)
+
+    def wait(self, timeout: float | None = None) -> bool:
+        if not self._is_set:
+            self._signal.wait(None if timeout is None else whole_ms(timeout))
+        return self._is_set
+
+
+class _Calls(Runners):
+    """Calls each handler in a fiber of its own, with faults before it and after it."""
+
+    def __init__(
+        self, process: Process, agent: Agent, handlers: Mapping[type, Handler[object]], ended: Ended
+    ) -> None:
+        super().__init__(handlers, ended, None)
+        self._process, self._agent, self._stage = process, agent, process.stage
+        self._monitor, self._under_way = process.cluster.monitor, dict[Claim, Call]()
+
+    def start(self, claims: Iterable[Claim]) -> None:
+        for claim in claims:
+            claim.attempt.cancelled = cancelled = _Cancellation(self._stage.loop)
+            call = self._under_way[claim] = Call(self._agent, claim.attempt)
+            self._monitor.started(claim, call)
+            self._process.spawn(
+                partial(self._run, claim, call, cancelled), partial(self._forget, claim)
+            )
+
+    def cancel(self, claims: list[Claim]) -> None:
+        for claim in claims:
+            if (call := self._under_way.get(claim)) and not self._process.is_dead:
+                self._monitor.cancelled(call)
+                claim.attempt.cancelled.set()
+
+    def _forget(self, claim: Claim) -> None:
+        call = self._under_way.pop(claim)
+        call.status = "killed" if call.status == "running" else call.status
+        self._monitor.ended(call)
+
+    def _run(self, claim: Claim, call: Call, cancelled: _Cancellation) -> None:
+        result, error = None, None
+        try:
+            result = self._amid_faults(claim, cancelled)
+        except (Exception, asyncio.CancelledError) as raised:
+            error = raised
+        self._process.go_on()
+        call.status, call.outcome = ("returned", result) if error is None else ("raised", error)
+        call.ended_ms = self._process.now_ms()
+        self._ended(claim, result, error)
+
+    def _amid_faults(self, claim: Claim, cancelled: _Cancellation) -> object:
+        process, stage, attempt = self._process, self._stage, claim.attempt
+        key = (attempt.machine, attempt.stream)
+        where, timeout_ms = f"{name_of(key)} {attempt.job}", attempt.deadline_ms - claim.started_ms
+        long_ms = min(max(timeout_ms * 3 // 2, 20), _MOST_LEASES_A_CALL * process.lease_ms)
+        if takes_ms := stage.choices.number(f"time to call: {where}", _CALL_MS):
+            stage.loop.block(takes_ms)
+        process.go_on()
+        if fault := process.strike("before call", where, long_ms):
+            if fault.what == "slow_handler":
+                self._delay(claim, fault.amount, "the request of {} is held up for {}")
+            elif fault.what == "rate_limit":
+                stage.tell("fault", key, "{} is rate limited, and has no effect", attempt.job)
+                raise RateLimited(wait_ms=fault.amount)
+            else:
+                stage.tell("fault", key, "{} fails, and has no effect", attempt.job)
+                raise ConnectionRefusedError("a simulated failure")
+        process.strike("in call", where)
+        result = self._call_handler(claim, cancelled)
+        if fault := process.strike("after call", where, long_ms):
+            if fault.what == "slow_handler":
+                self._delay(claim, fault.amount, "the reply to {} is held up for {}")
+            else:
+                stage.tell("fault", key, "the reply to {} is lost", attempt.job)
+                raise TimeoutError("a simulated time-out")
+        return result
+
+    def _delay(self, claim: Claim, ms: int, words: str) -> None:
+        """A task can be cancelled meanwhile, but a thread goes on."""
+        attempt, stage = claim.attempt, self._stage
+        stage.tell("fault", (attempt.machine, attempt.stream), words, attempt.job, span_text(ms))
+        if type(claim.request) not in self._async:
+            stage.trouble(ms)
+            stage.loop.block(ms)
+        elif attempt.cancelled.wait(ms / 1000):
+            raise asyncio.CancelledError
+        self._process.go_on()
+
+    def _call_handler(self, claim: Claim, cancelled: _Cancellation) -> object:
+        stage, attempt, handler = self._stage, claim.attempt, self._handlers[type(claim.request)]
+        key, name = (attempt.machine, attempt.stream), _name_of(handler)
+        stage.tell("call", key, "calls {} with {}, attempt {}", name, claim.request, attempt.number)
+        try:
+            result = handler(claim.request, attempt)
+            if isawaitable(result):
+                result = self._await_result(result, cancelled)
+        except (Exception, asyncio.CancelledError) as error:
+            stage.tell("error", key, "{} raises {}", name, f"{type(error).__name__}: {error}")
+            if isinstance(error, AssertionError):  # A fake has noticed something amiss.
+                stage.fail(error)
+            raise
+        stage.tell("return", key, "{} returns {}", name, result)
+        return result
+
+    def _await_result(self, work: Awaitable[object], cancelled: _Cancellation) -> object:
+        loop = self._stage.loop
+        cancelled.task = task = loop.start(work)
+        if cancelled.is_set():
+            loop.call_soon(task.cancel)
+        return loop.wait_for(task)
+
+
+def _name_of(handler: object) -> str:
+    while isinstance(handler, partial):
+        handler = handler.func
+    name: str = getattr(handler, "__qualname__", type(handler).__name__)
+    return name.rpartition("<locals>.")[2]
