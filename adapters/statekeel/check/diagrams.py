@@ -1,21 +1,49 @@
-"""A machine's table, drawn or written out."""
+"""A machine's table, drawn or written out, and a trace as a sequence diagram."""
 
+import os
 import re
 from collections import defaultdict
 from typing import Literal
 
-from statekeel.core import SAME
+from statekeel.check.failures import Failure
+from statekeel.check.sequences import sequence_diagram
+from statekeel.check.subjects import Checkable, system_of
+from statekeel.check.traces import Trace
+from statekeel.core import SAME, System
 from statekeel.core.machine import C, E, Machine, S
 
 
 def diagram(
-    machine: Machine[S, C, E], form: Literal["mermaid", "dot", "markdown"] = "mermaid"
+    machine: Checkable,
+    form: Literal["mermaid", "dot", "markdown"] = "mermaid",
+    *,
+    trace: Failure | str | os.PathLike[str] | None = None,
 ) -> str:
-    """`markdown` gives the table and the properties as tables."""
-    if form == "markdown":
-        return _markdown(machine)
-    if form not in ("mermaid", "dot"):
+    """A machine's table. `markdown` gives it and the properties as tables.
+
+    With a `trace`, which is a failure or the path of a saved one, it is a sequence diagram of that
+    instead, in Mermaid. A system is drawn only so. Raises `ValueError` for any other form.
+    """
+    if form not in ("mermaid", "dot", "markdown"):
         raise ValueError(f"a diagram is mermaid, dot or markdown, not {form!r}")
+    if trace is not None:
+        if form != "mermaid":
+            raise ValueError("a trace is drawn only as mermaid")
+        return _sequence(machine, trace)
+    if isinstance(machine, System):
+        raise ValueError("a system has no table: give a trace, or one of its machines")
+    return _markdown(machine) if form == "markdown" else _graph(machine, form)
+
+
+def _sequence(checked: Checkable, trace: Failure | str | os.PathLike[str]) -> str:
+    subject = system_of(checked)
+    if isinstance(trace, Failure):
+        return sequence_diagram(subject.sequence(trace.commands))
+    longest = max(Trace(os.fspath(trace)).branches(subject), key=len)
+    return sequence_diagram(subject.sequence(longest))
+
+
+def _graph(machine: Machine[S, C, E], form: str) -> str:
     # Nodes are numbered and labels escaped, so that no name can be read as syntax.
     ids = {phase: f"p{number}" for number, phase in enumerate(machine.phases)}
     labels = defaultdict[tuple[str, str], list[str]](list)

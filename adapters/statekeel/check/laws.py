@@ -23,6 +23,9 @@ LAWS: Final = {
     "replay_equals_live": "Folding the stored events gives the live state.",
     "values_survive_the_codec": "States, commands and events read back as themselves.",
     "canonical_form_keeps_behaviour": "States with the same canonical form behave alike.",
+    "due_is_accepted": "The command of a timer, a reply or a job that is given up is accepted.",
+    "due_ends": "Such a command ends what was due.",
+    "work_comes_to_rest": "Left alone, the worker finishes all but the timers that recur.",
     **STORE_LAWS,
 }
 

@@ -1,4 +1,4 @@
-"""Any machine as a Hypothesis state machine."""
+"""Any machine or system as a Hypothesis state machine."""
 
 import re
 from collections import defaultdict
@@ -77,10 +77,14 @@ def build(subject: Subject[N, C], url: str | None) -> type[RuleBasedStateMachine
                     commands = list(by_kind.values())[kind]
                     self.send(commands[which % len(commands)])
 
-        @precondition(has_offer)
+        def editable(self) -> list[C]:
+            """The offers that are plain commands, and not a worker's moves."""
+            return [each for each in self.offered() if type(each) in wide]
+
+        @precondition(lambda self: bool(self.editable()))
         @rule(data=st.data())
         def with_one_wide_field(self, data: st.DataObject) -> None:
-            command = data.draw(st.sampled_from(self.offered()))
+            command = data.draw(st.sampled_from(self.editable()))
             kind = type(command)
             values = {name: getattr(command, name) for name in wide[kind]}
             if values:
@@ -90,8 +94,10 @@ def build(subject: Subject[N, C], url: str | None) -> type[RuleBasedStateMachine
 
         @rule(data=st.data())
         def entirely_wide(self, data: st.DataObject) -> None:
-            kind = data.draw(st.sampled_from(list(wide)))
-            self.send(make(kind, data.draw(st.fixed_dictionaries(wide[kind]))))
+            # A system has no such commands, but Hypothesis needs one rule that is always enabled.
+            if wide:
+                kind = data.draw(st.sampled_from(list(wide)))
+                self.send(make(kind, data.draw(st.fixed_dictionaries(wide[kind]))))
 
     Check.__name__ = Check.__qualname__ = re.sub(r"\W", "_", subject.name)
     # Hypothesis shrinks its draws, whose meaning changes with the state: that takes minutes, and

@@ -13,10 +13,9 @@ from statekeel.check.laws import LAWS
 from statekeel.check.search.exploring import explore
 from statekeel.check.search.liveness import failure_after
 from statekeel.check.subjects import Checkable, subject_of
-from statekeel.check.subjects.interface import C, N, Subject
+from statekeel.check.subjects.interface import C, Lines, N, Subject
 from statekeel.core.machine import E, Machine, S
 from statekeel.store import InvalidValue
-from statekeel.store.codec import Json
 from statekeel.store.inputs import (
     InputError,
     cause_of,
@@ -55,7 +54,7 @@ def write(
     path: str | None = None,
     after: list[int] | None = None,
 ) -> str | None:
-    json = cast("Json[object]", subject.json)
+    json = cast("Lines[object]", subject.json)
     try:
         lines = [msgspec.json.encode(_Header(1, subject.name, broke, after or msgspec.UNSET))]
         lines += map(json.encode, commands)

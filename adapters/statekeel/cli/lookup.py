@@ -10,6 +10,7 @@ from typing import Final
 
 from statekeel.cli.options import DEFAULT_STORE
 from statekeel.cli.output import warn
+from statekeel.core import System
 from statekeel.core.machine import Machine, Phased
 from statekeel.drivers import InputError
 from statekeel.host import Database, connect
@@ -27,10 +28,17 @@ BUILT_IN: Final = {
 
 def find_machine(name: str) -> Machine[Phased, object, object]:
     machine = find_object(name, BUILT_IN, "machine")
+    if isinstance(machine, System):
+        raise InputError(f"{name} is a System, and this command takes one Machine")
     if not isinstance(machine, Machine):
         module, _, attribute = name.partition(":")
         raise InputError(f"{module} has no Machine called {attribute}")
     return machine
+
+
+def find_checkable(name: str) -> Machine[Phased, object, object] | System:
+    found = find_object(name, BUILT_IN, "machine")
+    return found if isinstance(found, System) else find_machine(name)
 
 
 def find_object(name: str, built_in: Mapping[str, str], noun: str) -> object:

@@ -1,7 +1,7 @@
 """Cycles that a fair run could go round for ever. Nothing here knows about machines."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 
 class Duty(NamedTuple):
@@ -9,6 +9,10 @@ class Duty(NamedTuple):
 
     name: Hashable
     is_strong: bool
+
+
+EXIT: Final = Duty("exit", is_strong=True)
+"""A move with this duty satisfies the goal by itself, whatever state it leads to."""
 
 
 class Move(NamedTuple):

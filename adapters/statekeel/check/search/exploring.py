@@ -7,7 +7,7 @@ from typing import Final, Generic, TypeAlias
 from statekeel.check.failures import Failure
 from statekeel.check.reports import Report
 from statekeel.check.search.graph import Graph
-from statekeel.check.search.liveness import Liveness
+from statekeel.check.search.liveness import Liveness, unrest
 from statekeel.check.search.merging import Audit
 from statekeel.check.search.straying import Strays
 from statekeel.check.source.probes import Probes
@@ -17,6 +17,9 @@ from statekeel.check.subjects.interface import C, N, Subject
 
 MAX_STATES: Final = 1_000_000
 MAX_SECONDS: Final = 600.0
+# Work that counts its rounds and never ends makes states without end. So a search that grows large
+# looks for it now and then, and doesn't wait until it has run out of time.
+_FIRST_LOOK: Final = 4_096
 
 Progress: TypeAlias = Callable[[int, int], object]
 
@@ -67,12 +70,22 @@ class Search(Generic[N, C]):
 
         Without `audit`, the model's canonical form is taken on trust.
         """
+        with self._subject.remembering():
+            return self._run(may_go_on, model_only or self._subject.is_closed, audit)
+
+    def _run(
+        self, may_go_on: Callable[[int, Graph[N, C]], bool], model_only: bool, audit: bool
+    ) -> Report:
         subject, graph, failure = self._subject, self.graph, None
-        done = at_bound = 0
+        done, at_bound, look_at = 0, 0, _FIRST_LOOK
         try:
             while done < len(graph.nodes) and may_go_on(done, graph):
                 at_bound += not graph.expand(done)
                 done += 1
+                if done == look_at:
+                    look_at *= 2
+                    if endless := unrest(subject, graph.arrivals[-1]):
+                        raise endless
         except Failure as caught:
             failure = caught
         # What follows takes more steps, but they are outside the model and mustn't count for it.

@@ -4,49 +4,45 @@ A goal is *pending* from a state that calls for it until one that reaches it. It
 stop while it is pending, with no duty left to do, or can go round a fair cycle of such states.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Final, Generic
+from typing import Final, Generic, NamedTuple
 
 from statekeel.check.failures import Failure
 from statekeel.check.laws import broken
-from statekeel.check.search.cycles import Duty, Move, fair_cycle, shortest_way
+from statekeel.check.search.cycles import EXIT, Duty, Move, fair_cycle, shortest_way
 from statekeel.check.search.graph import Edge, Graph
-from statekeel.check.subjects.interface import C, N, Outcome, Step, Subject, commands_to
-from statekeel.core import Accepted
+from statekeel.check.subjects.interface import C, N, Step, Subject, commands_to
 from statekeel.core.goals import Goal
 from statekeel.core.properties import is_true
 
 # Progress alone makes few paths, so they are followed past the bounds: this many states in all, and
 # this many steps on any one path.
-_STATES_PAST_BOUNDS: Final = 500
-_STEPS_PAST_BOUNDS: Final = 250
+_PAST_BOUNDS: Final = (500, 250)
+_WORK_PAST_BOUNDS: Final = (5_000, 500)
+_PATIENCE: Final = 25  # There, a path is unfair once it has put off a duty for this many steps.
+_STEPS_SHOWN: Final = 12
 _STEPS_ROUND: Final = 2_500
 _MAX_REPLAY_STATES: Final = 100_000
+_OUT: Final = -1
+"""Where a move leads if it satisfies the goal by itself."""
 
-_PROGRESS: Final = frozenset({Duty("progress", is_strong=False)})
+
+class _Visit(NamedTuple):
+    number: int
+    gate: int
+    """The state at which its path passed the bounds."""
+    depth: int
+    """The number of steps since then."""
+    owed: dict[Duty, int]
+    """For each duty that the path has put off, the depth at which it began to."""
 
 
 def standing(goal: Goal[object], state: object) -> tuple[bool, bool]:
     """Whether `state` reaches the goal, and whether it calls for it."""
     is_called_for = goal.whenever is None or is_true(goal.name, goal.whenever(state))
     return is_true(goal.name, goal.reached(state)), is_called_for
-
-
-def duties_of(
-    goal: Goal[object], state: object, command: object, outcome: Outcome, changed: bool
-) -> frozenset[Duty] | None:
-    """The duties that a step does. None if the goal's paths don't take it."""
-    if goal.fair is None:
-        has_events = isinstance(outcome, Accepted) and outcome.events
-        return _PROGRESS if has_events and goal.is_progress(state, command) else None
-    if not changed:
-        return None
-    return frozenset(
-        Duty((index, fair.each and fair.each(command)), fair.strong)
-        for index, fair in enumerate(goal.fair)
-        if fair.covers(state, command)
-    )
 
 
 class Liveness(Generic[N, C]):
@@ -56,11 +52,16 @@ class Liveness(Generic[N, C]):
         self._graph, self._subject, self._goal = graph, graph.subject, goal
         self._standings: dict[int, tuple[bool, bool]] = {}
         self._moves: dict[int, list[Move]] = {}
-        self._runaway: int | None = None
+        self._runaway: _Visit | None = None
+        self._budget, self._depth = _WORK_PAST_BOUNDS if self._is_of_work else _PAST_BOUNDS
         self.cut_off = 0
         """The number of states at which the goal was still pending when the search had to stop."""
         self._sources = [n for n in range(size) if self._standing(n) == (False, True)]
         self._follow_pending()
+
+    @property
+    def _is_of_work(self) -> bool:
+        return self._goal is self._subject.rest
 
     def failure(self) -> Failure | None:
         """The nearest dead end, or else the nearest cycle."""
@@ -75,7 +76,8 @@ class Liveness(Generic[N, C]):
             last = self._retrace(arrival, cycle[1])
             if self._subject.has_canonical_form:  # It may have left out what would end the cycle.
                 self._retrace(last, cycle[1] * (_STEPS_ROUND // len(cycle[1])))
-            return self._failure(cause, last)
+            advice = " If a timer is meant to, list its command in the model's `recurring`."
+            return self._failure(cause + advice * self._is_of_work, last)
         return None
 
     def vacuity(self) -> Failure | None:
@@ -91,11 +93,18 @@ class Liveness(Generic[N, C]):
         """A path past the bounds that shows no sign of ending, though it never repeats a state."""
         if self._runaway is None:
             return None
+        gate, end = (self._graph.arrivals[n] for n in (self._runaway.gate, self._runaway.number))
+        if self._is_of_work and end:
+            cause = (
+                f"This is not proved: the worker can go on like this for {self._depth} moves. If "
+                "a count or a time only grows, give the model a canonical form without it."
+            )
+            return self._failure(cause, end.trace()[: len(commands_to(gate)) + _STEPS_SHOWN][-1])
         cause = (
-            f"This is not proved: from here, {_STEPS_PAST_BOUNDS} more steps don't reach it. Raise "
+            f"This is not proved: from here, {self._depth} more steps don't reach it. Raise "
             "the bound, or give the model a canonical form, which would show a cycle."
         )
-        return self._failure(cause, self._graph.arrivals[self._runaway])
+        return self._failure(cause, gate)
 
     def _standing(self, number: int) -> tuple[bool, bool]:
         if (known := self._standings.get(number)) is None:
@@ -107,18 +116,17 @@ class Liveness(Generic[N, C]):
         return known
 
     def _follow_pending(self) -> None:
-        edges, budget = self._graph.edges, _STATES_PAST_BOUNDS if self._goal.fair is None else 0
-        # Depth first, so that a path without end is met before the budget is spent. Each state
-        # comes with the one at which its path passed the bounds, and the number of steps since.
-        stack = [(number, number, 0) for number in reversed(self._sources)]
+        edges, budget = self._graph.edges, self._budget if self._goal.fair is None else 0
+        # Depth first, so that a path without end is met before the budget is spent.
+        stack = [_Visit(number, number, 0, {}) for number in reversed(self._sources)]
         visited = set[int]()
         while stack:
-            number, gate, depth = stack.pop()
+            number, gate, depth, owed = visit = stack.pop()
             if number in visited:
                 continue
             visited.add(number)
-            if depth == _STEPS_PAST_BOUNDS:
-                self._runaway, budget = gate, 0
+            if depth == self._depth:
+                self._runaway, budget = visit, 0
             if is_inside := number in edges:
                 found: list[Edge[C]] | None = edges[number]
             else:
@@ -127,9 +135,19 @@ class Liveness(Generic[N, C]):
                 self.cut_off += 1
                 continue
             moves = self._moves[number] = self._moves_of(number, found)
-            for target, _, _ in moves:
-                if target not in visited and not self._standing(target)[0]:
-                    stack.append((target, target, 0) if is_inside else (target, gate, depth + 1))
+            if not is_inside:
+                owed = {duty: owed.get(duty, depth) for move in moves for duty in move.duties}
+            for target, duties, _ in moves:
+                if target in visited or self._standing(target)[0]:
+                    continue
+                if is_inside:
+                    stack.append(_Visit(target, target, 0, {}))
+                    continue
+                left = {duty: since for duty, since in owed.items() if duty not in duties}
+                if depth - min(left.values(), default=depth) < _PATIENCE:
+                    stack.append(_Visit(target, gate, depth + 1, left))
+                else:
+                    self.cut_off += 1
 
     def _past_bounds(self, number: int) -> list[Edge[C]] | None:
         """None if the model has nothing to say of a state so far out."""
@@ -143,14 +161,16 @@ class Liveness(Generic[N, C]):
 
     def _moves_of(self, number: int, edges: Iterable[Edge[C]]) -> list[Move]:
         goal, state = self._goal, self._subject.state(self._graph.nodes[number])
+        moves, duties_of = [], self._subject.duties
         try:
-            return [
-                Move(target, duties, command)
-                for command, target, outcome, changed in edges
-                if (duties := duties_of(goal, state, command, outcome, changed)) is not None
-            ]
+            for command, target, outcome, changed in edges:
+                if (duties := duties_of(goal, state, command, outcome, changed)) is not None:
+                    if EXIT in duties:
+                        target, self._standings[_OUT] = _OUT, (True, False)
+                    moves.append(Move(target, duties, command))
         except Exception as error:
             raise self._subject.failure_of(error, self._graph.path_to(number)) from error
+        return moves
 
     def _arrive_at(self, number: int) -> Step[N, C] | None:
         """A real trace that comes to a state with the goal pending."""
@@ -173,7 +193,8 @@ class Liveness(Generic[N, C]):
                 except Exception as error:
                     raise self._graph.failure(error, last, [command]) from error
                 changed = subject.key(step.node) != subject.key(node)
-                duties = duties_of(self._goal, subject.state(node), command, step.outcome, changed)
+                state = subject.state(node)
+                duties = subject.duties(self._goal, state, command, step.outcome, changed)
                 if duties == move.duties and self._graph.find(step.node) == move.target:
                     break
             else:
@@ -188,6 +209,25 @@ class Liveness(Generic[N, C]):
         return self._subject.failure(goal.name, f"{goal.statement} {cause}", commands_to(last))
 
 
+def unrest(subject: Subject[N, C], last: Step[N, C] | None) -> Failure | None:
+    """Work without end from the state after `last`, as far as a short look can show.
+
+    The failure starts from as early in the trace as it can.
+    """
+
+    def look(root: Step[N, C] | None) -> Failure | None:
+        assert subject.rest
+        liveness = Liveness(Graph(subject, root), subject.rest, 1)
+        return liveness.failure() or liveness.runaway()
+
+    with subject.remembering():
+        if not (subject.rest and (failure := look(last))):
+            return None
+        steps = last.trace() if last else []
+        first = bisect_left(steps, True, key=lambda step: look(step) is not None)
+        return look(steps[first]) if first < len(steps) else failure
+
+
 def failure_after(
     subject: Subject[N, C], goal: Goal[object], commands: Sequence[C]
 ) -> Failure | None:
@@ -195,6 +235,8 @@ def failure_after(
     steps: list[Step[N, C] | None] = [None]
     for command in commands:
         steps.append(subject.take(steps[-1], command))
+    if goal is subject.rest:
+        return unrest(subject, steps[-1])
     states = ((step, subject.state(subject.node_after(step))) for step in reversed(steps))
     for root in (step for step, state in states if standing(goal, state) == (False, True)):
         graph = Graph(subject, root)

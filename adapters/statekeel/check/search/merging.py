@@ -8,10 +8,9 @@ from collections.abc import Hashable, Iterable
 from random import Random
 from typing import Final, Generic
 
-from statekeel.check.failures import brief
 from statekeel.check.laws import broken
 from statekeel.check.search.graph import Edge, Graph, Merged
-from statekeel.check.search.liveness import duties_of, standing
+from statekeel.check.search.liveness import standing
 from statekeel.check.subjects.interface import C, N, Step, commands_to, result_of
 
 _NEAREST: Final = 500
@@ -72,21 +71,23 @@ class Audit(Generic[N, C]):
             theirs = self._behaviour(model, graph.edges.get(number, ()))
         except Exception as error:
             raise graph.failure(error, arrival, tried) from error
-        for habit, name in (ours | theirs).items():
+        for habit, shown in (ours | theirs).items():
             if (habit in ours) != (habit in theirs):
-                other = ", ".join(map(brief, graph.path_to(number)))
+                other = ", ".join(map(subject.describe, graph.path_to(number)))
                 where = f"the one after {other}" if other else "the initial one"
+                name = shown if isinstance(shown, str) else subject.describe(shown)
                 cause = f"This state has the form of {where}, but they differ on {name}."
                 law = broken("canonical_form_keeps_behaviour", cause)
                 raise subject.failure_of(law, commands_to(arrival))
         return onward
 
-    def _behaviour(self, node: N, edges: Iterable[Edge[C]]) -> dict[Hashable, str]:
-        """Each thing that a state does, with a name for it."""
+    def _behaviour(self, node: N, edges: Iterable[Edge[C]]) -> dict[Hashable, str | C]:
+        """Each thing that a state does, with the name of its goal or else its command."""
         subject, state = self._subject, self._subject.state(node)
-        habits: dict[Hashable, str] = {(g.name, standing(g, state)): g.name for g in subject.goals}
+        habits: dict[Hashable, str | C] = {}
+        habits.update(((g.name, standing(g, state)), g.name) for g in subject.goals)
         for command, target, outcome, changed in edges:
-            duties = (duties_of(goal, state, command, outcome, changed) for goal in subject.goals)
+            duties = (subject.duties(g, state, command, outcome, changed) for g in subject.goals)
             habit = (subject.kind(command), result_of(outcome), target, *duties)
-            habits.setdefault(habit, brief(command))
+            habits.setdefault(habit, command)
         return habits

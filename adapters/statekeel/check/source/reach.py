@@ -10,6 +10,8 @@ from functools import cache, cached_property, partial
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Final
 
+from statekeel.core.machine import AnyMachine, Machine
+
 _LIBRARIES: Final = tuple(
     os.path.join(sysconfig.get_path(name), "") for name in ("stdlib", "purelib", "platlib")
 )
@@ -27,6 +29,8 @@ class Reach:
     def __init__(self, roots: Iterable[object], classes: Iterable[type]) -> None:
         self.functions: list[FunctionType] = []
         self.constants: set[object] = set()
+        self.machines: list[AnyMachine] = []
+        """Those that the code names. What they would call is not followed."""
         self._clearers: list[Callable[[], None]] = []
         self._classes, self._names = list(classes), set[str]()
         self._home = self._classes[0].__module__.partition(".")[0]
@@ -53,6 +57,8 @@ class Reach:
                 return [*self._named_by(value), *_held_by(value)]
             case FunctionType():  # A library's decorator, around what may be the user's function.
                 return [each for each in _held_by(value) if callable(each) or type(each) is dict]
+            case Machine():
+                self.machines.append(value)
             case CodeType():
                 return value.co_consts
             case type() if self._is_users(value.__module__):

@@ -2,28 +2,31 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from random import Random
 from types import FunctionType
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Final, Generic, Protocol, TypeAlias, TypeVar
 
+import msgspec
 from attrs import define
 
-from statekeel.check.failures import Failure, diagnose
+from statekeel.check.failures import Failure, brief, diagnose
 from statekeel.check.reports import Report
+from statekeel.check.search.cycles import Duty
 from statekeel.check.source.probes import Marks
 from statekeel.check.source.reach import Reach
 from statekeel.check.varying import Varier
 from statekeel.core import Accepted, Rejected
 from statekeel.core.goals import Goal
 from statekeel.core.shapes import Record
-from statekeel.store.codec import Json
 
 N = TypeVar("N")
 C = TypeVar("C")
 C_contra = TypeVar("C_contra", contravariant=True)
 
 Outcome: TypeAlias = Accepted[object, object] | Rejected
+
+_PROGRESS: Final = frozenset({Duty("progress", is_strong=False)})
 
 
 @define(eq=False)
@@ -56,6 +59,16 @@ def result_of(outcome: Outcome) -> Hashable:
     return outcome.code if isinstance(outcome, Rejected) else tuple(map(type, outcome.events))
 
 
+class Lines(Protocol[C]):
+    """Commands as the lines of a trace. Each method raises `InvalidValue`."""
+
+    def encode(self, command: C, /) -> bytes: ...
+
+    def embed(self, command: C, /) -> msgspec.Raw: ...
+
+    def decode(self, data: bytes | str | msgspec.Raw, /) -> C: ...
+
+
 class Mirror(Protocol[C_contra]):
     """A store that must agree with the pure subject."""
 
@@ -73,6 +86,10 @@ class Subject(ABC, Generic[N, C]):
     name: str
     goals: Sequence[Goal[Any]]
     """Their functions take `state(node)`."""
+    rest: Goal[Any] | None = None
+    """The one among `goals` that says that a worker comes to rest, if there is a worker."""
+    is_closed = False
+    """Whether the commands on offer are the only ones that may come."""
     rules: frozenset[str]
     """The names of its own properties."""
     bounds: Mapping[str, int]
@@ -82,7 +99,7 @@ class Subject(ABC, Generic[N, C]):
     """The shapes of its commands."""
     kind: Callable[[C], Hashable]
     """The sort of command that one is. Commands that are symmetric have the same."""
-    json: Json[C]
+    json: Lines[C]
     seen: Marks
     """What its steps have shown. It grows whenever one shows something new, and can be pickled."""
 
@@ -171,6 +188,33 @@ class Subject(ABC, Generic[N, C]):
     @abstractmethod
     def mirror(self, url: str) -> AbstractContextManager[Mirror[C]]:
         """The store at `url`, which is left as it was found."""
+
+    def remembering(self) -> AbstractContextManager[None]:
+        """In this block a step needn't run the user's code again if it has been taken before."""
+        return nullcontext()
+
+    def skimming(self) -> AbstractContextManager[None]:
+        """As `remembering`, for one of many short runs. What they remember in all is bounded."""
+        return nullcontext()
+
+    def describe(self, command: C) -> str:
+        """A command on one line."""
+        return brief(command)
+
+    def duties(
+        self, goal: Goal[Any], state: object, command: C, outcome: Outcome, changed: bool
+    ) -> frozenset[Duty] | None:
+        """The duties that a step does. None if the goal's paths don't take it."""
+        if goal.fair is None:
+            has_events = isinstance(outcome, Accepted) and outcome.events
+            return _PROGRESS if has_events and goal.is_progress(state, command) else None
+        if not changed:
+            return None
+        return frozenset(
+            Duty((index, fair.each and fair.each(command)), fair.strong)
+            for index, fair in enumerate(goal.fair)
+            if fair.covers(state, command)
+        )
 
     def node_after(self, step: Step[N, C] | None) -> N:
         return step.node if step else self.start()

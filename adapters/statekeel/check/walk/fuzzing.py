@@ -11,6 +11,7 @@ from typing import Final, NamedTuple, cast
 from statekeel.check.failures import Failure
 from statekeel.check.laws import STORE_LAWS
 from statekeel.check.reports import Report
+from statekeel.check.search.liveness import unrest
 from statekeel.check.source.probes import Probes
 from statekeel.check.subjects import Checkable, subject_of
 from statekeel.check.subjects.interface import C, Mirror, N, Subject, commands_to
@@ -21,7 +22,9 @@ from statekeel.store import InvalidValue
 
 # A guided step costs about five quick ones, so the two kinds of run take about the same time.
 _SKIMMED: Final = 5
+_SKIMMED_IN_A_SYSTEM: Final = 40  # There, most quick steps are look-ups.
 _OUTSIDE: Final = 4  # Guided steps outside the model for each one within it.
+_LOOKS: Final = 12
 _MAX_STORED: Final = 400  # The commands of one run that go through a store.
 
 
@@ -44,6 +47,7 @@ def fuzz(
     subject = subject_of(machine)
     subject.require_model()
     deadline = time.monotonic() + seconds
+    outside = 0 if model_only or subject.is_closed else _OUTSIDE
     stopped = multiprocessing.get_context("fork").Event() if jobs > 1 else None
     # Made before any fork, so that every process numbers its probes alike.
     probes = Probes(subject.invariant_functions(), subject.seen)
@@ -53,14 +57,13 @@ def fuzz(
             probes.retire()
             return time.monotonic() < deadline and not (stopped and stopped.is_set())
 
-        walker = Walker(subject, f"{seed} {job}", outside=0 if model_only else _OUTSIDE)
+        walker = Walker(subject, f"{seed} {job}", outside=outside)
         count = len(range(job, sys.maxsize if runs is None else runs, jobs))
         with probes.on(), _mirror(subject, store) as mirror:
-            failure = _walk(walker, mirror, count, may_go_on)
+            failure = _walk(subject, walker, mirror, count, may_go_on)
         if failure and stopped:
             stopped.set()
-        if failure:
-            failure = _shrunk(subject, failure, store)
+        failure = _shrunk(subject, failure, store) if failure else _endless(subject, walker)
         sent = _Sent.of(subject, failure) if failure and stopped else failure
         return _Share(walker.steps, walker.steps_outside, set(subject.seen), sent)
 
@@ -75,30 +78,43 @@ def fuzz(
 
 
 def _walk(
+    subject: Subject[N, C],
     walker: Walker[N, C],
     mirror: Mirror[C] | None,
     runs: int,
     may_go_on: Callable[[], bool],
 ) -> Failure | None:
     """Guided runs and quick ones by turns, so that each has its share of the steps."""
-    skimmed = 0
+    skimmed, ratio = 0, _SKIMMED_IN_A_SYSTEM if subject.is_closed else _SKIMMED
     try:
         for _ in range(runs):
             guided = walker.steps + walker.steps_outside - skimmed
-            if mirror or skimmed >= _SKIMMED * guided:
+            if mirror or skimmed >= ratio * guided:
                 with walker.guided():
                     steps = list(walker.run())
                 if mirror and steps and (failure := _stored(mirror, steps)):
                     return failure
             else:
                 skimmed -= walker.steps
-                walker.skim()
+                with subject.skimming():
+                    walker.skim()
                 skimmed += walker.steps
             if not may_go_on():
                 break
     except Failure as failure:
         return failure
     return None
+
+
+def _endless(subject: Subject[N, C], walker: Walker[N, C]) -> Failure | None:
+    """Work that never comes to rest, from some of the steps that the walk has kept."""
+    kept = (group[0] for _, group in walker.corpus.groups())
+    steps = sorted((s for s in kept if s.moved and not s.is_outside), key=lambda step: step.depth)
+    try:
+        looks = (unrest(subject, step) for step in steps[:: len(steps) // _LOOKS + 1])
+        return next(filter(None, looks), None)
+    except Failure as failure:
+        return failure
 
 
 def _stored(mirror: Mirror[C], steps: Sequence[Stride[N, C]]) -> Failure | None:

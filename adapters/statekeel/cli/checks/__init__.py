@@ -1,4 +1,4 @@
-"""Checking any machine."""
+"""Checking any machine, or a system of them."""
 
 from typing import Literal
 
@@ -43,15 +43,17 @@ def fuzz(
 ) -> int:
     """Walk a model at random, and beyond it, and shrink any failure.
 
+    MACHINE may be a System.
+
     \b
     Example:
       statekeel fuzz grade --seconds 60 --jobs 4
     """
     from statekeel import check
     from statekeel.cli.checks.view import check_trace_path, tell_report
-    from statekeel.cli.lookup import find_machine, open_database
+    from statekeel.cli.lookup import find_checkable, open_database
 
-    definition = find_machine(machine)
+    definition = find_checkable(machine)
     check_trace_path(trace)
     if store is not None:
         open_database(store, create=True).close()
@@ -86,7 +88,7 @@ def explore(
     """Search every state within bounds, for a shortest failure.
 
     Exits 1 for a broken invariant, a dead end, an endless cycle, a command, witness or goal that is
-    never reached, or a search that a limit has cut short.
+    never reached, or a search that a limit has cut short. MACHINE may be a System.
 
     \b
     Example:
@@ -94,10 +96,10 @@ def explore(
     """
     from statekeel import check
     from statekeel.cli.checks.view import check_trace_path, tell_report
-    from statekeel.cli.lookup import find_machine
+    from statekeel.cli.lookup import find_checkable
     from statekeel.cli.progress import counting
 
-    definition = find_machine(machine)
+    definition = find_checkable(machine)
     check_trace_path(trace)
     with counting("states searched", as_json) as progress:
         report = check.explore(
@@ -156,10 +158,10 @@ def mutate(
     from statekeel import check
     from statekeel.cli.checks.mutants import tell_mutation
     from statekeel.cli.checks.view import check_trace_path, tell_failure
-    from statekeel.cli.lookup import find_machine
+    from statekeel.cli.lookup import find_checkable
     from statekeel.cli.progress import counting
 
-    definition = find_machine(machine)
+    definition = find_checkable(machine)
     check_trace_path(save_vectors)
     try:
         with counting("trials of mutants", as_json) as progress:
@@ -191,7 +193,7 @@ def replay(words: tuple[str, ...], store: str | None, as_json: bool) -> int:
     from statekeel import check
     from statekeel.check.traces import Trace
     from statekeel.cli.checks.view import failure_fields
-    from statekeel.cli.lookup import BUILT_IN, find_machine, open_database
+    from statekeel.cli.lookup import BUILT_IN, find_checkable, open_database
     from statekeel.cli.output import say, say_json, say_lines
 
     *given, path = words
@@ -204,7 +206,7 @@ def replay(words: tuple[str, ...], store: str | None, as_json: bool) -> int:
         open_database(store, create=True).close()
     failure = None
     try:
-        steps = trace.replay(find_machine(name), store)
+        steps = trace.replay(find_checkable(name), store)
     except check.Failure as caught:
         failure, steps = caught, len(caught.commands)
     if as_json:
@@ -263,16 +265,23 @@ def audit(machine: str, store: str | None, as_json: bool) -> int:
     show_default=True,
     help="The language to write.",
 )
-def diagram(machine: str, form: Literal["mermaid", "dot", "markdown"]) -> None:
-    """Draw a machine's table.
+@click.option("--trace", metavar="FILE", help="Draw this saved trace, as a sequence diagram.")
+def diagram(machine: str, form: Literal["mermaid", "dot", "markdown"], trace: str | None) -> None:
+    """Draw a machine's table, or a trace of a machine or a system.
 
-    As markdown, it is listed with the machine's properties.
+    As markdown, the table is listed with the machine's properties.
 
     \b
     Example:
       statekeel diagram grade --format dot | dot -Tsvg > grade.svg
     """
     from statekeel import check
-    from statekeel.cli.lookup import find_machine
+    from statekeel.cli.lookup import find_checkable
+    from statekeel.core import System
 
-    print(check.diagram(find_machine(machine), form), end="")
+    definition = find_checkable(machine)
+    if trace is None and isinstance(definition, System):
+        raise click.UsageError("a system has no table: give --trace FILE, or one of its machines")
+    if trace is not None and form != "mermaid":
+        raise click.UsageError("a trace is drawn only as mermaid")
+    print(check.diagram(definition, form, trace=trace), end="")

@@ -1,0 +1,1 @@
+"""How streams, their clients, a worker and the outside world act together under check."""

@@ -1,0 +1,127 @@
+"""Each machine's own properties and coverage, kept up while it is checked within a system."""
+
+from collections.abc import Hashable
+from types import FunctionType
+from typing import Any
+
+from attrs import evolve
+
+from statekeel.check.failures import Failure
+from statekeel.check.reports import Report
+from statekeel.check.source.probes import Marks, unevaluated
+from statekeel.check.subjects.machine import MachineSubject
+from statekeel.check.systems.moves import Finish, Move
+from statekeel.check.systems.parts import Node, Part
+from statekeel.check.systems.turns import Turn
+from statekeel.check.systems.world import World
+from statekeel.core import Job
+
+Member = MachineSubject[Any, Any, Any]
+
+
+class Members:
+    """What the members have seen is added to `seen`, each mark with the name of its machine."""
+
+    def __init__(self, world: World, seen: Marks, *, rewrites: bool) -> None:
+        self._world, self._seen, system = world, seen, world.system
+        self._members = {n: Member(m, rewrites=rewrites) for n, m in world.machines.items()}
+        self._counts = dict.fromkeys(self._members, 0)
+        members = self._members.values()
+        self._bounded = {each.name for each in members if each.bounds}
+        self.bounds = {
+            self._prefix(each.name) + name: limit
+            for each in members
+            for name, limit in each.bounds.items()
+        }
+        if system.effects:
+            self.bounds["attempts"] = system.attempts + 1
+        own = [rule.name for rules in (system.invariants, system.goals) for rule in rules]
+        self.rules = frozenset(own).union(*(each.rules for each in members))
+        self.have_canonical_forms = any(each.has_canonical_form for each in members)
+
+    def __getitem__(self, machine: str) -> Member:
+        return self._members[machine]
+
+    def check(self, turn: Turn, *, lawful: bool) -> None:
+        """Holds each command of a turn to its machine's rules, and updates their memories."""
+        for place, before, command, _ in turn.executed:
+            member, part = self._members[place.machine], turn.part(place)
+            step = member.lawful_step if lawful else member.step
+            (_, memories), _ = step((before, part.memories), command)
+            if memories != part.memories:
+                turn.changed[place] = evolve(part, memories=memories)
+            if len(member.seen) != self._counts[member.name]:
+                self._counts[member.name] = len(member.seen)
+                self._seen.update((member.name, mark) for mark in member.seen)
+
+    def note_offers(self, part: Part, offers: list[Move]) -> None:
+        """Notes any job that can only ever fail, for want of answers."""
+        answered = {move.key for move in offers if isinstance(move, Finish)}
+        for key, item in part.due.items():
+            kind = type(item.value)
+            if item.kind is Job and key not in answered and kind not in self._world.system.effects:
+                self._seen.add((None, kind.__name__))
+
+    def check_state(self, part: Part, before: Part) -> None:
+        member = self._members[part.place.machine]
+        member.check_state((part.state, part.memories), (before.state, before.memories))
+
+    def at_bound(self, node: Node) -> bool:
+        return bool(self._bounded) and any(
+            self._members[place.machine].at_bound((part.state, part.memories))
+            for place, part in node.items()
+            if place.machine in self._bounded
+        )
+
+    def state_json(self, part: Part) -> bytes:
+        return self._members[part.place.machine].state_json((part.state, part.memories))
+
+    def invariant_functions(self) -> list[FunctionType]:
+        theirs = (f for member in self._members.values() for f in member.invariant_functions())
+        return [*(function for _, function in self._own_functions()), *theirs]
+
+    def report(self) -> Report:
+        """The members' reports as one. Each name has its machine's before it."""
+        system, marks = self._world.system, dict[Hashable, set[Hashable]]()
+        for mark in self._seen:
+            owner, own = mark if isinstance(mark, tuple) else ("", mark)  # Or else it is a probe.
+            marks.setdefault(owner, set()).add(own)
+        whole = Report(bounds=dict(self.bounds), invariants=len(system.invariants))
+        for name, member in self._members.items():
+            if name in marks or member.machine in system.machines:
+                member.seen.update(marks.get(name, ()), marks.get("", ()))
+                _add(whole, member.report(), self._prefix(name))
+        for name, function in self._own_functions():
+            parts = unevaluated(function, self._seen)
+            whole.untested += (f"{name} never came to {part}" for part in parts)
+        unanswered = sorted(map(str, marks.get(None, ())))
+        whole.untested += (f"any result of {each}, which has no `answers`" for each in unanswered)
+        return whole
+
+    def unreached(self) -> Failure | None:
+        """A system may use only a part of a machine, unless it takes that machine's own model."""
+        for stream in self._world.system.streams:
+            member = self._members[stream.machine.name]
+            if stream.commands is None and member.has_model and (failure := member.unreached()):
+                return failure
+        return None
+
+    def _own_functions(self) -> list[tuple[str, FunctionType]]:
+        rules = self._world.system.invariants
+        return [(rule.name, rule.holds) for rule in rules if isinstance(rule.holds, FunctionType)]
+
+    def _prefix(self, machine: str) -> str:
+        lone = self._world.lone
+        return "" if lone and lone.machine == machine else f"{machine}."
+
+
+def _add(whole: Report, report: Report, prefix: str) -> None:
+    whole.rows |= {(phase, prefix + command) for phase, command in report.rows}
+    whole.missed_rows += [(phase, prefix + command) for phase, command in report.missed_rows]
+    whole.accepted |= {prefix + name for name in report.accepted}
+    whole.rejections |= {prefix + name for name in report.rejections}
+    whole.witnesses |= {prefix + name for name in report.witnesses}
+    whole.never_accepted += [prefix + name for name in report.never_accepted]
+    whole.missed_witnesses += [prefix + name for name in report.missed_witnesses]
+    whole.untested += [prefix + name for name in report.untested]
+    whole.invariants += report.invariants
