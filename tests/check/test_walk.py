@@ -45,6 +45,16 @@ def test_a_field_is_varied_to_the_edge_of_a_guard_and_the_failure_is_made_plain(
     assert failure.commands == (Add(4_217),)
 
 
+def test_a_boundary_that_is_computed_is_met():
+    def add(state, command):
+        return Rejected("no", "") if command.amount > 1 + state.total * 7_919 else [command]
+
+    rule = core.step_invariant("Not at the edge.", on=Add)(
+        lambda s, c, a: not 1 < c.amount > s.total * 7_919
+    )
+    assert check.fuzz(counter(add, invariants=[rule]), runs=20_000, seconds=600).failure
+
+
 def test_a_command_is_repeated_with_new_ids_until_a_cap_fills(monkeypatch):
     monkeypatch.setattr("statekeel.check.walk.shrinking._SECONDS", 0)
 

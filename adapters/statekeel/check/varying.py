@@ -118,6 +118,48 @@ class Varier:
                 slot.put(defaults[str(slot.key)])
         return _encode(value)
 
+    def switched(self, command: bytes) -> Iterator[bytes]:
+        """`command` with each other value of each flag and choice that isn't in a list."""
+        value = _decode(command)
+        for slot in [each for each in self._slots(value) if "[" not in each.path]:
+            for kind in _members(slot.kind):
+                if isinstance(kind, Choice) or kind == Scalar(bool):
+                    for other in (e for e in self._edges(slot.value, kind) if e != slot.value):
+                        slot.put(other)
+                        yield _encode(value)
+            slot.put(slot.value)
+
+    def shifted(self, command: bytes, by: int, only: int | None = None) -> list[bytes]:
+        """`command` with one integer moved by about `by`: any, or one whose value is `only`."""
+        value = _decode(command)
+        numbers = [
+            s for s in self._slots(value) if type(s.value) is int and only in (None, s.value)
+        ]
+        if only is None and abs(by) > max(_LARGE) and not self._huge:
+            numbers = [slot for slot in numbers if slot.path.endswith("_ms")]
+        varied = []
+        for slot in self._some(numbers, 1):
+            assert isinstance(slot.value, int)
+            for near in (by - 1, by, by + 1):
+                slot.put(slot.value + near)
+                varied.append(_encode(value))
+        return varied
+
+    def tied(self, command: bytes) -> bytes:
+        """`command` with the items of most lists made alike, which shows how ties are broken.
+
+        A list keeps its length. Its items are the same, or the same but for a name or number.
+        """
+        value, chance = _decode(command), self._chance
+        for slot in list(self._slots(value)):
+            items, kind = slot.value, member_of(slot.kind, slot.value)
+            if isinstance(kind, Items) and isinstance(items, list) and items[1:]:
+                first = [chance.choice(items)]
+                distinct = self._stretched(first, kind, len(items))
+                slot.put(chance.choice((items, first * len(items), distinct, distinct)))
+        json = _encode(value)
+        return self.rename([json])[0] if chance.random() < 0.5 else json
+
     def fields(self, command: bytes) -> list[str]:
         """The paths of the places in `command`. The items of a list share one."""
         return list(dict.fromkeys(slot.path for slot in self._slots(_decode(command))))
@@ -221,12 +263,12 @@ class Varier:
         return [limit + by for limit in limits for by in (0, 1)]
 
     def _stretched(self, items: list[object], kind: Items, size: int) -> list[object]:
-        """`items`, and then copies of the last, with its first text or number made distinct."""
+        """`items`, and then copies of the last, made distinct: a record by its first field."""
         stretched = items[:size]
         for number in range(len(stretched), size):
             holder = [_copy(items[-1])]
             free = [slot for slot in slots(holder, kind) if _is_free(slot.kind)]
-            for slot in free[:1]:
+            for slot in free[:1] if isinstance(items[-1], dict) else free:
                 slot.put(_numbered(slot, number))
             stretched += holder
         return stretched

@@ -124,7 +124,7 @@ def _probed(definition: Definition) -> CodeType:
     def probed(old: ast.AST, new: ast.AST) -> ast.AST | list[ast.AST]:
         if old not in numbers:
             return new
-        mark = hook("add", old, ast.copy_location(ast.Constant(numbers[old]), old))
+        mark = hook("add", old, numbers[old])
         if isinstance(new, ast.expr):  # `add` gives None, so the value is that of `new`.
             return ast.copy_location(ast.BoolOp(ast.Or(), [mark, new]), old)
         return [ast.copy_location(ast.Expr(mark), old), new]

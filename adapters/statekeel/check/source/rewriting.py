@@ -59,11 +59,14 @@ def definitions(functions: Iterable[FunctionType]) -> dict[Definition, list[Func
     return found
 
 
-def hook(method: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:
+def hook(method: str, at: ast.AST, *arguments: ast.expr | str | int) -> ast.Call:
     """A call to a method of the object that `bound` supplies later."""
-    owner = ast.copy_location(ast.Constant(_HOOK), at)
+    owner, *given = (
+        each if isinstance(each, ast.expr) else ast.copy_location(ast.Constant(each), at)
+        for each in (_HOOK, *arguments)
+    )
     function = ast.copy_location(ast.Attribute(owner, method, ast.Load()), at)
-    return ast.copy_location(ast.Call(function, list(arguments), []), at)
+    return ast.copy_location(ast.Call(function, given, []), at)
 
 
 def bound(code: CodeType, target: object) -> CodeType:

@@ -38,9 +38,9 @@ class Corpus(Generic[N, C]):
     def __init__(self, chance: Random, size: int) -> None:
         self._chance, self._size = chance, size
         self._steps: dict[Path, list[Stride[N, C]]] = {}
-        self._kinds: dict[Hashable, list[list[Stride[N, C]]]] = {}
+        self._kinds: dict[Hashable, dict[Hashable, list[list[Stride[N, C]]]]] = {}
         self.fresh: deque[Stride[N, C]] = deque()
-        """The first step of each path, until the walk has gone on from it."""
+        """The first step of each path that the walk has yet to go on from, new outcomes first."""
 
     def __bool__(self) -> bool:
         return bool(self._steps)
@@ -54,8 +54,9 @@ class Corpus(Generic[N, C]):
         if kept is None:
             kept = self._steps[step.path] = [step]
             if step.path.result != "wrong_phase":
-                self._kinds.setdefault(step.path.kind, []).append(kept)
-                self.fresh.append(step)
+                alike = self._kinds.setdefault(step.path.kind, {}).setdefault(step.path.result, [])
+                (self.fresh.append if alike else self.fresh.appendleft)(step)
+                alike.append(kept)
             return True
         if self._chance.random() < (0.3 if step.is_outside else 0.03):
             if len(kept) < self._size:
@@ -68,9 +69,12 @@ class Corpus(Generic[N, C]):
         return False
 
     def draw(self, kind: Hashable = None) -> Stride[N, C]:
+        """A step of `kind`, or of any. Each outcome is as likely as another, and then each path."""
         choice = self._chance.choice
-        kinds = list(self._kinds.values()) or [list(self._steps.values())]
-        return choice(choice(self._kinds.get(kind) or choice(kinds)))
+        if not self._kinds:
+            return choice(choice([*self._steps.values()]))
+        results = self._kinds.get(kind) or choice([*self._kinds.values()])
+        return choice(choice(choice([*results.values()])))
 
     def kinds(self) -> list[Hashable]:
         return list(self._kinds)

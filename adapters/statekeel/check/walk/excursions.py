@@ -6,12 +6,14 @@ from itertools import chain, islice, repeat
 from random import Random
 from typing import Final, Generic, TypeAlias
 
+from statekeel.check.source.comparisons import Comparisons
 from statekeel.check.subjects.interface import C, N, Step, Subject, result_of
 from statekeel.check.walk.adapting import adapted, offers_in
 from statekeel.check.walk.corpus import Corpus, Stride
 from statekeel.store import InvalidValue
 
 _SEQUEL: Final = 16
+_SWEEP_STEPS: Final = 80
 _FILL_FIELDS: Final = 8
 _SHORT_FILL: Final = 70
 _LONG_FILL: Final = 5_000
@@ -38,6 +40,7 @@ class Excursions(Generic[N, C]):
         constants = subject.behaviour().constants
         self._varier = subject.varier(chance, huge=huge)
         self._caps = sorted({10, *(n for n in constants if type(n) is int and 2 < n <= _LONG_FILL)})
+        self._comparisons = Comparisons(subject.behaviour().functions)
         self._swept = Counter[Hashable]()
         self._met: set[Hashable] = set()
         self._filled: set[Hashable] = set()
@@ -50,6 +53,8 @@ class Excursions(Generic[N, C]):
             self._revise: 16,
             self._restart: 8,
             self._rename: 4,
+            self._tie: 8,
+            self._balance: 16,
             self._loop: 4,
             self._invent: 2,
         }
@@ -70,12 +75,16 @@ class Excursions(Generic[N, C]):
         return way(step)
 
     def fan_out(self, step: Step[N, C]) -> Strides[N, C]:
-        """All that the model offers next, a known command of each kind, and the last few again."""
+        """All that the model offers next, some other known commands, and the last few again."""
         if step.moved:
-            known = [*map(self._corpus.draw, self._corpus.kinds()), *step.trace()[-2:]]
+            kinds = self._corpus.kinds()
+            kinds = self._chance.sample(kinds, min(len(kinds), 8))
+            known = [*map(self._corpus.draw, kinds), *step.trace()[-2:]]
             moved = [self._adapted(each, step) for each in known]
             for command in offers_in(self._subject, step.node) + moved:
                 yield self._take(step, command)
+        for json in self._varier.switched(self._subject.json.encode(step.command)):
+            yield from self._follow(self._decoded(step.before, json), ())
         yield from self._edit(step)
 
     def aimed(self, last: Step[N, C], names: Collection[str]) -> Strides[N, C]:
@@ -90,24 +99,30 @@ class Excursions(Generic[N, C]):
         if not places:
             return self.around(last)
         index, path = self._chance.choice(places)
-        return self._sweep_field(trace[index:], path)
+        return self._sweep_field(trace[index:], path, 4 * _SWEEP_STEPS)
 
     def _sweep(self, last: Step[N, C]) -> Strides[N, C]:
         steps = self._tail(last)
         command = steps[0].command
         purpose = ("sweep", self._subject.kind(command))
         if path := self._least_tried(purpose, self._subject.json.encode(command)):
-            yield from self._sweep_field(steps, path)
+            yield from self._sweep_field(steps, path, _SWEEP_STEPS)
 
-    def _sweep_field(self, steps: Sequence[Step[N, C]], path: str) -> Strides[N, C]:
-        """Edge values in one field of the first command, each followed by the later steps."""
+    def _sweep_field(self, steps: Sequence[Step[N, C]], path: str, budget: int) -> Strides[N, C]:
+        """Edge values in one field of the first command, each followed by the later steps.
+
+        Once `budget` steps are taken, the remaining values are tried alone.
+        """
         first, *rest = steps
         json, state = (
             self._subject.json.encode(first.command),
             self._subject.state_json(steps[-1].node),
         )
-        for edge in self._varier.edges(json, path, state):
-            yield from self._follow(self._decoded(first.before, edge), rest)
+        edges = list(dict.fromkeys(self._varier.edges(json, path, state)))
+        for edge in self._chance.sample(edges, len(edges)):
+            for step in self._follow(self._decoded(first.before, edge), rest if budget > 0 else ()):
+                budget -= 1
+                yield step
 
     def _fill(self, step: Step[N, C]) -> Strides[N, C]:
         """One command again and again, as it is or with a new id each time, to pass some cap."""
@@ -188,6 +203,34 @@ class Excursions(Generic[N, C]):
         first, *rest = self._tail(last)
         json, state = self._subject.json.encode(first.command), self._subject.state_json(last.node)
         yield from self._follow(self._decoded(first.before, self._varier.edit(json, state)), rest)
+
+    def _balance(self, last: Step[N, C]) -> Strides[N, C]:
+        """The same last steps, with a number moved so that the sides of some comparison meet."""
+        subject, chance, trace = self._subject, self._chance, last.trace()[-_SEQUEL:]
+        node = subject.node_after(last.before)
+        pairs = self._comparisons.made_by(lambda: subject.outcome(node, last.command))
+        jsons = [subject.json.encode(step.command) for step in trace]
+        # The last comparison is the one that decided the outcome.
+        for pair in [*pairs[-1:], *chance.sample(pairs, min(len(pairs), 2))]:
+            for given, wanted in (pair, pair[::-1]):
+                # The number may have come straight from a command, or else from a sum in the last.
+                found = [self._varier.shifted(json, wanted - given, given) for json in jsons]
+                index = chance.choice(
+                    [n for n, each in enumerate(found) if each] or [len(trace) - 1]
+                )
+                for json in found[index] or self._varier.shifted(jsons[index], wanted - given):
+                    changed = self._decoded(trace[index].before, json)
+                    yield from self._follow(changed, trace[index + 1 :])
+
+    def _tie(self, last: Step[N, C]) -> Strides[N, C]:
+        """The same last steps, after the lists in one of them were made of items that tie."""
+        trace = last.trace()[-_SEQUEL:]
+        for index in self._chance.sample(range(len(trace)), min(len(trace), 6)):
+            json = self._subject.json.encode(trace[index].command)
+            if (tied := self._varier.tied(json)) != json:
+                yield from self._follow(
+                    self._decoded(trace[index].before, tied), trace[index + 1 :]
+                )
 
     def _restart(self, step: Step[N, C]) -> Strides[N, C]:
         """A whole run of the model, after an early command with a real-sized or edited policy."""

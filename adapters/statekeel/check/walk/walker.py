@@ -58,6 +58,8 @@ class Walker(Generic[N, C]):
         self._weights = defaultdict[Hashable, float](lambda: self._chance.choice(_WEIGHTS))
         self._runs, self._credit = 0, 0.0
         self.steps = self.steps_outside = 0
+        self.is_thorough = True
+        """If not, an excursion leaves out the laws and the invariants of a state, to go faster."""
 
     def guided(self) -> AbstractContextManager[None]:
         """Only in this block can the walker tell steps apart by the code that they run."""
@@ -168,10 +170,13 @@ class Walker(Generic[N, C]):
         try:
             branches.clear()
             self._clear_caches()
-            after, outcome = (subject.lawful_step if is_lawful else subject.step)(node, command)
+            if is_lawful:
+                after, outcome = subject.lawful_step(node, command)
+            else:
+                after, outcome = subject.step(node, command, self.is_thorough)
             path = Path(subject.kind(command), result_of(outcome), frozenset(branches))
             step = Stride(before, command, after, outcome, depth, is_outside, path)
-            if self.corpus.add(step) and not is_lawful:
+            if self.corpus.add(step) and self.is_thorough and not is_lawful:
                 subject.lawful_step(node, command)
         except Exception as error:
             if is_outside:
