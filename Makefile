@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 600
 SEED ?= 0
 MACHINES ?= grade rectification evidence tally continuity
 MIN_SCORE ?= 85
-EFFORT ?= 2
+EFFORT ?= 3
 KEPT := adapters/statekeel/check/porting/kept
 
 .PHONY: demo test test-slow test-lowest lint docs coverage mutants vectors wheel installs incidents fuzz soak bench
@@ -46,14 +46,14 @@ coverage: $(UV)
 
 mutants: $(UV)
 	for machine in $(MACHINES); do \
-	    $(RUN) statekeel mutate $$machine --jobs 2 --min-score $(MIN_SCORE) || failed=1; \
+	    $(RUN) statekeel mutate $$machine --min-score $(MIN_SCORE) || failed=1; \
 	done; exit $${failed:-0}
 
 # A machine's other kept traces are vectors already, so its mutants' trace needn't repeat them.
 vectors: $(UV)
 	for machine in $(MACHINES); do \
 	    others=$$(ls $(KEPT)/$$machine/*.jsonl | grep -v /mutants.jsonl | sed 's/^/--vector /'); \
-	    $(RUN) statekeel mutate $$machine --jobs 2 --effort $(EFFORT) $$others \
+	    $(RUN) statekeel mutate $$machine --effort $(EFFORT) $$others \
 	        --save-vectors $(KEPT)/$$machine/mutants.jsonl || exit; \
 	done
 	$(MAKE) docs

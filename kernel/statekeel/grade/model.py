@@ -149,6 +149,7 @@ def _queries(state: State) -> Iterator[Callable[[], object]]:
     for selection in _SELECTIONS:
         for now in (source, Source("edited")):
             yield partial(choose, documents=(("a", state, now),), selection=selection)
+    yield partial(choose, documents=(("a", state, source),), selection=Selection(), max_failures=0)
     # By code point U+FF21 is below U+1F600, and in UTF-16 it is above: a port must notice.
     names, older = ("\U0001f600", "\uff21"), evolve(state, attempted_ms=-1)
     crowd = (
@@ -160,6 +161,7 @@ def _queries(state: State) -> Iterator[Callable[[], object]]:
     yield from (partial(choose, documents=crowd, selection=Selection(limit=n)) for n in (None, 2))
     for run_id, began_ms, at_ms in (
         ("run", -1, 1),
+        ("run", 1, 1),
         ("run", 0, 1),
         ("rival", 5, 9),
         ("rival", 4, 10),

@@ -23,7 +23,7 @@ _SEARCH_STEPS: Final = 1_000_000
 _SEARCHED_STATES: Final = 1_000
 _STEPS_PER_BRANCH: Final = 500
 _MIN_STEPS: Final = 1_000
-_MAX_STEPS: Final = 150_000
+_MAX_STEPS: Final = 120_000
 _KEPT_PER_PATH: Final = 16
 
 
@@ -47,6 +47,7 @@ class Baseline(Generic[N, C]):
                 self._stock(search.graph.arrivals)
         except Failure as failure:
             raise shrink(subject, cast("Sequence[C]", failure.commands), failure) from None
+        walker.is_thorough = False
         self._groups = defaultdict[Hashable, list[list[Stride[N, C]]]](list)
         for path, group in walker.corpus.groups():
             for branch in path.branches:

@@ -22,7 +22,7 @@ from statekeel.core import Rejected
 from statekeel.core.values import differences
 from statekeel.store import InvalidValue
 
-_KNOWN_STEPS: Final = 3_000
+_KNOWN_STEPS: Final = 4_000
 _NEW_STEPS: Final = 8_000
 _WALK_STEPS: Final = 2_500
 _STEPS_PER_RUN: Final = 100
@@ -40,22 +40,23 @@ class Finding(NamedTuple):
 
 
 class Judge(Generic[N, C]):
-    def __init__(self, baseline: Baseline[N, C], fault: Fault) -> None:
+    def __init__(self, baseline: Baseline[N, C], fault: Fault, effort: float) -> None:
+        self._effort = effort
         self._baseline, self._fault, self._original = baseline, fault, baseline.subject
         self._subject: Subject[N, C] = baseline.subject.for_mutants()
         self._differing: list[Step[N, C]] = []
 
     def run(self, *, needs_trace: bool) -> Finding:
         """Known steps, then new ones near them, and then a walk from those that differ."""
-        baseline, probe, effort = self._baseline, self._fault.probe, self._baseline.effort
-        rule = self._try(baseline.steps_through(probe)[: _KNOWN_STEPS * effort])
-        batches = baseline.more_steps_through(self._fault, _NEW_STEPS * effort)
+        baseline, probe, effort = self._baseline, self._fault.probe, self._effort
+        rule = self._try(baseline.steps_through(probe)[: int(_KNOWN_STEPS * effort)])
+        batches = baseline.more_steps_through(self._fault, int(_NEW_STEPS * effort))
         while not self._differing and (batch := next(batches, None)) is not None:
             rule = self._try(batch)
         if not self._differing:
             return Finding()
         traces = sorted(map(commands_to, self._differing[: 8 * _DIFFERENCES]), key=len)
-        rule = rule or self._walk(traces[:_DIFFERENCES], _WALK_STEPS * effort)
+        rule = rule or self._walk(traces[:_DIFFERENCES], int(_WALK_STEPS * effort))
         if rule and not needs_trace:
             return Finding(rule)
         commands = self._shrunk(traces[0])

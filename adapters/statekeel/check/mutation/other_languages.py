@@ -5,7 +5,7 @@ They are planted only in order to find vectors. JavaScript, Java and C# all hold
 
 import ast
 import builtins
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 
 from statekeel.check.source.rewriting import hook
 
@@ -19,6 +19,10 @@ class OtherLanguage:
     ) -> object:
         function = getattr(builtins, name)
         return function(*items, key=lambda item: _units(key(item) if key else item), **options)
+
+    @staticmethod
+    def unstable(name: str, items: Iterable[object], **options: object) -> object:
+        return getattr(builtins, name)([*items][::-1], **options)
 
     @staticmethod
     def length(value: Sized) -> int:
@@ -37,9 +41,13 @@ def port_mistakes(node: ast.AST) -> Iterator[tuple[ast.expr, str]]:
     """What might stand in the place of `node`, with the mistake in words."""
     match node:
         case ast.Call(ast.Name("sorted" | "min" | "max" as name), arguments, keywords):
-            call = hook("order", node, ast.Constant(name), *arguments)
+            call = hook("order", node, name, *arguments)
             call.keywords = keywords
             yield call, f"`{name}` orders text by UTF-16 units"
+            if len(arguments) == 1 and any(each.arg == "key" for each in keywords):
+                call = hook("unstable", node, name, *arguments)
+                call.keywords = keywords
+                yield call, f"`{name}` breaks ties the other way"
         case ast.Call(ast.Name("len"), [value]):
             yield hook("length", node, value), "`len` counts UTF-16 units"
         case ast.Call(ast.Attribute(text, "strip"), []):

@@ -18,7 +18,8 @@ from statekeel.check.traces import Trace, write
 
 T = TypeVar("T")
 
-_SEARCH_STEPS: Final = 6_000_000  # For all the mutants that a walk has let through.
+_SEARCH_STEPS: Final = 2_000_000  # For all the mutants that a walk has let through.
+_MUTANTS_IN_FULL: Final = 400  # More mutants than this share the steps that so many would have.
 _HANG: Final = Finding("every_step_ends")
 
 
@@ -26,7 +27,7 @@ def mutate(
     machine: Checkable,
     *,
     seed: int = 0,
-    jobs: int = 1,
+    jobs: int | None = None,
     effort: int = 1,
     traces: Iterable[str | os.PathLike[str]] = (),
     vectors: str | os.PathLike[str] | None = None,
@@ -34,9 +35,10 @@ def mutate(
 ) -> MutationReport:
     """Plant small faults in a machine's deciders and reducers, and see if its properties notice.
 
-    The work is counted in steps, so a `seed` gives the same report on any number of `jobs`, and
-    `effort` multiplies it. The saved `traces` are tried too. With a path for `vectors`, the fewest
-    steps that tell the mutants from the machine, besides `traces`, are saved there for ports.
+    The work is counted in steps, and `effort` multiplies it. So a `seed` gives the same report on
+    any number of `jobs`, which is by default one for each core. The saved `traces` are tried too.
+    With a path for `vectors`, a few steps that tell the mutants from the machine, where `traces`
+    don't, are saved there for ports.
     `progress` is called with the number of trials done and the number known.
 
     Raises `Failure` if the machine fails without any mutant, and `DefinitionError` if it has no
@@ -45,7 +47,7 @@ def mutate(
     subject = subject_of(machine)
     subject.require_model()
     given = [each for path in traces for each in Trace(os.fspath(path)).branches(subject)]
-    run = _Run(Baseline(subject, given, seed, effort), jobs, progress)
+    run = _Run(Baseline(subject, given, seed, effort), jobs or os.cpu_count() or 1, progress)
     report = run.judge(needs_traces=vectors is not None)
     if vectors is not None:
         run.save_vectors(given, os.fspath(vectors))
@@ -94,9 +96,10 @@ class _Run(Generic[N, C]):
     def _each(
         self, faults: Sequence[Fault], work: Callable[[Judge[N, C]], T]
     ) -> dict[Fault, T | None]:
+        effort = self._baseline.effort * min(1, _MUTANTS_IN_FULL / (len(faults) or 1))
         results, total = {}, self._done + len(faults)
         for fault, result in each_apart(
-            lambda f: work(Judge(self._baseline, f)), faults, self._jobs
+            lambda f: work(Judge(self._baseline, f, effort)), faults, self._jobs
         ):
             results[fault], self._done = result, self._done + 1
             if self._progress:

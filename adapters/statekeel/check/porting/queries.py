@@ -1,15 +1,15 @@
 """Vectors for a machine's queries: the pure functions of its state whose answers people see."""
 
 import inspect
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from types import GenericAlias
-from typing import Final, get_args, get_origin, get_type_hints
+from typing import get_args, get_origin, get_type_hints
 
 import msgspec
 
 from statekeel.check.porting.protocol import as_line
+from statekeel.check.source.comparisons import Comparisons
 from statekeel.check.source.probes import Marks, Probes
 from statekeel.check.source.reach import Reach
 from statekeel.core import DefinitionError
@@ -17,29 +17,28 @@ from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.shapes import records_in
 from statekeel.store.codec import to_json
 
-_ANSWERS_PER_PATH: Final = 3
-
 
 def query_lines(machine: Machine[S, C, E], states: Iterable[S]) -> Iterator[bytes]:
-    """A few of the model's queries in `states` for each path through their code."""
-    queries = machine.model.queries if machine.model else None
-    asked = [call for state in states for call in queries(state)] if queries else []
-    calls = [call for call in asked if isinstance(call, partial)]
+    """The model's queries in `states`: each once for every phase and every way through its code.
+
+    Two ways differ if they take other branches, or if some comparison comes out otherwise.
+    """
+    queries = (machine.model and machine.model.queries) or (lambda state: ())
+    asked = [((s.phase, n), call) for s in states for n, call in enumerate(queries(s))]
+    calls = [(place, call) for place, call in asked if isinstance(call, partial)]
     if len(calls) < len(asked):
         raise DefinitionError("each of a model's queries must be a functools.partial")
     classes = [record.kind for record in records_in(machine.shapes.state)]
-    probes = Probes(Reach([call.func for call in calls], classes).functions, Marks())
-    paths, answers, chosen = Counter[Hashable](), set[Hashable](), []
-    with probes.on():
-        for call in calls:
-            probes.marks.clear()
+    functions = Reach([call.func for _, call in calls], classes).functions
+    probes, comparisons = Probes(functions, Marks()), Comparisons(functions)
+    chosen: dict[Hashable, tuple[partial[object], object]] = {}
+    for place, call in calls:
+        probes.marks.clear()
+        with probes.on():
             answer = call()
-            path = (call.func, frozenset(probes.marks))
-            if paths[path] < _ANSWERS_PER_PATH and (path, answer) not in answers:
-                paths[path] += 1
-                answers.add((path, answer))
-                chosen.append((call, answer))
-    return (_line(call, answer) for call, answer in chosen)
+        signs = tuple((left > right) - (left < right) for left, right in comparisons.made_by(call))
+        chosen.setdefault((place, call.func, frozenset(probes.marks), signs), (call, answer))
+    return (_line(call, answer) for call, answer in chosen.values())
 
 
 def _line(call: partial[object], answer: object) -> bytes:

@@ -128,7 +128,7 @@ def explore(
     help="Try N times as many steps on each mutant.",
 )
 @click.option("--seed", metavar="N", type=int, default=0, help="Try other steps.")
-@jobs_option("Use N cores.")
+@click.option("--jobs", "-j", metavar="N", type=click.IntRange(1, 256), help="Default: every core.")
 @click.option(
     "--vector", "traces", metavar="TRACE", multiple=True, help="Try this trace on the mutants too."
 )
@@ -141,7 +141,7 @@ def mutate(
     min_score: float | None,
     effort: int,
     seed: int,
-    jobs: int,
+    jobs: int | None,
     traces: tuple[str, ...],
     save_vectors: str | None,
     as_json: bool,
@@ -153,7 +153,7 @@ def mutate(
 
     \b
     Example:
-      statekeel mutate grade --min-score 85 --jobs 2
+      statekeel mutate grade --min-score 85
     """
     from statekeel import check
     from statekeel.cli.checks.mutants import tell_mutation
