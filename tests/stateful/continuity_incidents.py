@@ -69,6 +69,10 @@ def leave_no_gap(state, event):
     return evolve(after, archive=evolve(after.archive, gaps=0))
 
 
+def score_for_free(state, event):
+    return reducers.scored(state, c.Scored(evolve(event.outcome, cost=c.Cost())))
+
+
 def deciding(command, decide, **change):
     """A machine that takes `command` as if it had said something else."""
     return with_decider(MACHINE, command, lambda state, x: decide(state, evolve(x, **change)))
@@ -114,6 +118,31 @@ INCIDENTS = {
 
 # The invariants that no incident above trips must be able to fail, too.
 OTHER_FAULTS = {
+    "new limits are ignored": (
+        deciding(c.Enable, memory.enable, limits=None),
+        "consent_is_as_last_given",
+    ),
+    "every opt-out is an event": (
+        with_decider(MACHINE, c.OptOut, lambda state, command: [c.OptedOut()]),
+        "repeat_adds_nothing",
+    ),
+    "a gap isn't counted": (forgetting(c.GapLeft), "ledger_can_check_its_text"),
+    "any gap loses every source": (
+        reducing(c.GapLeft, reducers.gap_left, lost=("r" + "a" * 16,)),
+        "only_a_lost_source_is_expired",
+    ),
+    "a pack is backwards": (
+        recall_with(lambda pack, command: evolve(pack, ids=pack.ids[::-1])),
+        "rest_of_pack_is_fused",
+    ),
+    "every step is the first": (
+        reducing(c.StepAuthorized, reducers.step_authorized, step=c.Step(1, "finishing", 2)),
+        "steps_are_numbered",
+    ),
+    "a score is free": (
+        with_reducer(MACHINE, c.Scored, score_for_free),
+        "score_has_its_run_s_cost",
+    ),
     "a full notebook takes no replacement": (
         with_decider(MACHINE, c.WriteNote, refuse_a_full_notebook),
         "note_can_be_replaced",

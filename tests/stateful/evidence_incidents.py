@@ -3,7 +3,16 @@
 from attrs import evolve
 
 from statekeel.core import Rejected
-from statekeel.evidence import MACHINE, Noted, Observe, Record, Succeed, deciders, reducers
+from statekeel.evidence import (
+    MACHINE,
+    Noted,
+    Observe,
+    Observed,
+    Record,
+    Succeed,
+    deciders,
+    reducers,
+)
 from statekeel.evidence.attribution import deserving
 from statekeel.evidence.commands import time_of
 from statekeel.evidence.state import MAX_KEPT
@@ -55,6 +64,10 @@ def fall_through(state, command):
 
 def stamp_the_id(state, command, notes):
     return [evolve(n, evidence=evolve(n.evidence, id=f"{n.evidence.id}{n.at_ms}")) for n in notes]
+
+
+def forget_the_cause(state, command, notes):
+    return [evolve(each, evidence=evolve(each.evidence, cause=None)) for each in notes]
 
 
 def cite_whatever_is_named(state, command, notes):
@@ -114,6 +127,18 @@ INCIDENTS = {
 
 # The invariants that no incident above trips must be able to fail, too.
 OTHER_FAULTS = {
+    "evidence is dated by the host's clock": (
+        with_decider(MACHINE, Record, lambda s, c: deciders.record(s, evolve(c, dated_ms=None))),
+        "evidence_says_where_and_when",
+    ),
+    "a correction has no cause": (
+        with_decider(MACHINE, Observe, rewriting(deciders.observe, forget_the_cause)),
+        "correction_says_its_cause",
+    ),
+    "a corrected turn is forgotten": (
+        with_reducer(MACHINE, Observed, lambda state, event: state),
+        "session_accounts_for_its_turns",
+    ),
     "a correction cites what it names": (
         with_decider(MACHINE, Observe, rewriting(deciders.observe, cite_whatever_is_named)),
         "correcting_turn_never_raises_importance",

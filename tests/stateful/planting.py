@@ -21,3 +21,9 @@ def with_decider(machine, command, decide, also_to=()):
 def with_reducer(machine, event, reduce):
     others = [each for each in machine.reducers if each.event is not event]
     return evolve(machine, reducers=[*others, on(event, reduce)])
+
+
+def with_only(machine, rule):
+    """`machine` with one of its invariants, so that no other can be the first to notice a fault."""
+    (kept,) = (each for each in machine.invariants if each.name == rule)
+    return evolve(machine, invariants=(kept,))

@@ -5,18 +5,33 @@ tell nothing new, so a search follows only the combinations in `_RELATED`, and t
 each into every other part. A walk goes past bounds, and so mixes them all.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Final
+
+from attrs import evolve
 
 from statekeel.continuity import commands as c
 from statekeel.continuity.commands import Command, Entry, Hit
-from statekeel.continuity.state import STALL_AT, Archive, Grant, Limits, Note, State, Trail
+from statekeel.continuity.identity import numbers_of, record_ids, stem
+from statekeel.continuity.queries import citation, remaining, status, trace_of
+from statekeel.continuity.state import STALL_AT, Archive, Batch, Grant, Limits, Note, State, Trail
 from statekeel.core import Bound, Model
 
 _A, _B, _C, _D = (f"r{letter * 16}" for letter in "abcd")
 _SMALL: Final = Limits(batches=1, batch_records=2)
 _GRANT: Final = Grant(steps=5, tokens=10, reserve_tokens=6)
 _FULL: Final = tuple(Note(key, "Kept.") for key in "stuvwxyz")
+_LOOK, _POLL, _WRITE = _STEPS = ("look", ""), ("look", "60% done"), ("write", "")
+# Against an archive of A, B, A and C: a retry, a copy, an overlap, and a transcript that has grown.
+_TALKS: Final = (
+    (_C,),
+    (_A, _A),
+    (_B, _A, _C, _C),
+    (_A, _B, _A, _C, _D),
+    (_B, _A, _B, _A, _C, _B),
+    (_D,),
+)
 
 _MEMORY: Final = (
     c.Enable(_SMALL),
@@ -50,6 +65,8 @@ _MEMORY: Final = (
     c.Recall((), (), 0),
     c.Recall((), (), 1, live_is_whole=False),
     c.Read(_A),
+    c.Read(_A, damaged=(1,)),
+    c.Read(_A, live=True),
     c.NewQuestion(),
 )
 _WORK: Final = (
@@ -78,11 +95,11 @@ def _commands(state: State) -> Iterator[Command]:
     number = state.step.number if state.step else 0
     yield from _MEMORY
     yield from _WORK
-    yield c.Settle(number, 2, "look", "")
+    yield c.Settle(number, 2, *_LOOK)
     if state.progress.repeats == STALL_AT - 1:
-        yield c.Settle(number, 2, "look", "60% done")
-    yield c.Settle(number, 9, "write", "")
-    yield c.Settle(number - 1, 2, "look", "")
+        yield c.Settle(number, 2, *_POLL)
+    yield c.Settle(number, 9, *_WRITE)
+    yield c.Settle(number - 1, 2, *_LOOK)
     yield c.Resume(_GRANT, state.progress.trace)
 
 
@@ -116,13 +133,53 @@ def _unrelated_parts(state: State) -> int:
     return min(len(used - related) for related in _RELATED)
 
 
-MODEL: Final = Model[State, Command](
-    _commands,
-    bounds=(
-        Bound("unrelated_parts", 1, _unrelated_parts),
-        Bound("batches", 4, lambda state: state.archive.stored),
-        Bound("gaps", 2, lambda state: state.archive.gaps),
-        Bound("runs", 3, lambda state: len(state.runs)),
-        Bound("failures", 5, lambda state: state.progress.failures),
-    ),
+_BOUNDS: Final[tuple[Bound[State], ...]] = (
+    Bound("unrelated_parts", 1, _unrelated_parts),
+    Bound("batches", 4, lambda state: state.archive.stored),
+    Bound("gaps", 2, lambda state: state.archive.gaps),
+    Bound("runs", 3, lambda state: len(state.runs)),
+    Bound("failures", 5, lambda state: state.progress.failures),
 )
+
+
+def _form(state: State) -> object:
+    """A trace counts only for whether the next step would repeat the last.
+
+    At a bound, a search goes on by steps alone, to prove that the run ends. They read only what is
+    left of the grant, and how near the run is to a stall.
+    """
+    progress = state.progress
+    repeats = [trace_of([each], progress.earlier_trace) == progress.trace for each in _STEPS]
+    if all(bound.measure(state) < bound.limit for bound in _BOUNDS):
+        return evolve(state, progress=evolve(progress, trace="", earlier_trace="")), *repeats
+    if state.phase not in ("working", "stepping"):
+        return state.phase
+    left = remaining(state.runs[-1], "finishing")
+    return state.phase, left, progress.repeats, progress.failures >= STALL_AT, *repeats
+
+
+# A query's vectors are named after its function, and need a type for each value.
+def ids(archive: Archive, messages: tuple[tuple[str, bool], ...]) -> tuple[str, ...]:
+    return tuple(record_ids(archive, messages))
+
+
+def numbers(archive: Archive) -> tuple[tuple[str, int], ...]:
+    return tuple(numbers_of(archive).items())
+
+
+def _queries(state: State) -> Iterator[Callable[[], object]]:
+    archive = state.archive
+    yield partial(numbers, archive)
+    yield from (partial(status, archive, damaged) for damaged in ((), (1,)))
+    yield partial(status, archive, live_is_whole=False)
+    yield from (partial(citation, state, note, s) for note in state.notes for s in note.sources)
+    for run in state.runs[-1:]:
+        yield from (partial(remaining, run, purpose) for purpose in ("exploring", "finishing"))
+    if state == State():
+        yield partial(stem, "user", "", "é\U0001f600")
+        parts = Batch(2, (_A, _B, f"{_B}-2", f"{_A}.2"), ""), Batch(3, (_C,), "")
+        for each in (archive, Archive(parts, 3), Archive(parts, 3, evicted=1)):
+            yield from (partial(ids, each, tuple((m, m == _D) for m in talk)) for talk in _TALKS)
+
+
+MODEL: Final = Model[State, Command](_commands, _BOUNDS, canonical=_form, queries=_queries)

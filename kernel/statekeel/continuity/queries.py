@@ -1,6 +1,6 @@
 """What can be read off a task's state."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from statekeel.continuity.commands import Entry, Score
@@ -16,9 +16,7 @@ def is_kept(entry: Entry) -> bool:
     return said or entry.kind == "clarification"
 
 
-def status(
-    archive: Archive, damaged: Collection[int] = (), *, live_is_whole: bool = True
-) -> Status:
+def status(archive: Archive, damaged: Sequence[int] = (), *, live_is_whole: bool = True) -> Status:
     """Only if this is `available` does finding nothing mean that nothing was said."""
     readable = [batch for batch in archive.batches if batch.number not in damaged]
     is_lost = archive.gaps or archive.evicted or archive.cut or not live_is_whole

@@ -6,11 +6,14 @@ store's to catch.
 
 from typing import Final, TypeAlias
 
+from attrs import astuple
+
 from statekeel.core import Accepted, history_invariant, step_invariant, witness
 from statekeel.evidence.attribution import MEMORY_ID
 from statekeel.evidence.commands import Command, Observe, Record, Retract, Succeed, Turn, time_of
-from statekeel.evidence.events import Event, Noted
-from statekeel.evidence.pieces import Evidence, Kind
+from statekeel.evidence.events import Event, Noted, Observed, Opened
+from statekeel.evidence.pieces import Cause, Evidence, Kind
+from statekeel.evidence.refusals import REFUSALS
 from statekeel.evidence.state import CORRECTIONS_KEPT, KEEP_MS, KINDS_KEPT, MAX_KEPT, State
 
 After: TypeAlias = Accepted[State, Event]
@@ -182,6 +185,52 @@ def success_goes_to_the_uncorrected(
     return sorted(_given_as("success", after)) == sorted(owed), _logged(log, command, after)
 
 
+@step_invariant(
+    "Evidence has its turn's session and workspace, and is dated when the thing happened.",
+    costly=True,
+)
+def evidence_says_where_and_when(before: State, command: Command, after: After) -> bool:
+    if isinstance(command, Retract):
+        return True
+    time = next(each for each in (command.dated_ms, command.at_ms) if each is not None)
+    wanted = (command.turn.session, command.turn.workspace, time)
+    return all((each.session, each.workspace, each.at_ms) == wanted for each in _given(after))
+
+
+@step_invariant(
+    "A correction's cause is its memory's name, or a read or a cite of it that the session had.",
+    on=Observe,
+    costly=True,
+)
+def correction_says_its_cause(before: State, command: Observe, after: After) -> bool:
+    had = {
+        (k.evidence.memory, k.evidence.kind, k.evidence.id, k.evidence.at_ms) for k in before.recent
+    }
+    return all(
+        each.cause == Cause("name")
+        if command.named
+        else each.cause is not None and (each.memory, *astuple(each.cause)) in had
+        for each in _given(after)
+        if each.kind == "correction"
+    )
+
+
+@step_invariant(
+    "A session opens once and counts its evidence. It remembers the last 64 turns whose message "
+    "was a correction, and its history says which were.",
+    costly=True,
+)
+def session_accounts_for_its_turns(before: State, command: Command, after: After) -> bool:
+    corrected = [command.turn.key()] if isinstance(command, Observe) and command.phrases else []
+    told = [e.turn_key for e in after.events if isinstance(e, Observed) and e.correction]
+    return (
+        any(isinstance(event, Opened) for event in after.events) == (before.session is None)
+        and after.state.pieces - before.pieces == len(_given(after))
+        and told == corrected
+        and after.state.corrections == (*before.corrections, *corrected)[-64:]
+    )
+
+
 @witness("A correction is attributed from a message that has no id in it.")
 def correction_without_an_id(before: State, command: Command, after: After) -> bool:
     unnamed = isinstance(command, Observe) and not command.named
@@ -235,6 +284,10 @@ INVARIANTS: Final = (
     success_goes_to_the_uncorrected,
     use_is_noted,
     session_keeps_its_last_hour,
+    evidence_says_where_and_when,
+    correction_says_its_cause,
+    session_accounts_for_its_turns,
+    *REFUSALS,
 )
 WITNESSES: Final = (
     correction_without_an_id,

@@ -1,10 +1,17 @@
-"""A small world for the checkers: two memories, two workspaces, and the edges of the window."""
+"""A small world for the checkers: two memories, two workspaces, and the edges of the window.
 
+Every read, cite and correction stays in the state, in order, and any of them may decide a later
+blame. So no two histories behave alike, and the search has a bound in place of a canonical form.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Final
 
 from statekeel.core import Bound, Model
-from statekeel.evidence.attribution import WINDOW_MS
+from statekeel.evidence.attribution import WINDOW_MS, attribute, named_in
 from statekeel.evidence.commands import Command, Observe, Record, Retract, Succeed, Turn
+from statekeel.evidence.repeats import command_id
 from statekeel.evidence.state import KEEP_MS, MAX_KEPT, State
 
 _A, _B = "mem_" + "a" * 32, "mem_" + "b" * 32
@@ -25,6 +32,7 @@ _ALWAYS: Final = (
     Observe(_FIRST, -1, _START),
     Observe(_FIRST, 0, _START, named=("the user's words",)),
     Succeed(_FIRST, _START, window_ms=KEEP_MS + 1),
+    Succeed(_FIRST, _START, dated_ms=-1, window_ms=-1),
 )
 # Every order of these as well would take minutes to search, so they take turns.
 _BY_TURNS: Final = (
@@ -66,4 +74,15 @@ def _flood(state: State) -> tuple[Command, ...]:
     return (Observe(_THIRD, 0, _NEXT_HOUR, tuple(f"mem_{n:032}" for n in range(MAX_KEPT))),)
 
 
-MODEL: Final = Model[State, Command](_commands, (Bound("pieces", 4, lambda state: state.pieces),))
+def _queries(state: State) -> Iterator[Callable[[], object]]:
+    recent = tuple(state.recent_in("w"))
+    yield from (partial(attribute, recent, at_ms) for at_ms in (_START, _EDGE, _PAST_EDGE))
+    if state.phase == "new":
+        texts = (f"看{_B}和 ({_A}), {_B}", f"{_A}0 x{_A} {_A}_2 {_A.upper()}", f"é{_A}\n")
+        yield from (partial(named_in, text) for text in texts)
+        yield from (partial(command_id, each) for each in (*_ALWAYS, *_ONCE_OPEN))
+
+
+MODEL: Final = Model[State, Command](
+    _commands, (Bound("pieces", 4, lambda state: state.pieces),), queries=_queries
+)

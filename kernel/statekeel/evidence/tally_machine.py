@@ -13,13 +13,13 @@ from attrs import evolve, frozen
 
 from statekeel.core import (
     Accepted,
-    Bound,
     Decision,
     Machine,
-    Model,
     Rejected,
     history_invariant,
     invariant,
+    must_accept,
+    must_reject,
     on,
     row,
     step_invariant,
@@ -29,6 +29,7 @@ from statekeel.evidence.commands import Retract
 from statekeel.evidence.events import Retracted
 from statekeel.evidence.pieces import KINDS, Evidence, Kind
 from statekeel.evidence.tally import NEUTRAL, SESSIONS_COUNTED, USES_COUNTED, Tally, with_session
+from statekeel.evidence.tally_model import MODEL
 
 
 @frozen
@@ -108,6 +109,7 @@ def importance_follows_the_formula(tally: Tally) -> bool:
     "A tally follows from how many pieces it had of each kind, less the corrections that were "
     "retracted, and the set of their sessions.",
     start=((0,) * len(KINDS), ()),
+    canonical=lambda summary, tally: None,  # While this holds, the summary is the tally itself.
 )
 def order_does_not_matter(
     summary: Summary, before: Tally, command: TallyCommand, after: After
@@ -121,6 +123,28 @@ def order_does_not_matter(
             sessions = tuple(sorted({*sessions, command.session})[:SESSIONS_COUNTED])
     summary = (tuple(counts), sessions)
     return min(counts) >= 0 and summary == (_counts(after.state), after.state.sessions), summary
+
+
+@must_reject("Evidence needs an id, a memory and a session.", on=Evidence, code="missing_id")
+def evidence_needs_its_ids(tally: Tally, piece: Evidence) -> bool:
+    return "" in (piece.id, piece.memory, piece.session)
+
+
+@must_reject("No evidence is dated before 1970.", on=Evidence, code="invalid_time")
+def evidence_is_after_1970(tally: Tally, piece: Evidence) -> bool:
+    return piece.at_ms <= -1
+
+
+@must_reject("With no correction, nothing is retracted.", on=Retract, code="nothing_to_retract")
+def only_a_correction_is_retracted(tally: Tally, command: Retract) -> bool:
+    return tally.correction == 0
+
+
+@must_accept("Any other evidence is counted, and any correction can be retracted.")
+def sound_evidence_is_counted(tally: Tally, command: TallyCommand) -> bool:
+    if isinstance(command, Retract):
+        return tally.correction > 0
+    return all((command.id, command.memory, command.session)) and command.at_ms >= 0
 
 
 @witness("Corrections bring a memory below one that has no evidence.")
@@ -138,17 +162,6 @@ def uses_pass_their_cap(before: Tally, command: TallyCommand, after: After) -> b
     return after.state.success + after.state.reuse > USES_COUNTED
 
 
-# By code point U+FF21 is below U+1F600, and in UTF-16 it is above: a port must notice.
-_SESSIONS: Final = ("a", "b", "\uff21", "\U0001f600")
-_COMMANDS: Final[tuple[TallyCommand, ...]] = (
-    *(Evidence("e", "seen", "m", session, "", 0) for session in _SESSIONS),
-    *(Evidence("e", kind, "m", "a", "", 0) for kind in KINDS[1:]),
-    Evidence("e", "correction", "m", "b", "", 0),
-    Evidence("", "seen", "m", "a", "", 0),
-    Evidence("e", "seen", "m", "a", "", -1),
-    Retract("e"),
-)
-
 TALLY = Machine[Tally, TallyCommand, TallyEvent](
     name="tally",
     initial=Tally(),
@@ -162,7 +175,11 @@ TALLY = Machine[Tally, TallyCommand, TallyEvent](
         correcting_turn_never_raises_importance,
         importance_follows_the_formula,
         order_does_not_matter,
+        evidence_needs_its_ids,
+        evidence_is_after_1970,
+        only_a_correction_is_retracted,
+        sound_evidence_is_counted,
     ),
     witnesses=(corrections_sink_a_memory, a_session_is_displaced, uses_pass_their_cap),
-    model=Model(lambda _: _COMMANDS, bounds=(Bound("pieces", 6, lambda tally: tally.total),)),
+    model=MODEL,
 )

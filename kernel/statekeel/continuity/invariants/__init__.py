@@ -1,6 +1,6 @@
 """What must always hold for a task, what must be possible, and where every run ends."""
 
-from statekeel.continuity.invariants import budget, memory, outcomes
+from statekeel.continuity.invariants import budget, memory, outcomes, refusals
 
 INVARIANTS = (
     memory.disabled_keeps_nothing,
@@ -30,6 +30,14 @@ INVARIANTS = (
     outcomes.trail_follows_recall,
     outcomes.failure_has_its_first_cause,
     outcomes.annotation_is_kept,
+    memory.consent_is_as_last_given,
+    memory.repeat_adds_nothing,
+    memory.ledger_can_check_its_text,
+    memory.only_a_lost_source_is_expired,
+    memory.rest_of_pack_is_fused,
+    budget.steps_are_numbered,
+    outcomes.score_has_its_run_s_cost,
+    *refusals.REFUSALS,
 )
 WITNESSES = (
     memory.dense_only_hit_is_packed,

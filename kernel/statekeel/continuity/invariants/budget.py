@@ -5,10 +5,7 @@ from typing import TypeAlias
 from statekeel.continuity import commands as c
 from statekeel.continuity import events as e
 from statekeel.continuity.identity import digest
-from statekeel.continuity.state import (
-    Cost,
-    State,
-)
+from statekeel.continuity.state import Cost, State
 from statekeel.core import (
     Accepted,
     goal,
@@ -24,6 +21,10 @@ Repeats: TypeAlias = tuple[tuple[str, str], ...]
 Failures: TypeAlias = tuple[tuple[str, ...], int]
 
 
+def _same_as_the_state(memory: object, state: State) -> None:
+    """While these invariants hold, their memories say no more than the state does."""
+
+
 @invariant("Every run has a reserve of at least four steps and one token.", costly=True)
 def run_has_a_reserve(state: State) -> bool:
     return all(
@@ -36,6 +37,7 @@ def run_has_a_reserve(state: State) -> bool:
 @history_invariant(
     "A run has spent what its steps really cost, and for an abandoned one, all that it asked for.",
     start=(Cost(), 0),
+    canonical=_same_as_the_state,
 )
 def every_step_is_charged(
     account: tuple[Cost, int], before: State, command: c.Command, after: After
@@ -70,26 +72,27 @@ def running_out_interrupts(before: State, command: c.Authorize, after: After) ->
     "A run stalls when four steps in a row have the same action and the same result, and not for "
     "fewer.",
     start=(),
+    canonical=_same_as_the_state,
 )
 def only_repeats_stall(
     repeats: Repeats, before: State, command: c.Command, after: After
 ) -> tuple[bool, Repeats]:
     if isinstance(command, c.Resume):
-        return True, ()
+        return (after.state.progress.action, after.state.progress.repeats) == (None, 0), ()
     if not isinstance(command, c.Settle):
         return True, repeats
     step = (command.action, command.result)
     repeats = (*repeats, step) if step in repeats else (step,)
     ended = after.state.runs[-1].ended
-    return ended == "no_new_evidence" or (ended == "repeated_action") == (
-        len(repeats) >= 4
-    ), repeats
+    is_timely = ended == "no_new_evidence" or (ended == "repeated_action") == (len(repeats) >= 4)
+    return is_timely and after.state.progress.repeats == len(repeats), repeats
 
 
 @history_invariant(
     "A run stalls when a validation fails with new evidence and three more fail with none, as soon "
     "as no step is under way.",
     start=((), 0),
+    canonical=_same_as_the_state,
 )
 def failing_without_news_stalls(
     failures: Failures, before: State, command: c.Command, after: After
@@ -103,13 +106,19 @@ def failing_without_news_stalls(
         count += 1
     elif isinstance(command, c.RecordValidation):
         known, count = (*known, command.evidence)[-16:], 1
+    if (after.state.progress.evidence, after.state.progress.failures) != (known, count):
+        return False, failures
     if not isinstance(command, c.RecordValidation | c.Settle):
         return True, (known, count)
     is_due = count >= 4 and after.state.step is None
     return is_due == (after.state.runs[-1].ended == "no_new_evidence"), (known, count)
 
 
-@history_invariant("A task resumes from exactly the steps that were settled.", start="")
+@history_invariant(
+    "A task resumes from exactly the steps that were settled.",
+    start="",
+    canonical=_same_as_the_state,
+)
 def resume_needs_the_settled_steps(
     trace: str, before: State, command: c.Command, after: After
 ) -> tuple[bool, str]:
@@ -119,7 +128,11 @@ def resume_needs_the_settled_steps(
     return is_kept and (not isinstance(command, c.Resume) or command.trace == trace), trace
 
 
-@history_invariant("No exploring step is authorized to spend the reserve.", start=Cost())
+@history_invariant(
+    "No exploring step is authorized to spend the reserve.",
+    start=Cost(),
+    canonical=_same_as_the_state,
+)
 def exploring_never_spends_reserve(
     free: Cost, before: State, command: c.Command, after: After
 ) -> tuple[bool, Cost]:
@@ -134,8 +147,10 @@ def exploring_never_spends_reserve(
 
 
 @history_invariant(
-    "A task completes only if its current artifact passed its latest validation.",
+    "A task counts as validated just when its current artifact passed its latest validation, and "
+    "completes only then.",
     start=(None, False),
+    canonical=_same_as_the_state,
 )
 def completion_needs_current_validation(
     latest: Validation, before: State, command: c.Command, after: After
@@ -145,7 +160,22 @@ def completion_needs_current_validation(
         artifact, passed = command.digest, False
     elif isinstance(command, c.RecordValidation) and command.artifact == artifact:
         passed = command.passed
-    return passed or after.state.phase != "complete", (artifact, passed)
+    is_shown = (after.state.progress.artifact, after.state.progress.validated) == (artifact, passed)
+    return is_shown and (passed or after.state.phase != "complete"), (artifact, passed)
+
+
+@step_invariant(
+    "Steps are numbered from 1 over all of a task's runs, and it counts those that were settled. "
+    "Only starting or resuming adds a run.",
+    costly=True,
+)
+def steps_are_numbered(before: State, command: c.Command, after: After) -> bool:
+    state = after.state
+    if len(state.runs) - len(before.runs) != isinstance(command, c.Start | c.Resume):
+        return False
+    taken = sum(run.spent.steps for run in state.runs)
+    settled = before.progress.settled + isinstance(command, c.Settle)
+    return state.progress.settled == settled and (not state.step or state.step.number == taken + 1)
 
 
 @witness("The reserve pays for a finishing step after exploring has had its share.")

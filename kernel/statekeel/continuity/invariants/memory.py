@@ -1,10 +1,13 @@
 """The promises about consent, notes, the archive and recall."""
 
+from collections import defaultdict
+from fractions import Fraction
 from typing import TypeAlias
 
 from statekeel.continuity import commands as c
 from statekeel.continuity import events as e
-from statekeel.continuity.queries import citation
+from statekeel.continuity.identity import digest
+from statekeel.continuity.queries import citation, is_kept
 from statekeel.continuity.state import (
     MAX_NOTE_CHARS,
     MAX_NOTES,
@@ -27,6 +30,7 @@ After: TypeAlias = Accepted[State, e.Event]
 @history_invariant(
     "Until it is enabled, and after an opt-out, a task notes, archives and recalls nothing.",
     start=None,
+    canonical=lambda wanted, state: None,  # `consent_is_as_last_given` ties it to the state.
 )
 def disabled_keeps_nothing(
     wanted: bool | None, before: State, command: c.Command, after: After
@@ -70,7 +74,8 @@ def note_can_be_replaced(state: State, command: c.WriteNote) -> bool:
 
 
 @step_invariant(
-    "Writing a key sets its note, or with no content deletes it, and leaves the others alone.",
+    "Writing a key sets its note, or with no content deletes it, and leaves the others alone. "
+    "Notes stay in the order of their keys.",
     on=c.WriteNote,
     costly=True,
 )
@@ -78,7 +83,7 @@ def writing_sets_one_note(before: State, command: c.WriteNote, after: After) -> 
     wanted = {note.key: (note.content, set(note.sources)) for note in before.notes}
     wanted[command.key] = (command.content, set(command.sources))
     notes = {note.key: (note.content, set(note.sources)) for note in after.state.notes}
-    return notes == {key: note for key, note in wanted.items() if note[0]}
+    return list(notes.items()) == sorted(each for each in wanted.items() if each[1][0])
 
 
 @step_invariant("A source that was evicted or lost is never shown as live.", costly=True)
@@ -162,7 +167,8 @@ def eviction_goes_by_what_is_held(before: State, command: c.Capture, after: Afte
 
 
 @history_invariant(
-    "A search says that history is whole just when nothing has been lost, left out or unreadable.",
+    "A search says that history is whole just when nothing has been lost, left out or unreadable, "
+    "and otherwise whether any batch is left to read.",
     start=False,
 )
 def damage_is_never_silent(
@@ -174,9 +180,10 @@ def damage_is_never_silent(
     lost |= isinstance(command, c.FailCapture)
     lost |= any(isinstance(event, e.BatchEvicted) for event in after.events)
     if isinstance(command, c.Recall):
-        damaged = any(batch.number in command.damaged for batch in before.archive.batches)
-        is_whole = command.live_is_whole and not (lost or damaged)
-        return is_whole == (_pack(after).status == "available"), lost
+        sound = [batch.number not in command.damaged for batch in before.archive.batches]
+        if command.live_is_whole and all(sound) and not lost:
+            return _pack(after).status == "available", lost
+        return _pack(after).status == ("partially_expired" if any(sound) else "unavailable"), lost
     return True, lost
 
 
@@ -191,7 +198,9 @@ def branch_has_no_archive(before: State, command: c.Branch, after: After) -> boo
 def branch_inherits_notes(before: State, command: c.Branch, after: After) -> bool:
     given = {note.key: (note.content, note.sources) for note in command.notes}
     notes = {note.key: (note.content, note.sources) for note in after.state.notes}
-    has_notes = notes == {key: note for key, note in given.items() if note[0]}
+    has_notes = after.state.parent == command.parent and notes == {
+        key: note for key, note in given.items() if note[0]
+    }
     return has_notes and after.state.limits == command.limits
 
 
@@ -221,6 +230,86 @@ def fusion_keeps_protected_hits(before: State, command: c.Recall, after: After) 
                 return False
             room -= hit.tokens
     return True
+
+
+@step_invariant(
+    "After the protected hits, a pack is in the order of reciprocal-rank fusion.",
+    on=c.Recall,
+    costly=True,
+)
+def rest_of_pack_is_fused(before: State, command: c.Recall, after: After) -> bool:
+    scores, room = defaultdict[str, Fraction](Fraction), command.tokens // 2
+    for ranking in (command.keyword, command.dense):
+        for rank, hit in enumerate(ranking, 1):
+            scores[hit.id] += Fraction(1, 60 + rank)
+    for hit in command.keyword if command.dense else ():
+        if hit.tokens <= room:
+            room -= hit.tokens
+            scores[hit.id] = Fraction(1)  # It is protected, and so above any fused score.
+    packed = [scores[each] for each in _pack(after).ids]
+    return packed == sorted(packed, reverse=True)
+
+
+@step_invariant(
+    "A task's consent and limits are those that it was last given, and nothing else changes them.",
+    costly=True,
+)
+def consent_is_as_last_given(before: State, command: c.Command, after: After) -> bool:
+    consent, limits = before.consent, before.limits
+    if isinstance(command, c.Enable | c.Branch):
+        consent, limits = "enabled", command.limits or limits
+    elif isinstance(command, c.OptOut):
+        consent = "opted_out"
+    return (after.state.consent, after.state.limits) == (consent, limits)
+
+
+@step_invariant(
+    "A command that changes nothing adds no event, unless it is a search. Nor does a compaction "
+    "that is all archived already, unless it leaves the first gap.",
+    costly=True,
+)
+def repeat_adds_nothing(before: State, command: c.Command, after: After) -> bool:
+    if isinstance(command, c.Capture) and before.archive.gaps:
+        held = set(before.archive.ids)
+        said = [each.id for each in command.entries if is_kept(each)]
+        if said and held.issuperset(said):
+            return not after.events
+    return isinstance(command, c.Recall) or not after.events or after.state != before
+
+
+@step_invariant(
+    "Batches are numbered in order, and each has the digest of its records' digests. The count of "
+    "gaps rises by one for each that is left.",
+    costly=True,
+)
+def ledger_can_check_its_text(before: State, command: c.Command, after: After) -> bool:
+    entries = command.entries if isinstance(command, c.Capture) else ()
+    digests = {each.id: each.digest for each in reversed(entries) if is_kept(each)}
+    added = [event.batch for event in after.events if isinstance(event, e.BatchStored)]
+    old, new = before.archive, after.state.archive
+    return (
+        [batch.number for batch in added] == list(range(old.stored + 1, new.stored + 1))
+        and all(batch.digest == digest(*(digests[i] for i in batch.ids)) for batch in added)
+        and new.gaps - old.gaps == sum(isinstance(event, e.GapLeft) for event in after.events)
+    )
+
+
+@step_invariant(
+    "A source becomes expired only by an eviction or a failed capture, and stops being so when it "
+    "is cited afresh or no longer cited.",
+    costly=True,
+)
+def only_a_lost_source_is_expired(before: State, command: c.Command, after: After) -> bool:
+    lost = set(before.archive.expired)
+    if isinstance(command, c.FailCapture):
+        lost.update(command.ids)
+    elif isinstance(command, c.Capture):
+        offered = {*before.archive.ids, *(each.id for each in command.entries)}
+        lost |= offered.difference(after.state.archive.ids)
+    elif isinstance(command, c.WriteNote) and command.content and after.events:
+        lost.difference_update(command.sources)
+    own = {source for note in after.state.notes if not note.inherited for source in note.sources}
+    return (lost & own).issuperset(after.state.archive.expired)
 
 
 def _pack(after: After) -> e.Packed:

@@ -8,6 +8,7 @@ from statekeel.continuity import commands as c
 from statekeel.continuity import events as e
 from statekeel.continuity.state import (
     TRAIL_KEPT,
+    Cost,
     State,
 )
 from statekeel.core import (
@@ -76,10 +77,20 @@ def failure_has_its_first_cause(before: State, command: c.Score, after: After) -
     return outcome.cause == (causes[min(reached)] if reached else "unknown")
 
 
-@step_invariant("A finding is kept with the score that it is about.", on=c.Annotate, costly=True)
+@step_invariant(
+    "A finding is kept with the score that it is about, and no other.", on=c.Annotate, costly=True
+)
 def annotation_is_kept(before: State, command: c.Annotate, after: After) -> bool:
     outcome = after.state.outcome(command.name, command.run)
-    return outcome is not None and outcome.annotations.count(command.text) == 1
+    changed = {each for each in after.state.outcomes if each not in before.outcomes}
+    is_kept = outcome is not None and outcome.annotations.count(command.text) == 1
+    return is_kept and changed <= {outcome}
+
+
+@step_invariant("A new score has the cost that its run has then.", on=c.Score, costly=True)
+def score_has_its_run_s_cost(before: State, command: c.Score, after: After) -> bool:
+    cost = next((run.spent for run in reversed(before.runs)), Cost())
+    return all(each.cost == cost for each in after.state.outcomes[len(before.outcomes) :])
 
 
 @witness("A failure is put down to a record that was found but didn't fit.")
