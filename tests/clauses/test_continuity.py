@@ -6,6 +6,7 @@ import pytest
 from attrs import evolve
 
 from statekeel import continuity as c
+from statekeel import core
 from tests.clauses.judging import holds, steps_from
 
 NOTE, GRANT = c.Note("plan", "x"), c.Grant(steps=6, tokens=10, reserve_tokens=4)
@@ -191,8 +192,17 @@ DRAFT, PASS = c.RecordArtifact("draft"), c.RecordValidation("draft", True, "")
     ],
 )
 def test_completion_needs_a_current_validation(history, allowed):
-    done = step(c.Complete(), after=c.State("complete"))
-    assert holds(rules.completion_needs_current_validation, *map(step, history), done) is allowed
+    state, steps = core.step(c.MACHINE, c.State(), c.Start(GRANT)).state, []
+    for command in history:
+        state = getattr(core.step(c.MACHINE, state, command), "state", state)
+        steps.append(step(command, after=state))
+    done = step(c.Complete(), after=evolve(state, phase="complete"))
+    assert holds(rules.completion_needs_current_validation, *steps, done) is allowed
+
+
+def test_a_validation_must_show_in_the_state():
+    assert not holds(rules.completion_needs_current_validation, step(DRAFT))
+    assert not holds(rules.failing_without_news_stalls, step(evolve(PASS, passed=False)))
 
 
 @pytest.mark.parametrize("phase", c.MACHINE.phases)

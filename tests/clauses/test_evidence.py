@@ -26,7 +26,10 @@ def keeping(*notes):
 
 def test_what_is_checked_on_every_step():
     costly, tied = scope(e.MACHINE)
-    assert costly == {"cite_is_never_rewritten", "use_is_noted"}
+    assert costly == {
+        *("cite_is_never_rewritten", "use_is_noted", "evidence_says_where_and_when"),
+        *("correction_says_its_cause", "session_accounts_for_its_turns"),
+    }
     assert set(tied.values()) == {e.Observe}
 
 

@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from attrs import evolve
 
+from statekeel import continuity
 from statekeel import rectification as r
 from statekeel.store import Codec
 from tests.porting.oracle import vectors_in
@@ -27,3 +29,32 @@ def test_a_walk_under_the_default_policy_may_go_back_and_is_never_abandoned():
     offered = {type(command) for command in r.MACHINE.model.commands(Case().state)}
     assert {r.Continue, r.ChangeWindow} <= offered
     assert offered.isdisjoint({r.Abandon, r.Rescore})
+
+
+def states_of(name):
+    codec = Codec(machine_named(name))
+    files = {path.name: path.read_bytes() for path in (FOLDER / name).iterdir()}
+    texts = dict.fromkeys(json.dumps(state) for state, _ in vectors_in(files))
+    return [*map(codec.state.decode, texts)]
+
+
+@pytest.mark.parametrize("name", [n for n in NAMES if machine_named(n).model.queries])
+def test_the_published_queries_are_those_that_the_model_asks(name):
+    calls = [call for state in states_of(name) for call in machine_named(name).model.queries(state)]
+    published = [*map(json.loads, (FOLDER / name / "queries.jsonl").read_bytes().splitlines())]
+    assert {call.func.__name__ for call in calls} == {line["query"] for line in published}
+    assert all(call() == call() for call in calls)
+
+
+@pytest.mark.parametrize("name", [n for n in NAMES if machine_named(n).model.canonical])
+def test_states_with_one_canonical_form_have_one_phase(name):
+    phases, form = {}, machine_named(name).model.canonical
+    assert all(phases.setdefault(form(s), s.phase) == s.phase for s in states_of(name))
+
+
+def test_at_a_bound_a_task_is_known_by_what_its_run_has_left():
+    run = continuity.Run(continuity.Grant(steps=5, tokens=10, reserve_tokens=6))
+    state, form = continuity.State("working", runs=(run,) * 3), continuity.MACHINE.model.canonical
+    assert form(state) == form(evolve(state, consent="enabled"))
+    spent = evolve(run, spent=continuity.Cost(1, 2))
+    assert form(state) != form(evolve(state, runs=(run, run, spent)))

@@ -64,9 +64,9 @@ _REASONS: Final = (
 
 @must_accept("A turn is refused for no other reason, and a retraction in an open session for none.")
 def nothing_else_is_refused(state: State, command: Command) -> bool:
-    if isinstance(command, Retract):
-        return state.phase == "open"
-    return not any(isinstance(command, r.on) and r.applies(state, command) for r in _REASONS)
+    is_in_phase = state.phase == "open" or not isinstance(command, Retract)
+    reasons = (rule for rule in _REASONS if isinstance(command, rule.on))
+    return is_in_phase and not any(rule.applies(state, command) for rule in reasons)
 
 
 REFUSALS: Final = (*_REASONS, nothing_else_is_refused)

@@ -2,7 +2,8 @@
 
 A breadth-first search drowns in the ways to combine what it has already seen. This one always goes
 on from the most unusual state that it knows: the one with a value that the fewest states before it
-had, in that place and phase. Nothing in it depends on chance, the clock or hash order.
+had, in that place and phase. A state whose canonical form it knows comes last, or else a counter
+would always look new. Nothing in it depends on chance, the clock or hash order.
 """
 
 import heapq
@@ -15,6 +16,7 @@ from attrs import Factory, define
 
 from statekeel.check.failures import Failure, diagnose
 from statekeel.check.reports import model_of
+from statekeel.check.subjects.keys import Numbering
 from statekeel.core import Accepted, Rejected, step
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.shapes import Choice, records_in, shapes_of
@@ -40,7 +42,8 @@ class Survey(Generic[S, C, E]):
         self.start = Place[S, C](machine.initial)
         self.sights: set[str] = set()
         self._places = {machine.initial: self.start}
-        self._queue = [(0, 0, 0, self.start)]
+        self._queue = [((False, 0), 0, 0, self.start)]
+        self._forms, self._count_of_forms = Numbering(), 0
         self._seen = Counter[Hashable]()
         expected, last_news = set(promised(machine)), 0
         for count in range(_MAX_STATES):
@@ -84,8 +87,16 @@ class Survey(Generic[S, C, E]):
             _gather(state, state.phase, facts)
             rarest = min(map(self._seen.__getitem__, facts))
             self._seen.update(facts)
-            heapq.heappush(self._queue, (rarest, depth, len(self._places), place))
+            rank = (self._has_known_form(state), rarest)
+            heapq.heappush(self._queue, (rank, depth, len(self._places), place))
         return place
+
+    def _has_known_form(self, state: S) -> bool:
+        if self._model.canonical is None:
+            return False
+        is_known = self._forms.number(self._model.canonical(state)) < self._count_of_forms
+        self._count_of_forms += not is_known
+        return is_known
 
 
 @lru_cache(8)

@@ -171,11 +171,13 @@ def completion_needs_current_validation(
 )
 def steps_are_numbered(before: State, command: c.Command, after: After) -> bool:
     state = after.state
-    if len(state.runs) - len(before.runs) != isinstance(command, c.Start | c.Resume):
-        return False
     taken = sum(run.spent.steps for run in state.runs)
     settled = before.progress.settled + isinstance(command, c.Settle)
-    return state.progress.settled == settled and (not state.step or state.step.number == taken + 1)
+    return (
+        len(state.runs) == len(before.runs) + isinstance(command, c.Start | c.Resume)
+        and state.progress.settled == settled
+        and (not state.step or state.step.number == taken + 1)
+    )
 
 
 @witness("The reserve pays for a finishing step after exploring has had its share.")

@@ -110,9 +110,9 @@ def lost_record_is_unavailable(state: State, command: c.Command) -> bool:
 )
 def ranking_is_consistent(state: State, command: c.Recall) -> bool:
     hits = {*command.keyword, *command.dense}
-    if len({hit.id for hit in hits if hit.tokens > 0}) < len(hits):
-        return True
-    return any(len(each) > min(len(set(each)), 1024) for each in (command.keyword, command.dense))
+    return len({hit.id for hit in hits if hit.tokens > 0}) < len(hits) or any(
+        len(each) > min(len(set(each)), 1024) for each in (command.keyword, command.dense)
+    )
 
 
 @must_reject(
