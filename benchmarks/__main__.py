@@ -10,13 +10,13 @@ from importlib.metadata import distributions
 
 import click
 
-from benchmarks import machine_cases, results, scale_cases, target_cases, work_cases
+from benchmarks import live_cases, machine_cases, results, scale_cases, target_cases, work_cases
 from benchmarks.running import Failed, Runner, needs_postgres
 from tests.postgres import Cluster
 
 GROUPS = {
     "targets": [*target_cases.CASES, *work_cases.CASES],
-    "machines": machine_cases.CASES,
+    "machines": [*machine_cases.CASES, *live_cases.CASES],
     "scale": scale_cases.CASES,
 }
 _PEERS = """apache-burr automat dbos eventsourcing hypothesis langgraph pgqueuer python-statemachine

@@ -8,7 +8,7 @@ from statekeel import core, grade
 from statekeel.core import Violation, on, row
 from statekeel.host import Commit, Committed, connect
 from statekeel.host.fingerprint import fingerprint
-from statekeel.store import Busy, Damaged, InvalidValue, WrongStore, waiting
+from statekeel.store import Busy, InvalidValue, WrongStore, waiting
 from statekeel.store.errors import Conflict
 from tests.samples import THREE, A, wait_until
 
@@ -234,7 +234,7 @@ def test_data_that_the_code_cannot_read_is_named(db, replies):
         reducers=[*MACHINE.reducers, on(Written, MACHINE.reducers[0].reduce)],
     )
     db.repository(renamed).execute("renamed", Draft("hello"))
-    with pytest.raises(Damaged, match=r"stream 'renamed' no longer fits.*'Written'"):
+    with pytest.raises(WrongStore, match=r"stream 'renamed' is from newer code.*'Written'"):
         replies.get("renamed")
 
 

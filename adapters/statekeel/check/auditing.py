@@ -1,6 +1,7 @@
 """Stored history, decided again by today's code."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Generator, Iterator
+from typing import overload
 
 from attrs import frozen
 
@@ -8,9 +9,10 @@ from statekeel.check.failures import diagnose
 from statekeel.core import Accepted, Rejected, Trial, Violation
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.values import differences
-from statekeel.host import Database
+from statekeel.host import Database, aio
 from statekeel.host.jobs import has_command
 from statekeel.host.loader import Loader
+from statekeel.host.newer import NewerData
 from statekeel.store import Damaged
 from statekeel.store.interface import all_heads, all_records
 
@@ -24,12 +26,72 @@ class Audited:
     name: str | None = None
     statement: str | None = None
 
+    def __bool__(self) -> bool:
+        return self.name is None
 
-def audit(machine: Machine[S, C, E], db: Database) -> Iterator[Audited]:
-    """Every invariant is checked, the costly and historical ones too. Nothing is written.
 
-    A statement names classes and fields but not their values, which are users' data.
+@frozen(repr=False)
+class Audit:
+    """Every stream of a machine, which iterating gives too. It is true if it is `ok`."""
+
+    streams: tuple[Audited, ...]
+
+    @property
+    def findings(self) -> list[Audited]:
+        return [each for each in self.streams if each.name]
+
+    @property
+    def ok(self) -> bool:
+        """Whether there are streams, and no findings. The wrong store mustn't pass as clean."""
+        return bool(self.streams) and all(self.streams)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __iter__(self) -> Iterator[Audited]:
+        return iter(self.streams)
+
+    def __repr__(self) -> str:
+        found = self.findings
+        first = f", the first {found[0]}" if found else ""
+        return f"<Audit of {len(self.streams)} streams: {len(found)} findings{first}>"
+
+
+@frozen
+class _Unawaited:
+    """A coroutine is true, so an assertion that forgot its `await` would pass."""
+
+    _result: Awaitable[Audit]
+
+    def __await__(self) -> Generator[object, None, Audit]:
+        return self._result.__await__()
+
+    def __bool__(self) -> bool:
+        raise TypeError("the audit of an async database must be awaited")
+
+
+@overload
+def audit(machine: Machine[S, C, E], db: Database) -> Audit: ...
+@overload
+def audit(machine: Machine[S, C, E], db: aio.Database) -> Awaitable[Audit]: ...
+def audit(machine: Machine[S, C, E], db: Database | aio.Database) -> Audit | Awaitable[Audit]:
+    """Decide every stored command again, and return the findings. Await it if `db` is async.
+
+    Every invariant is checked, the costly and historical ones too. Nothing is written. A statement
+    names classes and fields but not their values, which are users' data.
     """
+    if isinstance(db, aio.Database):
+        return _Unawaited(_audit_on_a_thread(machine, db))
+    return Audit(tuple(audit_each(machine, db)))
+
+
+async def _audit_on_a_thread(machine: Machine[S, C, E], db: aio.Database) -> Audit:
+    streams = db._threads.iterate(audit_each(machine, db.blocking))
+    return Audit(tuple([each async for each in streams]))
+
+
+def audit_each(machine: Machine[S, C, E], db: Database) -> Iterator[Audited]:
+    """As `audit`, a stream at a time."""
     loader = Loader(machine, db._store, 0)
     for head in all_heads(db._store, machine.name):
         yield _audit_stream(loader, head.stream)
@@ -50,7 +112,7 @@ def _audit_stream(loader: Loader[S, C, E], stream: str) -> Audited:
             if change := _change(commit.events, phase, outcome):
                 statement = f"{type(commit.command).__name__} {change}."
                 return Audited(stream, version, "decided_alike", statement)
-    except Damaged as error:
+    except (Damaged, NewerData) as error:
         return Audited(stream, version + 1, "history_is_readable", str(error))
     return Audited(stream, version)
 

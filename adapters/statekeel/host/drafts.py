@@ -115,8 +115,8 @@ class Draft(Generic[S, C, E]):
         self.loader.codec.state.check(state, self.state)
         version = self.base.version + len(self.records) + 1
         phase = str.__str__(state.phase)  # The text itself, if it is an enum.
-        revision = self.loader.machine.revision
-        values = (version, id_, at_ms, revision, phase, command, events, stamp, 0, b"", metadata)
+        revision, size = self.loader.machine.revision, self.loader.definition
+        values = (version, id_, at_ms, revision, phase, command, events, stamp, size, b"", metadata)
         record = tuple.__new__(Record, values)  # `Record(...)` takes twice as long.
         self.state = state
         self.records.append(record)

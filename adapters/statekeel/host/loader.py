@@ -7,6 +7,7 @@ from contextlib import suppress
 from copy import copy
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
+import msgspec
 from attrs import define
 
 from statekeel.core import fold
@@ -16,8 +17,9 @@ from statekeel.core.machine import C, E, Machine, Phased, S
 from statekeel.host.fingerprint import fingerprint
 from statekeel.host.jobs import decode_jobs, encode_jobs, wake_tag
 from statekeel.host.metadata import read_metadata
+from statekeel.host.newer import NewerData, size_of_definition
 from statekeel.host.results import Commit
-from statekeel.store.codec import Codec, Json
+from statekeel.store.codec import CommitCodec, Json
 from statekeel.store.codec.upcasting import upcast
 from statekeel.store.errors import Busy, Damaged, InvalidValue, StoreError, WrongStore
 from statekeel.store.interface import MAX_VALUE_BYTES, PAGE, Reader, Store, check_name
@@ -54,7 +56,7 @@ class Loader(Generic[S, C, E]):
         self, machine: Machine[S, C, E], store: Reader, cache_size: int, saver: Store | None = None
     ) -> None:
         self.machine, self.store, self._cache_size, self._saver = machine, store, cache_size, saver
-        self.codec = Codec(machine)
+        self.codec, self.definition = CommitCodec(machine), size_of_definition(machine)
         self.blank = View(NO_STAMP, 0, NO_STAMP, machine.initial)
         # It needs no lock: each operation is atomic, and whichever view wins a race is checked.
         self.cache: OrderedDict[str, View[S]] = OrderedDict()
@@ -97,19 +99,31 @@ class Loader(Generic[S, C, E]):
         return self.catch_up(stream, view, page, until, keep=until is None)
 
     def at(self, heads: Sequence[Head]) -> Iterator[tuple[str, View[S]]]:
-        """Each stream at its head or later. A head shows, with no read, if a view is current."""
+        """Each stream at its head or later, less any that only newer code can read.
+
+        A head shows, with no read, if a view is current.
+        """
         known = {head.stream: view for head in heads if (view := self.cache.get(head.stream))}
         if uncached := [head.stream for head in heads if head.stream not in known]:
             known |= self.snapshots(uncached)
         for head in heads:
             view = known.pop(head.stream, self.blank)
-            if not view.is_at(head):
-                if head.version - view.version > SNAPSHOT_EVERY:
-                    view = self.load(head.stream)
-                else:
-                    page = self.store.read(self.machine.name, head.stream, view.version, PAGE)
-                    view = self.catch_up(head.stream, view, page, None, keep=True)
-            yield head.stream, view
+            try:
+                view = view if view.is_at(head) else self._brought_to(head, view)
+            except NewerData:
+                _logger.warning(
+                    "%s stream %r is left out of a listing: it is from newer code",
+                    self.machine.name,
+                    head.stream,
+                )
+            else:
+                yield head.stream, view
+
+    def _brought_to(self, head: Head, view: View[S]) -> View[S]:
+        if head.version - view.version > SNAPSHOT_EVERY:
+            return self.load(head.stream)
+        page = self.store.read(self.machine.name, head.stream, view.version, PAGE)
+        return self.catch_up(head.stream, view, page, None, keep=True)
 
     def each_at(self, heads: Sequence[Head]) -> list[View[S] | Exception]:
         """As `at`, in a few queries. A stream that can't be loaded gives its error instead."""
@@ -183,21 +197,34 @@ class Loader(Generic[S, C, E]):
     def job_changes(self, stream: str, record: Record) -> list[JobState]:
         return self._read(decode_jobs, record.work, stream, record)
 
+    def is_newer(self, record: Record) -> bool:
+        """Whether a later version of the machine wrote it. It may be readable all the same."""
+        return (record.revision, record.definition) > (self.machine.revision, self.definition)
+
     def _read(self, read: Callable[[bytes], T], data: bytes, stream: str, record: Record) -> T:
         """A part of a commit whose form is statekeel's own. It has passed its checksum."""
         try:
             return read(data)
         except ValueError as error:
             place = self._place(stream, record)
-            raise WrongStore(f"{place} is from a newer statekeel: it has {error}") from None
+            raise NewerData(f"{place} is from a newer statekeel: it has {error}") from None
 
-    def _fold(self, stream: str, view: View[S], records: Iterable[Record]) -> tuple[S, Jobs]:
+    def _fold(self, stream: str, view: View[S], records: Sequence[Record]) -> tuple[S, Jobs]:
         json, events, changes = self.codec.events, list[E](), list[JobState]()
         for record in records:
             events += self._decode(json, record.events, stream, record)
             if record.work:
                 changes += self.job_changes(stream, record)
+        if (last := records[-1]).definition > self.definition:
+            self._check_phase(stream, last)
         return fold(self.machine, view.state, events), with_changes(view.jobs, changes)
+
+    def _check_phase(self, stream: str, record: Record) -> None:
+        """Newer code may reach a new phase by way of events that this code has too."""
+        known = (*self.machine.phases, *self.machine.renamed_phases)
+        if record.phase not in known and self.is_newer(record):
+            place = self._place(stream, record)
+            raise NewerData(f"{place} is from newer code: it led to phase {record.phase!r}")
 
     def _save_snapshot(self, store: Store, stream: str, view: View[S]) -> None:
         try:
@@ -218,7 +245,7 @@ class Loader(Generic[S, C, E]):
     def _decode(self, json: Json[T], data: bytes, stream: str, record: Record) -> T:
         machine = self.machine
         if record.revision > machine.revision:
-            raise WrongStore(
+            raise NewerData(
                 f"{self._place(stream, record)} is from revision {record.revision} of the machine, "
                 f"and this code has revision {machine.revision}"
             )
@@ -228,11 +255,12 @@ class Loader(Generic[S, C, E]):
                 if record.revision == machine.revision
                 else upcast(machine, data, record.revision)
             )
-        except Exception as error:
-            if is_interrupt(error):
-                raise
-            cause = error if isinstance(error, InvalidValue) else f"an upcaster raised {error!r}"
-            raise Damaged(f"{self._place(stream, record)} no longer fits: {cause}") from error
+        except (InvalidValue, msgspec.DecodeError) as error:
+            place = self._place(stream, record)
+            if self.is_newer(record):
+                cause = "is from newer code, or has something that this code has dropped"
+                raise NewerData(f"{place} {cause}: {error}") from error
+            raise Damaged(f"{place} no longer fits: {error}") from error
 
     def _place(self, stream: str, record: Record) -> str:
         return f"commit {record.version} of {self.machine.name} stream {stream!r}"

@@ -123,7 +123,10 @@ class Repository(Generic[S, C, E]):
         return ((head.stream, head.phase) for head in self._heads(phase, after, limit))
 
     def states(self, phase: str | None = None) -> Iterator[tuple[str, S]]:
-        """Each stream's name and state, in code point order. It is quicker than `get` for each."""
+        """Each stream's name and state, in code point order. It is quicker than `get` for each.
+
+        A stream that only newer code can read is left out, and a warning is logged.
+        """
         heads = self._heads(phase)
         while some := list(islice(heads, _STATES_AT_ONCE)):
             for stream, view in self._loader.at(some):
@@ -175,7 +178,8 @@ class Repository(Generic[S, C, E]):
         if after:
             check_name(after, "a stream's name")
         # Streams filed under a name that the code has lost would be left out without a word.
-        if lost := set(self._store.phases(machine.name)) - {*machine.phases, *renamed}:
+        unknown = set(self._store.phases(machine.name)) - {*machine.phases, *renamed}
+        if lost := [each for each in unknown if not self._is_newer_phase(each)]:
             cause = f"some streams are in phase {min(lost)!r}; add it to renamed_phases"
             raise Damaged(f"{machine.name}: {cause}")
         filed = [
@@ -185,6 +189,15 @@ class Repository(Generic[S, C, E]):
         listings = [all_heads(self._store, machine.name, each, after, limit) for each in filed]
         for head in islice(merge(*listings) if len(listings) > 1 else listings[0], limit):
             yield head._replace(phase=renamed[head.phase]) if head.phase in renamed else head
+
+    def _is_newer_phase(self, phase: str) -> bool:
+        """Whether it was newer code that put streams in that phase, to judge by the first."""
+        name = self._machine.name
+        return all(
+            self._loader.is_newer(record)
+            for head in all_heads(self._store, name, phase, "", 1)
+            for record in self._store.read(name, head.stream, head.version - 1, 1).records
+        )
 
     def _commit_watcher(
         self, stream: str, after: int, timeout_ms: float | None

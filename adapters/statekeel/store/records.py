@@ -36,9 +36,9 @@ class Record(NamedTuple):
     stamp: int
     """See `new_stamp`."""
     definition: int = 0
-    """A number below 2**53 for the classes that wrote it, or 0 if they are unknown.
+    """A number below 2**53 that grows with the machine that wrote it, or 0 if that is unknown.
 
-    With it, a reader that can't decode an intact commit can tell whether other code wrote it.
+    With it, a reader that can't decode an intact commit can tell whether newer code wrote it.
     """
     work: bytes = b""
     """Changes to the stream's attempts at jobs."""

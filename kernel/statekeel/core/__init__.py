@@ -21,7 +21,7 @@ from statekeel.core.properties import (
     step_invariant,
     witness,
 )
-from statekeel.core.shapes import StoredAs
+from statekeel.core.shapes import OmitDefault, StoredAs
 from statekeel.core.stepping import fold, step
 from statekeel.core.system import Effect, States, Stream, System
 from statekeel.core.table import SAME, on, row
@@ -42,6 +42,7 @@ __all__ = [
     "Lease",
     "Machine",
     "Model",
+    "OmitDefault",
     "Rejected",
     "Retry",
     "Send",

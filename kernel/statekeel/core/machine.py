@@ -34,7 +34,9 @@ E = TypeVar("E")
 
 NAME: Final = r"[A-Za-z][A-Za-z0-9_.-]{0,63}"
 
-Upcaster: TypeAlias = Callable[[dict[str, object]], Mapping[str, object]]
+Upcaster: TypeAlias = Callable[
+    [dict[str, object]], Mapping[str, object] | Sequence[Mapping[str, object]]
+]
 
 
 @frozen
@@ -54,8 +56,8 @@ class Machine(Generic[S, C, E]):
     `commands` and `events` are unions of classes. The phases are those of the state's `phase`
     field, a `Literal` or a `StrEnum`. Every commit records `revision`, and code refuses the
     commits of a later one. `upcasters[n]` turns the JSON of a command or event of revision n into
-    that of n + 1, and `renamed_phases` maps old names to today's. `due` gives the jobs, timers and
-    sends that a state calls for.
+    that of n + 1, or an event's into a list of any number. `renamed_phases` maps old names to
+    today's. `due` gives the jobs, timers and sends that a state calls for.
     """
 
     name: str

@@ -63,6 +63,14 @@ class StoredAs(NamedTuple):
     read: Callable[..., object]
 
 
+class OmitDefault:
+    """Leaves a field out of stored commits while it has its default.
+
+    For example: `note: Annotated[str, OmitDefault] = ""`. Code from before the field was added can
+    then read those commits, so the two can share a store during a deploy.
+    """
+
+
 class Scalar(NamedTuple):
     """A value with no parts, such as an `int` or a `Decimal`."""
 
@@ -105,6 +113,8 @@ class Record(NamedTuple):
 
     kind: type
     fields: Mapping[str, "Shape"]
+    omitted: tuple[str, ...] = ()
+    """The fields that are marked `OmitDefault`."""
 
     def __hash__(self) -> int:
         return hash(self.kind)
@@ -256,7 +266,8 @@ class _AnnotationReader:
             self._enter(kind, where)
             hints = _hints(kind).items()
             shapes = {name: self.shape(hint, f"{kind.__name__}.{name}", {}) for name, hint in hints}
-            self._records[kind] = Record(kind, shapes)
+            omitted = tuple(name for name, hint in hints if _omits_default(hint))
+            self._records[kind] = Record(kind, shapes, omitted)
             self._entered.pop()
         return self._records[kind]
 
@@ -271,6 +282,12 @@ class _AnnotationReader:
         if named in self._entered:
             raise DefinitionError(f"{where} is recursive, so its nesting has no limit")
         self._entered.append(named)
+
+
+def _omits_default(annotation: object) -> bool:
+    if annotation is OmitDefault or isinstance(annotation, OmitDefault):
+        return True
+    return any(map(_omits_default, get_args(getattr(annotation, "__value__", annotation))))
 
 
 def _records(union: Shape) -> tuple[Record, ...]:

@@ -56,10 +56,6 @@ def incompatibilities(
     return list(dict.fromkeys(found or comparison.of_replay()))
 
 
-class _UpcasterError(Exception):
-    pass
-
-
 class _Comparison(Generic[S, C, E]):
     def __init__(self, machine: Machine[S, C, E], saved: Saved) -> None:
         self._machine, self._codec, self._saved = machine, Codec(machine), saved
@@ -133,7 +129,7 @@ class _Comparison(Generic[S, C, E]):
                 in_full = [sample.in_full] if kind == "event" else sample.in_full
                 for _, was, now in json_differences(self._read(kind, self._upcast(in_full)), read):
                     return f"the default of {place} was {shown(was)}, and is now {shown(now)}"
-        except (InvalidValue, _UpcasterError) as error:
+        except InvalidValue as error:
             if isinstance(error, RefusedValue) and not is_real:
                 return None  # The validators that refuse it may always have.
             if sample.probe is not UNSET and msgspec.json.encode(sample.probe) not in given:
@@ -144,10 +140,7 @@ class _Comparison(Generic[S, C, E]):
         return _misreading(stored, msgspec.json.decode(given), read, is_real=is_real)
 
     def _upcast(self, stored: object) -> bytes:
-        try:
-            return upcast(self._machine, msgspec.json.encode(stored), self._revision)
-        except Exception as error:
-            raise _UpcasterError(f"an upcaster raised {error!r}") from error
+        return upcast(self._machine, msgspec.json.encode(stored), self._revision)
 
     def _read(self, kind: str, data: bytes) -> object:
         """The JSON of the value that today's codec makes of `data`."""

@@ -13,10 +13,10 @@ import msgspec
 
 from statekeel.core import DefinitionError
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.core.shapes import Items, Record, Shape, Shapes, shapes_of
+from statekeel.core.shapes import Items, Record, Shape, Shapes, records_in, shapes_of
 from statekeel.core.values import fields, is_record
 from statekeel.store.codec.checking import Checker
-from statekeel.store.codec.layout import Unfit, default_of, set_order, tagged_in
+from statekeel.store.codec.layout import Unfit, check_omitted, default_of, set_order, tagged_in
 from statekeel.store.codec.reading import Reader
 from statekeel.store.codec.writing import Writer
 from statekeel.store.errors import InvalidValue
@@ -37,9 +37,9 @@ class Json(Generic[T]):
     Every method raises `InvalidValue`. The code for each direction is compiled on first use.
     """
 
-    def __init__(self, shape: Shape, noun: str, tagged: Set[type]) -> None:
+    def __init__(self, shape: Shape, noun: str, tagged: Set[type], *, omits: bool = False) -> None:
         self.shape, self.tagged, self._noun = shape, tagged, noun
-        self._writer = Writer(tagged)
+        self._writer = Writer(tagged, omits=omits)
 
     def encode(self, value: T) -> bytes:
         """Refuses a value that wouldn't read back as itself, so a cache never outruns the store."""
@@ -119,8 +119,24 @@ class Codec(Generic[S, C, E]):
             raise DefinitionError(f"{machine.name} begins in an {error}") from None
 
 
+class CommitCodec(Codec[S, C, E]):
+    """What a host stores with. Its commands and events leave out what `OmitDefault` lets them."""
+
+    def __init__(self, machine: Machine[S, C, E]) -> None:
+        super().__init__(machine)
+        self.command, self.events = _omitting(self.command), _omitting(self.events)
+
+
+@lru_cache(128)
+def _omitting(json: Json[T]) -> Json[T]:
+    if not any(record.omitted for record in records_in(json.shape)):
+        return json
+    return Json(json.shape, json._noun, json.tagged, omits=True)
+
+
 @lru_cache(64)  # Compiling takes milliseconds, and every connection needs the result.
 def _jsons(shapes: Shapes) -> tuple[Json[object], Json[object], Json[object]]:
+    check_omitted(shapes.command, shapes.event)
     always = {record.kind for record in (*shapes.commands, *shapes.events)}
     tagged = tagged_in([shapes.state, shapes.command, shapes.event], always)
     return (

@@ -155,6 +155,15 @@ def default_of(field: Field) -> object:
     return first if is_steady else NO_DEFAULT
 
 
+def check_omitted(*roots: Shape) -> None:
+    """Raises `DefinitionError` if a field that is marked `OmitDefault` has no fixed default."""
+    for record in records_in(*roots):
+        for field in fields(record.kind):
+            if field.name in record.omitted and (field.takes_self or is_required(field)):
+                name = f"{record.kind.__name__}.{field.name}"
+                raise DefinitionError(f"{name} is marked OmitDefault, and needs a fixed default")
+
+
 def is_required(field: Field) -> bool:
     """Whether a reader refuses JSON that lacks the field."""
     return not field.takes_self and default_of(field) is NO_DEFAULT

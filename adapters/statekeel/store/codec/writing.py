@@ -29,7 +29,14 @@ from statekeel.core.shapes import (
 )
 from statekeel.core.values import MAX_INT, differences, fields, identical
 from statekeel.store.codec.compiling import Namespace
-from statekeel.store.codec.layout import Unfit, describe, is_plain, set_order, written_order
+from statekeel.store.codec.layout import (
+    Unfit,
+    default_of,
+    describe,
+    is_plain,
+    set_order,
+    written_order,
+)
 from statekeel.store.codec.texts import TEXTS
 from statekeel.store.interrupts import is_interrupt
 
@@ -46,8 +53,8 @@ _OUT_OF_RANGE: Final[dict[type, str]] = {
 class Writer:
     """Compiles functions that raise `Unfit`. `where` names the field, for the message."""
 
-    def __init__(self, tagged: Set[type]) -> None:
-        self.names, self._tagged = Namespace(), tagged
+    def __init__(self, tagged: Set[type], *, omits: bool = False) -> None:
+        self.names, self._tagged, self._omits = Namespace(), tagged, omits
         self._records: dict[type, Write] = {}
 
     def function(self, shape: Shape, where: str) -> Write:
@@ -141,11 +148,14 @@ class Writer:
         if kind in self._records:
             return self._records[kind]
         entries = [f"'type': {kind.__name__!r}"] if kind in self._tagged else []
-        for name in (field.name for field in written_order(kind)):
-            written = self.expression(
-                record.fields[name], f"{kind.__name__}.{name}", f"value.{name}"
-            )
-            entries.append(f"{name!r}: {written}")
+        for field in written_order(kind):
+            name, value = field.name, f"value.{field.name}"
+            written = self.expression(record.fields[name], f"{kind.__name__}.{name}", value)
+            entry = f"{name!r}: {written}"
+            if self._omits and name in record.omitted:
+                is_default = f"{bind(identical)}({value}, {bind(default_of(field))})"
+                entry = f"**({{}} if {is_default} else {{{entry}}})"
+            entries.append(entry)
         body = f"{{{', '.join(entries)}}}"
         if rebuilding := self.rebuilding(kind):
             body = f"({body}, {bind(rebuilding)}(value))[0]"
