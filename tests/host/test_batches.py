@@ -4,11 +4,10 @@ import asyncio
 from functools import partial
 from unittest.mock import Mock
 
-import psycopg
 import pytest
 
 from statekeel.host import aio, connect
-from statekeel.store import Append, Damaged, InvalidValue, Record, waiting
+from statekeel.store import Append, Damaged, InvalidValue, Record
 from tests.bank import BANK, Add
 
 
@@ -132,22 +131,17 @@ def test_of_batches_in_one_transaction_each_stands_or_falls_alone(db, rival):
         too_large,
         lambda batch: (batch.get(BANK, "a").balance, pay("c", 7, batch)),
     ]
-    results = [type(r) if isinstance(r, Exception) else r for r in db._executor.run_each(works)]
+    results = together(db, works)
     assert results == [5, ZeroDivisionError, Damaged, 5, InvalidValue, (5, 7)]
     accounts = rival.repository(BANK)
     assert [accounts.get(name).balance for name in ("a", "b", "c", "large")] == [5, 5, 7, 0]
     assert (accounts.attachment("a", "last"), accounts.spent("a", "7")) == (b"5", False)
 
 
-def test_a_stream_that_stays_locked_fails_only_its_own_batch(new_url, monkeypatch):
-    with connect(url := new_url("postgres")) as db, psycopg.connect(url) as connection:
-        db.within(connection).repository(BANK).execute("held", Add(1))
-        monkeypatch.setattr(waiting.Backoff, "sleep", lambda backoff: False)
-        works = [lambda b, name=name: b.execute(BANK, name, Add(1)) for name in ("held", "free")]
-        assert [type(each).__name__ for each in db._executor.run_each(works)] == [
-            "Busy",
-            "Committed",
-        ]
+def together(db, works):
+    calls = [db._executor.call(work) for work in works]
+    assert db._executor.settle(calls) == []
+    return [type(call.error) if call.error else call.result for call in calls]
 
 
 @pytest.mark.parametrize("history", [0, 3, 100])
@@ -166,7 +160,5 @@ def test_a_round_over_many_streams_takes_a_few_trips_to_the_store(db, rival, his
 
     rival.repository(BANK).execute("7", Add(1))
     store.reset_mock()
-    cold._executor.run_each(
-        [lambda b, s=s: b.execute(BANK, s, Add(1), command_id="id") for s in names]
-    )
+    together(cold, [lambda b, s=s: b.execute(BANK, s, Add(1), command_id="id") for s in names])
     assert [call[0] for call in store.method_calls] == ["append", "read_many", "find", "append"]

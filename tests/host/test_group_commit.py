@@ -29,14 +29,14 @@ class Gated(MemoryStore):
 
 
 def pile_up(store, streams):
+    def write(stream, line):
+        return db.atomically(lambda batch: batch.execute(NOTEBOOK, stream, Write(line)))
+
     db = connect(store)
-    notebooks = db.repository(NOTEBOOK)
     with ThreadPoolExecutor(len(streams)) as pool:
-        calls = [pool.submit(notebooks.execute, streams[0], Write("first"))]
+        calls = [pool.submit(write, streams[0], "first")]
         wait_until(lambda: store.sizes)
-        calls += [
-            pool.submit(notebooks.execute, s, Write(str(n))) for n, s in enumerate(streams[1:])
-        ]
+        calls += [pool.submit(write, stream, str(n)) for n, stream in enumerate(streams[1:])]
         wait_until(lambda: len(db._executor._group.get()._line.tickets) == len(streams))
         store.proceed.set()
     return calls

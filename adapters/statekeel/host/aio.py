@@ -1,13 +1,13 @@
-"""The host for asyncio. Each call runs the synchronous one on a thread, and has no logic here.
+"""The host for asyncio. Commands join the command queue, and other calls run on a thread each.
 
 Cancelling a caller doesn't stop its command: repeat it under the same id to learn the outcome.
 """
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar, copy_context
 from typing import Final, Generic, TypeVar
 
@@ -16,6 +16,7 @@ from statekeel.core import Rejected
 from statekeel.core.machine import AnyMachine, C, E, Machine, S
 from statekeel.host import Batch, Commit, Committed, Followed, JobChange, Measurement, Pending
 from statekeel.host.aio_feeds import waiting_on
+from statekeel.host.batch import AnyCall
 from statekeel.host.database import CACHE_SIZE
 from statekeel.host.feeds import Feed
 from statekeel.host.operating import BY_AN_OPERATOR
@@ -38,10 +39,18 @@ class _Threads:
     def __init__(self, count: int) -> None:
         self._pools = PerProcess(lambda: ThreadPoolExecutor(count, "statekeel"))
         self._is_finished = False
+        self.waiters: _Waiters | None = None
 
     async def call(self, work: Callable[[], T]) -> T:
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(self._pools.get(), copy_context().run, work)
+
+    async def write(self, work: Callable[[], T]) -> T:
+        """As `call`, but it goes on although its caller is cancelled while it waits its turn."""
+        loop = asyncio.get_running_loop()
+        return await asyncio.shield(
+            loop.run_in_executor(self._pools.get(), copy_context().run, work)
+        )
 
     async def iterate(self, items: Iterator[T]) -> AsyncIterator[T]:
         chunk: list[T] = []
@@ -90,6 +99,9 @@ class _Transaction(_Threads):
             abandoned.set()
             _abandoned.reset(token)
 
+    async def write(self, work: Callable[[], T]) -> T:
+        return await self.call(work)  # A cancelled host rolls back.
+
     def on_loop(self, query: Callable[[], Awaitable[T]]) -> T:
         abandoned = _abandoned.get()
 
@@ -102,10 +114,26 @@ class _Transaction(_Threads):
         return asyncio.run_coroutine_threadsafe(unless_abandoned(), self._loop).result()
 
 
+class _Waiters:
+    """One event loop's callers of the command queue. A whole group costs the loop one wake-up."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self.loop, self.futures = loop, dict[AnyCall, asyncio.Future[None]]()
+
+    def __call__(self, calls: Sequence[AnyCall]) -> None:
+        with suppress(RuntimeError):  # The loop has closed, and so nobody waits.
+            self.loop.call_soon_threadsafe(self._wake, calls)
+
+    def _wake(self, calls: Sequence[AnyCall]) -> None:
+        for call in calls:
+            if not (future := self.futures.pop(call)).cancelled():
+                future.set_result(None)
+
+
 class Repository(Generic[S, C, E]):
     def __init__(self, blocking: host.Repository[S, C, E], threads: _Threads) -> None:
         self._blocking, self._call, self._iterate = blocking, threads.call, threads.iterate
-        self._wait_on = threads.wait_on
+        self._threads = threads
 
     async def execute(
         self,
@@ -117,8 +145,11 @@ class Repository(Generic[S, C, E]):
         retryable: bool = False,
         metadata: Mapping[str, str] | None = None,
     ) -> Committed[S, E] | Rejected:
-        return await self._call(
-            lambda: self._blocking.execute(
+        blocking = self._blocking
+
+        def work(batch: Batch) -> Committed[S, E] | Rejected:
+            return batch.execute(
+                blocking._machine,
                 stream,
                 command,
                 command_id=command_id,
@@ -126,7 +157,16 @@ class Repository(Generic[S, C, E]):
                 retryable=retryable,
                 metadata=metadata,
             )
-        )
+
+        if blocking._queue is None:
+            return await self._threads.write(lambda: blocking._executor.run(work))
+        loop, waiters = asyncio.get_running_loop(), self._threads.waiters
+        if waiters is None or waiters.loop is not loop:
+            waiters = self._threads.waiters = _Waiters(loop)
+        call = blocking._queue.get().submit(work, waiters)
+        future = waiters.futures[call] = loop.create_future()
+        await future
+        return call.outcome()
 
     async def get(self, stream: str, *, version: int | None = None) -> S:
         return await self._call(lambda: self._blocking.get(stream, version=version))
@@ -140,7 +180,7 @@ class Repository(Generic[S, C, E]):
     def watch(
         self, stream: str, *, after: int = 0, timeout_ms: float | None = None
     ) -> AsyncIterator[Commit[C, E]]:
-        return self._wait_on(self._blocking._commit_watcher(stream, after, timeout_ms))
+        return self._threads.wait_on(self._blocking._commit_watcher(stream, after, timeout_ms))
 
     def attempts(self, stream: str, *, after: int = 0) -> AsyncIterator[JobChange]:
         return self._iterate(self._blocking.attempts(stream, after=after))
@@ -149,10 +189,10 @@ class Repository(Generic[S, C, E]):
         return self._iterate(self._blocking.due(stream, overdue=overdue))
 
     async def retry(self, stream: str, key: str | None = None) -> bool:
-        return await self._call(lambda: self._blocking.retry(stream, key))
+        return await self._threads.write(lambda: self._blocking.retry(stream, key))
 
     async def give_up(self, stream: str, key: str, reason: str = BY_AN_OPERATOR) -> bool:
-        return await self._call(lambda: self._blocking.give_up(stream, key, reason))
+        return await self._threads.write(lambda: self._blocking.give_up(stream, key, reason))
 
     def streams(
         self, phase: str | None = None, *, after: str = "", limit: int | None = None
@@ -178,7 +218,7 @@ class Repository(Generic[S, C, E]):
         return self._blocking.decode(followed)
 
     async def erase(self, stream: str) -> bool:
-        return await self._call(lambda: self._blocking.erase(stream))
+        return await self._threads.write(lambda: self._blocking.erase(stream))
 
 
 class Database:
@@ -192,7 +232,7 @@ class Database:
 
     async def atomically(self, work: Callable[[Batch], T]) -> T:
         """`work` is a plain function, and runs on a thread."""
-        return await self._threads.call(lambda: self.blocking.atomically(work))
+        return await self._threads.write(lambda: self.blocking.atomically(work))
 
     def follow(
         self,

@@ -1,8 +1,10 @@
 """Deciding commands, to be committed together."""
 
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+import time
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Set
+from contextvars import Context
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from statekeel.core import Rejected, step
 from statekeel.core.machine import C, E, Machine, S
@@ -23,38 +25,55 @@ T = TypeVar("T")
 
 
 class Call(Generic[T]):
-    """One call of a batch's function, in a pass that it may share with other functions."""
+    """A caller's function, from its first pass to its outcome. It may share a pass with others."""
 
     result: T
-    error: Exception | None = None
-    _has_returned = False
+    error: BaseException | None = None
+    context: Context | None = None
+    """The caller's, if the function runs on a thread other than the caller's."""
+    conflicts = 0
+    current: Pass
+    _is_running = False
 
-    def __init__(self, current: Pass, spans: "CommandSpans | None") -> None:
-        self.current, self.spans = current, spans
+    def __init__(self, work: Callable[["Batch"], T], spans: "CommandSpans | None") -> None:
+        self._work, self.spans, self.began = work, spans, time.perf_counter()
         self.outcomes: list[tuple[str, str, str]] = []
         """The machine, class and outcome of each command, for metrics."""
         self._savepoints: dict[Key, Savepoint[Any] | None] = {}
         """For each stream that it used. None, if it was the first to."""
 
-    def run(self, work: Callable[["Batch"], T]) -> None:
-        """If `work` raises, keep the error and undo what it executed."""
+    def run(self, current: Pass) -> None:
+        """Call the function afresh. If it raises, keep the error and undo what it executed."""
+        self.current, self.outcomes, self._savepoints, self.error = current, [], {}, None
         try:
-            self.result = work(Batch(self))
+            self._is_running, batch, context = True, Batch(self), self.context
+            self.result = self._work(batch) if context is None else context.run(self._work, batch)
             if isinstance(self.result, (CoroutineType, AsyncGeneratorType, GeneratorType)):
                 self._refuse_unstarted(self.result)
-        except Exception as error:
+        except BaseException as error:
             # Any other error may come of a stale read, and so waits until the reads are confirmed.
-            if isinstance(error, Busy) or is_interrupt(error):
+            if isinstance(error, Busy) or (self.context is None and is_interrupt(error)):
                 raise
-            self.error, self.current.has_failed_call = error, True
+            self.error, current.has_failed_call = error, True
             for key, savepoint in self._savepoints.items():
-                self.current.drafts[key].roll_back(savepoint)
+                current.drafts[key].roll_back(savepoint)
         finally:
-            self._has_returned = True
+            self._is_running = False
+
+    @property
+    def streams(self) -> Set[Key]:
+        """Those that it used in its last pass."""
+        return self._savepoints.keys()
+
+    def outcome(self) -> T:
+        """Once it is settled, return the function's result or raise its error."""
+        if self.error is not None:
+            raise self.error
+        return self.result
 
     def draft(self, machine: Machine[S, C, E], stream: str, fresh: bool) -> Draft[S, C, E]:
         """As `Pass.add_draft`, unless the stream has a draft already."""
-        if self._has_returned:
+        if not self._is_running:
             raise StoreError("a batch can't be used after its function has returned")
         key = (machine.name, stream)
         if (draft := self.current.drafts.get(key)) is None:
@@ -86,6 +105,9 @@ class Call(Generic[T]):
             "a batch's function must be a plain function, and not async or a generator: "
             "await what it needs beforehand"
         )
+
+
+AnyCall: TypeAlias = Call[Any]
 
 
 class Batch:

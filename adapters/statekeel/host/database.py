@@ -6,6 +6,7 @@ from typing import Final, Self, TypeVar
 
 from statekeel.core.machine import AnyMachine, C, E, Machine, S
 from statekeel.host.batch import Batch
+from statekeel.host.command_queue import CommandQueue
 from statekeel.host.executor import Executor
 from statekeel.host.feeds import Feed, waiting_on
 from statekeel.host.following import Follower, FollowerFeed
@@ -14,6 +15,7 @@ from statekeel.host.repository import Repository
 from statekeel.host.results import Followed, Measurement, Pending
 from statekeel.host.urls import POOL_SIZE, open_store
 from statekeel.store.errors import WrongStore
+from statekeel.store.forking import PerProcess
 from statekeel.store.interface import Store
 
 T = TypeVar("T")
@@ -24,8 +26,10 @@ CACHE_SIZE: Final = 10_000
 class Database:
     """A store and a clock, which threads may share. Use `connect` to get one."""
 
-    def __init__(self, executor: Executor) -> None:
+    def __init__(self, executor: Executor, queue: PerProcess[CommandQueue] | None = None) -> None:
         self._executor, self._store, self.now_ms = executor, executor.store, executor.clock
+        self._queue = queue
+        """None where each command must run on its caller's thread, as in a host's transaction."""
         self._before_close: list[Callable[[], object]] = []
 
     @property
@@ -34,7 +38,7 @@ class Database:
         return self._store.created
 
     def repository(self, machine: Machine[S, C, E]) -> Repository[S, C, E]:
-        return Repository(machine, self._executor)
+        return Repository(machine, self._executor, self._queue)
 
     def atomically(self, work: Callable[[Batch], T]) -> T:
         """Commit everything that `work` executes on its batch, or if it raises, nothing.
@@ -89,6 +93,8 @@ class Database:
         try:
             while self._before_close:
                 self._before_close.pop()()
+            if self._queue:
+                self._queue.get().drain()
         finally:
             if self._executor.notifier.store is self._store:  # It isn't a view from `within`.
                 self._executor.notifier.close()
@@ -142,6 +148,5 @@ def connect(
         raise ValueError(f"pool_size is a whole number of at least 1, not {pool_size!r}")
     if isinstance(store, str):
         store = open_store(store, create=create, pool_size=pool_size)
-    return Database(
-        Executor(store, clock or store.now_ms, cache_size, observe, telemetry=telemetry)
-    )
+    executor = Executor(store, clock or store.now_ms, cache_size, observe, telemetry=telemetry)
+    return Database(executor, PerProcess(lambda: CommandQueue(executor)))

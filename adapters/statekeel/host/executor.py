@@ -3,10 +3,11 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar
+from copy import copy
+from typing import Final, TypeVar
 
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.host.batch import Batch, Call
+from statekeel.host.batch import AnyCall, Batch, Call
 from statekeel.host.group_commit import GroupCommit
 from statekeel.host.loader import AnyLoader, Loader
 from statekeel.host.notifier import Notifier
@@ -15,18 +16,13 @@ from statekeel.host.results import Measurement
 from statekeel.host.telemetry import instruments
 from statekeel.host.watching import Watchers
 from statekeel.store import waiting
-from statekeel.store.errors import Busy, Conflict, InvalidValue, StoreError
+from statekeel.store.errors import Busy, Conflict, StoreError, UnknownOutcome
 from statekeel.store.forking import PerProcess
 from statekeel.store.interface import Store
 from statekeel.store.interrupts import is_interrupt
 from statekeel.store.records import new_stamp
 
-if TYPE_CHECKING:
-    from statekeel.host.otel import CommandSpans
-
 T = TypeVar("T")
-
-_Work: TypeAlias = tuple[Callable[[Batch], T], "CommandSpans | None"]
 
 _SHARED_TRIES: Final = 2
 """After this many conflicts a batch goes on alone, so that it holds up no other."""
@@ -70,83 +66,89 @@ class Executor:
                 self._loaders[machine] = Loader(machine, self.store, self._cache_size, self.store)
         return self._loaders[machine]
 
+    def call(self, work: Callable[[Batch], T]) -> Call[T]:
+        """A call of `work` that is yet to be settled."""
+        found = instruments() if self.telemetry else None
+        return Call(work, found.batch() if found else None)
+
     def run(self, work: Callable[[Batch], T]) -> T:
         """Commit what `work` executes, and return its result or raise its error."""
-        found = instruments() if self.telemetry else None
-        (call,) = self._run([(work, found.batch() if found else None)], None)
-        if call.error is not None:
-            raise call.error
-        return call.result
+        self.settle([call := self.call(work)])
+        return call.outcome()
 
-    def run_each(self, works: Sequence[Callable[[Batch], T]]) -> list[T | Exception]:
-        """As `run` for each in turn, but in one transaction if it can be. Errors are returned.
+    def settle(self, calls: list[AnyCall], *, waits: bool = True) -> list[AnyCall]:
+        """Give each call its outcome, as if they ran in turn, in one transaction if it can be.
 
-        Each sees those before it. One that raises commits nothing, and the others still land. So do
-        they if one is past a limit or keeps conflicting, since the transaction is then split.
+        One that raises, or is past a limit, commits nothing, and the others still land. Unless it
+        `waits` between tries, those that keep conflicting are left unsettled, and returned.
         """
-        found = instruments() if self.telemetry else None
-        calls = self._run([(work, found.batch() if found else None) for work in works], None)
-        return [call.result if call.error is None else call.error for call in calls]
-
-    def _run(self, works: Sequence[_Work[T]], backoff: waiting.Backoff | None) -> list[Call[T]]:
-        began, conflicts = time.perf_counter(), 0
         current: Pass = OptimisticPass(self)
-        while True:
-            calls: list[Call[T]] = []
+        left: list[AnyCall] = []
+        backoff, tries = None, 0
+        while calls:
             try:
                 current.begin()
-                for work, spans in works:
-                    calls.append(Call(current, spans))
-                    calls[-1].run(work)
-                shares = conflicts < _SHARED_TRIES
+                for call in calls:
+                    call.run(current)
+                shares = not waits or tries < _SHARED_TRIES
                 current.commit(self._group.get().append if shares else self.store.append)
                 if self.notifier.is_in_use:
                     self.notifier.hint()
                 break
-            except Conflict:
-                conflicts, backoff = conflicts + 1, backoff or waiting.Backoff()
-                if conflicts >= _SHARED_TRIES and len(works) > 1:
-                    return self._split(works, backoff)
-                if conflicts > 1 and not backoff.sleep():
+            except Conflict as conflict:
+                tries, backoff = tries + 1, backoff or waiting.Backoff()
+                losers = [call for call in calls if not conflict.streams.isdisjoint(call.streams)]
+                for call in losers or calls:
+                    call.conflicts += 1
+                if not waits:
+                    left += [call for call in calls if call.conflicts >= _SHARED_TRIES]
+                    calls = [call for call in calls if call.conflicts < _SHARED_TRIES]
+                elif tries > 1 and not backoff.sleep():
                     seconds = waiting.BUSY_SECONDS
-                    busy = Busy(f"other writers kept winning for {seconds:g} seconds")
-                    _fail(calls, busy)
+                    fail(calls, Busy(f"other writers kept winning for {seconds:g} seconds"))
                     break
                 current = VerifiedPass(current)
             except StoreError as error:
-                if isinstance(error, InvalidValue) and len(works) > 1:
-                    return self._split(works, backoff)
-                calls += [Call(current, spans) for _, spans in works[len(calls) :]]
-                _fail(calls, error)
-                break
-        if self._observe or (calls and calls[0].spans) or _logger.isEnabledFor(logging.DEBUG):
-            self._report(calls, conflicts, time.perf_counter() - began)
-        return calls
+                if len(calls) == 1 or isinstance(error, Busy | UnknownOutcome):
+                    fail(calls, error)
+                    break
+                # Nothing was written, and it may be the fault of only one of them.
+                for half in (calls[: len(calls) // 2], calls[len(calls) // 2 :]):
+                    left += self.settle(half, waits=waits)
+                return left
+        self.report(calls)
+        return left
 
-    def _split(self, works: Sequence[_Work[T]], backoff: waiting.Backoff | None) -> list[Call[T]]:
-        middle = len(works) // 2
-        return self._run(works[:middle], backoff) + self._run(works[middle:], backoff)
-
-    def _report(self, calls: Sequence[Call[T]], conflicts: int, seconds: float) -> None:
+    def report(self, calls: Sequence[AnyCall]) -> None:
+        """Tell the log, the spans and the `observe` hook how settled calls ended."""
+        is_heard = self._observe or _logger.isEnabledFor(logging.DEBUG)
         for call in calls:
-            failed = call.error is not None
-            measurements = [
-                Measurement(name, kind, "error" if failed else outcome, conflicts, seconds)
-                for name, kind, outcome in call.outcomes
-            ]
-            if call.spans:
-                call.spans.end(measurements, call.error)
-            for measurement in measurements:
-                _logger.debug("%s", measurement)
-                try:
-                    if self._observe:
-                        self._observe(measurement)
-                except Exception as error:  # The commit stands, and its caller must be told so.
-                    if is_interrupt(error):
-                        raise
-                    _logger.exception("the observe hook failed")
+            if not (is_heard or call.spans):
+                continue
+            if call.context is None:
+                self._report(call)
+            else:
+                call.context.run(self._report, call)
+
+    def _report(self, call: AnyCall) -> None:
+        failed, seconds = call.error is not None, time.perf_counter() - call.began
+        measurements = [
+            Measurement(name, kind, "error" if failed else outcome, call.conflicts, seconds)
+            for name, kind, outcome in call.outcomes
+        ]
+        if call.spans:
+            call.spans.end(measurements, call.error)
+        for measurement in measurements:
+            _logger.debug("%s", measurement)
+            try:
+                if self._observe:
+                    self._observe(measurement)
+            except Exception as error:  # The commit stands, and its caller must be told so.
+                if call.context is None and is_interrupt(error):
+                    raise
+                _logger.exception("the observe hook failed")
 
 
-def _fail(calls: Sequence[Call[T]], error: StoreError) -> None:
-    for call in calls:
-        call.error = error
+def fail(calls: Sequence[AnyCall], error: StoreError) -> None:
+    for number, call in enumerate(calls):
+        call.error = copy(error) if number else error  # Each caller adds its own traceback.

@@ -65,7 +65,7 @@ class CommandSpans:
             )
         return _trace_of(self._spans[key])
 
-    def end(self, measurements: Sequence[Measurement], error: Exception | None) -> None:
+    def end(self, measurements: Sequence[Measurement], error: BaseException | None) -> None:
         """End them all. `measurements` are of the batch's last call, in order."""
         for place, each in enumerate(measurements):
             if span := self._spans.pop((place, each.machine, each.command), None):

@@ -8,6 +8,7 @@ from typing import Final, Generic, TypeVar
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.values import MAX_INT
+from statekeel.host.command_queue import CommandQueue
 from statekeel.host.executor import Executor
 from statekeel.host.feeds import Feed, waiting_on
 from statekeel.host.jobs import has_command
@@ -15,6 +16,7 @@ from statekeel.host.operating import BY_AN_OPERATOR, give_up, pending, retry
 from statekeel.host.results import Commit, Committed, Followed, JobChange, Pending
 from statekeel.host.watching import Watcher
 from statekeel.store.errors import Damaged, InvalidValue
+from statekeel.store.forking import PerProcess
 from statekeel.store.interface import all_heads, all_records, check_name
 from statekeel.store.records import Head, Record
 
@@ -24,9 +26,11 @@ _STATES_AT_ONCE: Final = 32  # Few, since a state may be large.
 
 
 class Repository(Generic[S, C, E]):
-    def __init__(self, machine: Machine[S, C, E], executor: Executor) -> None:
+    def __init__(
+        self, machine: Machine[S, C, E], executor: Executor, queue: PerProcess[CommandQueue] | None
+    ) -> None:
         self._machine, self._executor, self._store = machine, executor, executor.store
-        self._loader = executor.loader(machine)
+        self._loader, self._queue = executor.loader(machine), queue
 
     def execute(
         self,
@@ -47,7 +51,7 @@ class Repository(Generic[S, C, E]):
 
         Raises a `StoreError`, or what the machine raises.
         """
-        return self._executor.run(
+        return (self._queue.get() if self._queue else self._executor).run(
             lambda batch: batch.execute(
                 self._machine,
                 stream,
