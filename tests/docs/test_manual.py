@@ -47,9 +47,10 @@ def test_a_page_s_examples_work(page, tmp_path):
     program = ""
     for language, title, text in [*blocks(page), ("console", "", "")]:
         if language == "diff":
-            old, new = (re.sub(rf"(?m)^\{sign}.*\n|^.", "", text) for sign in "+-")
-            assert old in (tmp_path / title).read_text()
-            write(title, (tmp_path / title).read_text().replace(old, new))
+            for hunk in text.split("@@\n"):
+                old, new = (re.sub(rf"(?m)^\{sign}.*\n|^.", "", hunk) for sign in "+-")
+                assert old in (tmp_path / title).read_text()
+                write(title, (tmp_path / title).read_text().replace(old, new))
         elif title:
             write(title, text)
         elif language == "python":

@@ -8,6 +8,7 @@ from typing import Literal
 from statekeel.check.failures import Failure
 from statekeel.check.sequences import sequence_diagram
 from statekeel.check.subjects import Checkable, system_of
+from statekeel.check.systems.alone import due_by_phase
 from statekeel.check.traces import Trace
 from statekeel.core import SAME, System
 from statekeel.core.machine import C, E, Machine, S
@@ -19,7 +20,7 @@ def diagram(
     *,
     trace: Failure | str | os.PathLike[str] | None = None,
 ) -> str:
-    """A machine's table. `markdown` gives it and the properties as tables.
+    """A machine's table, with what is due in each phase. `markdown` lists the properties too.
 
     With a `trace`, which is a failure or the path of a saved one, it is a sequence diagram of that
     instead, in Mermaid. A system is drawn only so. Raises `ValueError` for any other form.
@@ -52,13 +53,15 @@ def _graph(machine: Machine[S, C, E], form: str) -> str:
             for command, cell in cells.items():
                 if target in cell.to:
                     labels[ids[phase], ids[target]].append(command.__name__)
-    start = ids[machine.initial.phase]
+    start, due = ids[machine.initial.phase], due_by_phase(machine)
     if form == "mermaid":
         lines = [f'state "{_escape(phase, "#{};")}" as {node}' for phase, node in ids.items()]
+        lines += [f"{ids[p]}: {_escape(each, '#{};')}" for p in due for each in due[p]]
         lines += [f"[*] --> {start}"]
         lines += [f"{a} --> {b}: {', '.join(names)}" for (a, b), names in labels.items()]
         return "\n    ".join(["stateDiagram-v2", *lines]) + "\n"
-    lines = [f'{node} [label="{_escape(phase, "&#{};")}"]' for phase, node in ids.items()]
+    texts = {p: r"\n".join(_escape(each, "&#{};") for each in (p, *due.get(p, ()))) for p in ids}
+    lines = [f'{node} [label="{texts[phase]}"]' for phase, node in ids.items()]
     lines += ["start [shape=point]", f"start -> {start}"]
     lines += [f'{a} -> {b} [label="{", ".join(names)}"]' for (a, b), names in labels.items()]
     return "\n    ".join([f'digraph "{machine.name}" {{', *lines]) + "\n}\n"
@@ -74,6 +77,9 @@ def _markdown(machine: Machine[S, C, E]) -> str:
     for row in machine.table:
         to = ("the same" if phase == SAME else phase for phase in row.to)
         lines.append(f"| {cell(*row.phases)} | `{row.command.__name__}` | {cell(*to)} |")
+    if due := due_by_phase(machine):
+        lines += ["", "| In phase | Due |", "|---|---|"]
+        lines += [f"| {cell(phase)} | {cell(*labels)} |" for phase, labels in due.items()]
     lines += ["", "| Property | Kind | Statement |", "|---|---|---|"]
     for kind, rules in (
         ("invariant", machine.invariants),

@@ -7,8 +7,11 @@ from typing import Final
 import msgspec
 from attrs import frozen
 
-from statekeel.core.shapes import Items, Map, Record, Scalar, Shape, Shapes, Tuple
+from statekeel.check.porting.due import due_shape
+from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.shapes import Items, Map, Record, Scalar, Shape, Tuple
 from statekeel.core.values import ABSENT, MAX_INT
+from statekeel.store import Codec
 from statekeel.store.codec.layout import forms, member_of
 
 _sorted_json: Final = msgspec.json.Encoder(order="sorted").encode
@@ -23,7 +26,9 @@ class Difference:
     port: str | None
 
 
-def compare_replies(shapes: Shapes, kernel: bytes, port: bytes) -> tuple[Difference, ...]:
+def compare_replies(
+    machine: Machine[S, C, E], kernel: bytes, port: bytes
+) -> tuple[Difference, ...]:
     """Raises `MsgspecError`, `UnicodeError` or `RecursionError` if `port` isn't a JSON object."""
     if kernel == port:
         return ()
@@ -33,7 +38,12 @@ def compare_replies(shapes: Shapes, kernel: bytes, port: bytes) -> tuple[Differe
             reply.pop("message", None)
     if _sorted_json(ours) == _sorted_json(theirs):
         return ()
-    parts = Record(object, {"state": shapes.state, "events": Items(tuple, shapes.event)})
+    shapes: dict[str, Shape] = {"state": machine.shapes.state}
+    shapes["events"] = Items(tuple, machine.shapes.event)
+    if "due" in ours:
+        state = Codec(machine).state.decode(msgspec.json.encode(ours["state"]))
+        shapes["due"] = due_shape(machine, state)
+    parts = Record(object, shapes)
     found = json_differences(_normal(ours, parts), _normal(theirs, parts))
     return tuple(Difference(path or "reply", _text(a), _text(b)) for path, a, b in found)
 

@@ -26,7 +26,6 @@ from statekeel.check.porting.reducing import Reducer
 from statekeel.check.porting.vectors import Vectors
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.core.shapes import Shapes
 from statekeel.store import Codec
 
 Kind = Literal["difference", "crash", "hang", "rubbish"]
@@ -161,7 +160,7 @@ class _Judge(Generic[S, C, E]):
         differences: tuple[Difference, ...] = ()
         kind: Kind = "difference"
         try:
-            differences = _compare(self._machine.shapes, case.reply, port.receive())
+            differences = _compare(self._machine, case.reply, port.receive())
             if not differences:
                 return None
             cause = f"the port's reply to step {case.depth} isn't the kernel's"
@@ -194,9 +193,9 @@ def _shrunk(
     return mismatch
 
 
-def _compare(shapes: Shapes, expected: bytes, line: bytes) -> tuple[Difference, ...]:
+def _compare(machine: Machine[S, C, E], expected: bytes, line: bytes) -> tuple[Difference, ...]:
     try:
-        return compare_replies(shapes, expected, line)
+        return compare_replies(machine, expected, line)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise Broken("rubbish", f"the port printed {excerpt(line)!r}: {error}") from None
 

@@ -11,6 +11,7 @@ from statekeel.check.porting.queries import query_lines
 from statekeel.check.porting.schemas import KINDS, schemas
 from statekeel.check.porting.typescript import typescript
 from statekeel.check.porting.vectors import Vectors
+from statekeel.check.systems.alone import due_by_phase, has_work
 from statekeel.core import SAME, Rejected
 from statekeel.core.machine import C, E, Machine, S
 
@@ -65,6 +66,7 @@ def _definition(machine: Machine[S, C, E], vectors: Vectors[S, C, E]) -> dict[st
             }
             for row in machine.table
         ],
+        **({"due": due_by_phase(machine)} if has_work(machine) else {}),
         "rejections": sorted(codes),
         "invariants": {rule.name: rule.statement for rule in machine.invariants},
         "goals": {rule.name: rule.statement for rule in machine.goals},

@@ -49,5 +49,11 @@ class Breeder(Generic[S, C, E]):
     def _case(self, step: Step[Node[S], C]) -> Case[S, C, E]:
         if (case := self._cases.get(step)) is None:
             before = self._case(step.before) if step.before else None
-            case = self._cases[step] = self._vectors.reference.case(before, step.command)
+            reference = self._vectors.reference
+            try:
+                case = self._cases[step] = reference.case(before, step.command)
+            except InvalidValue:
+                raise
+            except Exception as error:  # The walk has taken the step, but not asked what is due.
+                raise reference.failure(before, step.command, error) from error
         return case

@@ -50,7 +50,7 @@ def conform_log(machine: Machine[S, C, E], path: str | os.PathLike[str]) -> LogC
             line = msgspec.json.decode(text.decode(), type=_Line)
             request = b'{"state":%b,"command":%b}' % (bytes(line.state), bytes(line.command))
             expected = reference.answer(request)
-            differences = compare_replies(machine.shapes, expected, bytes(line.reply))
+            differences = compare_replies(machine, expected, bytes(line.reply))
         steps, wrong = steps + 1, wrong + bool(differences)
         if differences and len(mismatches) < _KEPT:
             cause = f"the reply on line {number} isn't the kernel's"

@@ -9,6 +9,8 @@ import msgspec
 from attrs import define
 
 from statekeel.check.failures import Failure, diagnose
+from statekeel.check.porting.due import due_json
+from statekeel.check.systems.alone import has_work
 from statekeel.core import Accepted, Rejected, Violation, step
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.store import Codec, InvalidValue
@@ -111,7 +113,10 @@ class Reference(Generic[S, C, E]):
         return state, command
 
     def _acceptance(self, outcome: Accepted[S, E], state_json: bytes) -> bytes:
-        return b'{"events":%b,"state":%b}' % (self.codec.events.encode(outcome.events), state_json)
+        fields = b'"events":%b,"state":%b' % (self.codec.events.encode(outcome.events), state_json)
+        if has_work(self.machine):
+            fields += b',"due":%b' % due_json(self.machine, self.codec, outcome.state)
+        return b"{%b}" % fields
 
 
 def serve(machine: Machine[S, C, E], requests: BinaryIO, replies: BinaryIO) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Set
 from typing import Final
 
 from statekeel.check.porting.schemas import names_of
+from statekeel.check.systems.alone import has_work
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.shapes import (
     AnyJson,
@@ -32,9 +33,28 @@ export interface StepRequest {
 }
 
 export type StepReply =
-  | { readonly events: readonly Event[]; readonly state: State }
+  | { readonly events: readonly Event[]; readonly state: State%s }
   | { readonly rejected: string; readonly message?: string }
   | { readonly error: "invalid_request" | "step_failed"; readonly message: string };"""
+
+_DUE: Final = """\
+export type DueByKey = { readonly [key: string]: Due };
+
+export type Due =
+  | { readonly kind: "timer"; readonly at_ms: number; readonly command: Command }
+  | {
+      readonly kind: "send";
+      readonly machine: string;
+      readonly stream: string;
+      readonly command: unknown;
+    }
+  | {
+      readonly kind: "job";
+      readonly request: unknown;
+      readonly retry: { readonly [key in "attempts" | "first_ms" | "max_ms"]: number };
+      readonly timeout_ms: number;
+      readonly gave_up: { readonly certain: Command; readonly in_doubt: Command };
+    };"""
 
 _JSON_VALUE: Final = """\
 export type JsonValue =
@@ -58,13 +78,15 @@ def typescript(machine: Machine[S, C, E]) -> str:
         if isinstance(root, Record) and root.kind.__name__ == name
     }
     taken = {*roots, "Phase", "StepRequest", "StepReply", "JsonValue"} - same
+    taken |= {"Due", "DueByKey"} if has_work(machine) else set()
     names = names_of(records, taken, spell=_capitalised)
     types = _Types(names, Codec(machine).state.tagged)
     aliases = {**roots, "Phase": shapes.state.fields["phase"]}
     parts = [
         f"// The {machine.name} machine, revision {machine.revision}. Written by `statekeel spec`.",
         *(types.alias(name, root) for name, root in aliases.items() if name not in same),
-        _PROTOCOL,
+        _PROTOCOL % ("; readonly due: DueByKey" * has_work(machine)),
+        *([_DUE] if has_work(machine) else []),
         *([_JSON_VALUE] if any(isinstance(s, AnyJson) for s in walk(*records)) else []),
         *("\n".join(types.interface(record)) for record in records),
     ]

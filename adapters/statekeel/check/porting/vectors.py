@@ -4,13 +4,15 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Final, Generic
+from typing import Final, Generic, cast
 
 import msgspec
 
 from statekeel.check.porting.protocol import Case, Reference, as_line
 from statekeel.check.porting.survey import Survey, promised, sights_of, survey
+from statekeel.check.subjects import system_of
 from statekeel.check.subjects.machine import MachineSubject
+from statekeel.check.systems.alone import has_work, with_worker_commands
 from statekeel.check.traces import Trace
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.store.inputs import InputError
@@ -26,18 +28,18 @@ class Vectors(Generic[S, C, E]):
     """Raises `Failure` if the machine itself fails on the way."""
 
     def __init__(self, machine: Machine[S, C, E], traces: Iterable[str | os.PathLike[str]]) -> None:
-        self.reference, self.survey = Reference(machine), survey(machine)
+        whole: Machine[S, C, E] = with_worker_commands(machine)
+        self.reference, self.survey = Reference(whole), survey(whole)
         self.cases: dict[str, list[Case[S, C, E]]] = {}
         self.reached: dict[str, Case[S, C, E]] = {}
         """The first case that shows each sight."""
         is_ours = type(machine.initial).__module__.startswith("statekeel.")
         kept = sorted((KEPT / machine.name).glob("*.jsonl")) if is_ours else []
-        paths, subject, trees = (*kept, *map(Path, traces)), MachineSubject(machine), []
+        paths, trees = (*kept, *map(Path, traces)), []
         for index, path in enumerate(paths):
             if path.stem.startswith("tour-") or path.stem in (each.stem for each in paths[:index]):
                 raise InputError(f"{path}: the name {path.stem!r} is taken; rename the file")
-            trace = Trace(str(path))
-            commands, parents = trace.commands(subject), trace.parents()
+            commands, parents = _read(machine, Trace(str(path)))
             if parents == [*range(len(commands))]:
                 self._add(path.stem, ((command, True) for command in commands))
             else:
@@ -86,6 +88,27 @@ class Vectors(Generic[S, C, E]):
                 self.reached.setdefault(sight, case)
             cases.append(case)
             last = case if advance and case.moved else last
+
+
+def _read(machine: Machine[S, C, E], trace: Trace) -> tuple[list[C], list[int]]:
+    """A trace's commands, and for each the number of the one that it follows.
+
+    A worker's move stands for the command that it gave this machine. Any other is left out.
+    """
+    if not has_work(machine):
+        return trace.commands(MachineSubject(machine)), trace.parents()
+    subject, commands, parents = system_of(machine), list[C](), list[int]()
+    nodes, numbers = [subject.start()], [0]
+    for move, parent in zip(trace.commands(subject), trace.parents(), strict=True):
+        node, given = subject.own_commands(nodes[parent], move)
+        number = numbers[parent]
+        for command in given:
+            commands.append(cast("C", command))
+            parents.append(number)
+            number = len(commands)
+        nodes.append(node)
+        numbers.append(number)
+    return commands, parents
 
 
 def _unbranched(commands: list[C], parents: list[int]) -> Iterator[list[tuple[C, bool]]]:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from statekeel.check.subjects.interface import Subject
 from statekeel.check.subjects.machine import MachineSubject
+from statekeel.check.systems.alone import has_work
 from statekeel.core import System
 from statekeel.core.machine import AnyMachine
 
@@ -17,7 +18,7 @@ Checkable: TypeAlias = AnyMachine | System
 
 def subject_of(checked: Checkable) -> AnySubject:
     """A new subject, which has seen nothing yet."""
-    if isinstance(checked, System) or (checked.due and (not checked.model or checked.model.worker)):
+    if isinstance(checked, System) or has_work(checked):
         return system_of(checked)
     return MachineSubject(checked)
 

@@ -1,7 +1,7 @@
 """A system as a subject. A machine that has `due` is a system of one stream."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from itertools import chain
 from random import Random
@@ -286,6 +286,14 @@ class SystemSubject(Subject[Node, object]):
     def sequence(self, commands: Sequence[object]) -> list[Arrow | Note]:
         """The story, for a sequence diagram."""
         return [*stories.sequence(self._world, self._start, map(self._move, commands))]
+
+    def own_commands(self, node: Node, command: object) -> tuple[Node, list[object]]:
+        """The next node, and the commands that a move gives to a machine that is checked alone."""
+        turn = Turn(self._world, node)
+        with suppress(Exception):  # Whoever runs the commands will meet the same error.
+            turn.make(self._move(command))
+        given = [each.command for each in turn.executed if each.place == self._world.lone]
+        return self._world.after(node, turn.changed, turn.receivers), given
 
     def mirror(self, url: str) -> AbstractContextManager[Mirror[object]]:
         return mirrored(self._world, self, url)

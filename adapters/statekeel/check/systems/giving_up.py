@@ -22,10 +22,15 @@ def ways_to_give_up(part: Part, job: Job[object], doubts: Iterable[bool]) -> Ite
         move = GiveUp(part.place, job.key, in_doubt, final, late)
         command: object = move  # If `gave_up` raises, it is for the move itself to show that.
         with suppress(Exception):
-            command = Attempts(job, exhausted(part, job, move)).give_up(time_of(part, move)).command
+            command = command_of(part, job, move)
         if command not in commands:
             commands.append(command)
             yield move
+
+
+def command_of(part: Part, job: Job[object], move: GiveUp) -> object:
+    """What `gave_up` comes to."""
+    return Attempts(job, exhausted(part, job, move)).give_up(time_of(part, move)).command
 
 
 def exhausted(part: Part, job: Job[object], move: GiveUp) -> JobState:
