@@ -1,5 +1,6 @@
 """The built-in reader, on the replies in `replies.txt` and on any text at all."""
 
+from collections import Counter
 from pathlib import Path
 from random import Random
 
@@ -84,9 +85,8 @@ def test_replies_are_read_as_they_were_meant(title):
     assert {reply: read(reply, meant) for reply, meant in expected.items()} == expected
 
 
-@pytest.mark.parametrize("name", ["first", "second"])
-def test_no_fresh_reply_is_misread_and_nine_clear_ones_in_ten_are_understood(name):
-    counts = fresh.tally(name)
+def test_no_fresh_reply_is_misread_and_nine_clear_ones_in_ten_are_understood():
+    counts = sum(map(fresh.tally, ("first", "second", "third", "fourth")), Counter())
     assert counts[True, "misread"] == counts[False, "misread"] == 0
     assert counts[True, "understood"] >= 9 * counts[True, "asked"]
 

@@ -21,6 +21,8 @@ from statekeel.drivers.rectification.conversation.acting import commands_for
 from statekeel.drivers.rectification.conversation.draft import opened, step_of
 from statekeel.drivers.rectification.conversation.meanings import AskAgain, Asked, Meaning, Reader
 from statekeel.drivers.rectification.conversation.reading import read_reply
+from statekeel.drivers.rectification.conversation.reading.text import plain
+from statekeel.drivers.rectification.conversation.rows import likeliest, rows
 from statekeel.drivers.rectification.conversation.turns import (
     Context,
     Moment,
@@ -33,7 +35,7 @@ from statekeel.drivers.rectification.conversation.words import REASONS, say
 from statekeel.drivers.runtime import on_a_thread
 from statekeel.host import Batch, Database
 from statekeel.rectification.policy import OCCUPATION
-from statekeel.rectification.state import birth_of
+from statekeel.rectification.state import birth_of, inference_of
 from statekeel.store.inputs import InputError
 
 MAX_REPLY: Final = 4_000
@@ -123,6 +125,13 @@ class Conversation:
                     if adoption
                     else [m.Doubt(), m.Pick(None)]
                 )
+            case [m.Pick(1)] if isinstance(r.view(moment.state), r.Delivery) and "1" not in plain(
+                text
+            ):
+                # The card names the likeliest row before its first, so "the first" may be either.
+                drawn = rows(inference_of(moment.state))
+                if before := drawn.index(likeliest(drawn)):
+                    raise AskAgain("first_or_likeliest", before + 1)
             case [m.Ask("help" | "events" | "answers" | "wait" as request)]:
                 return turn_at(
                     moment, "shown", *telling.told(request, moment.state, moment.language)

@@ -214,6 +214,22 @@ REASONS: Final = {
         "The case has moved on elsewhere, so that reply wasn't taken.",
         "这次校正在别处已有新的进展，所以没有记录这句话。",
     ),
+    "leaning": (
+        "Shall I count that as yes, or as not sure?",
+        "这算“是”，还是“不确定”？",
+    ),
+    "rough_year": (
+        "A rough year is enough. If you can't give one, say skip.",
+        "说个大概的年份就行。实在想不起来就说“跳过”。",
+    ),
+    "how_far": (
+        "By how much could it be off? Such as: give or take ten minutes.",
+        "最多可能差多少？例如：前后差十分钟。",
+    ),
+    "first_or_likeliest": (
+        "The likeliest is row {0}. Say the likeliest for that, or 1 for the first row.",
+        "最可能的是第 {0} 行。要它请说“最可能的”，要第一行请输入 1。",
+    ),
     "lunar": (
         "Please give that date in the Western calendar.",
         "请换算成公历（阳历）日期再告诉我。",
@@ -235,8 +251,9 @@ REASONS: Final = {
         "请给每件事一个日期，只写年份也可以。",
     ),
     "what_happened": (
-        "What happened in {0}? Please say it with its date.",
-        "{0}发生了什么事？请连同日期一起说。",
+        "What kind of event was that in {0}? Please give the date again, with one of: education, "
+        "move, relationship, career, money, health, family, other.",
+        "{0}的事属于哪一类？请连同日期再说一遍：学业、搬迁、感情、工作、财务、健康、家庭或其他。",
     ),
     "future": ("{0} is in the future.", "{0}还没有到。"),
     "before_birth": ("{0} is before the birth.", "{0}在出生之前。"),

@@ -6,7 +6,7 @@ to confirm, or nothing.
 
 A reply is taken apart from the outside in. Short answers and requests are peeled from its ends
 (`phrases`), once its slips are mended (`slips`). What is left is a command (`commands`), or is read
-as the question needs (`birth`, `answering`).
+as the question needs (`birth`, `answering`), less any words that can't matter (`asides`).
 """
 
 import re
@@ -14,7 +14,14 @@ from typing import Final
 
 from statekeel.drivers.rectification.conversation import meanings as m
 from statekeel.drivers.rectification.conversation.meanings import AskAgain, Asked, Meaning
-from statekeel.drivers.rectification.conversation.reading import answering, birth, commands, times
+from statekeel.drivers.rectification.conversation.reading import (
+    answering,
+    asides,
+    birth,
+    commands,
+    picks,
+    times,
+)
 from statekeel.drivers.rectification.conversation.reading.phrases import is_question, peeled
 from statekeel.drivers.rectification.conversation.reading.slips import mended
 from statekeel.drivers.rectification.conversation.reading.text import plain
@@ -32,12 +39,10 @@ _REQUESTS: Final[dict[str, m.Request]] = {
     "quit": "quit",
 }
 _OPENING: Final = ("birth_date", "birth_time", "birthplace", "option", "agreement", "confirmation")
-# None of these puts a fact on record, so words that we don't know can't make it a wrong one.
-_HARMLESS: Final = {"stop", "go_on", "quit", "wait", "unsure", "declined", "okay"}
-_MAY_MATTER: Final = re.compile(
-    r"[0-9]|\b(?:if|unless|until|but|before|after|morning|afternoon|evening|night|noon)\b"
-    r"|[年月点]|如果|要是|但是|不过|[上中下]午|[早晚]上|凌晨"
+_LEANING: Final = re.compile(
+    r"(?:probably|sort of|kind of|kinda|sorta|(?:可能|好像|大概|似乎|算)[是有]?吧?)[.?]*"
 )
+_NOT_ME: Final = re.compile(r"(?:not me|i (?:didnt|did not|havent)|我没有?)\W*$")
 _REMOVING: Final = re.compile("^(?:remove|delete|drop)|删|去掉")
 _AFTERTHOUGHT: Final = re.compile("wait|actually|sorry|等等|其实|不好意思|抱歉")
 _OCCUPATION: Final = re.compile(
@@ -66,13 +71,16 @@ def read_reply(reply: str, asked: Asked) -> list[Meaning]:
 def _read(reply: str, text: str, asked: Asked) -> list[Meaning]:
     if text == "?":
         return [m.Ask("help")]
+    if asked.kind == "probe" and _LEANING.fullmatch(text):
+        raise AskAgain("leaning")
     opening, rest, closing = peeled(text)
     said = {*opening, *closing}
-    requests: list[Meaning] = [m.Ask(_REQUESTS[kind]) for kind in _REQUESTS if kind in said]
-    if {"stop", "quit"} <= said:  # "Let's stop, I have to go" keeps the questions for later.
-        requests = [m.Ask("quit")]
+    requests = _requests(said)
     if not rest:
-        return _short(said, requests, asked, has_query="?" in text)
+        return _short(said, asked, has_query="?" in text)
+    is_denial = said == {"no"} and asked.domain not in (None, "family") and _NOT_ME.search(text)
+    if is_denial and asides.is_about_somebody_else(rest):  # "My wife did, not me."
+        return [m.Answer("no")]
     # A later "no" or "oops" takes back something in the middle, and we can't tell what.
     takes_back = {"no", "yes"} if _REMOVING.search(rest) else {"no", "yes", "oops"}
     if takes_back & {*closing} - {*opening} or len(requests) > 1:
@@ -81,9 +89,11 @@ def _read(reply: str, text: str, asked: Asked) -> list[Meaning]:
         return []
     meanings = _sentence(reply, rest, said, asked, is_afterthought=bool(_AFTERTHOUGHT.search(text)))
     is_sure = meanings and not isinstance(meanings[0], m.Doubt | m.Birthplace)
-    if not is_sure and said - {"okay"} and said <= _HARMLESS and not _MAY_MATTER.search(rest):
+    if not is_sure and said - {"okay"} <= asides.HARMLESS:
         # The rest gives a reason, as in "this is too wide, ask me more". No fact hangs on it.
-        return _short(said, requests, asked, has_query=False)
+        within = asides.gist(rest)
+        if within or (said - {"okay"} and not asides.may_matter(rest)):
+            return _short(said | within, asked, has_query=False)
     if meanings and "?" in text and not requests and asked.kind not in _OPENING:
         is_told = any(isinstance(each, m.Answer | m.Event) for each in meanings)
         if is_told and (asked.kind == "probe" or not re.search("maybe|think|可能|好像|吧", text)):
@@ -104,7 +114,7 @@ def _sentence(
     if "oops" in said or "undo" in said:
         return answering.correction(text, asked)
     is_agreeable = said <= {"yes", "okay", "nod"}
-    if asked.kind == "card" and is_agreeable and (pick := commands.pick_in(text)):
+    if asked.kind == "card" and is_agreeable and (pick := picks.pick_in(text)):
         return pick
     if asked.kind == "occupation":
         return answering.occupation(reply.strip()) if is_agreeable else []
@@ -114,11 +124,17 @@ def _sentence(
     return answering.told(text, next(iter(choices), None), asked, is_afterthought=is_afterthought)
 
 
+def _requests(said: set[str]) -> list[Meaning]:
+    if {"stop", "quit"} <= said:  # "Let's stop, I have to go" keeps the questions for later.
+        return [m.Ask("quit")]
+    return [m.Ask(_REQUESTS[kind]) for kind in _REQUESTS if kind in said]
+
+
 def _choices(said: set[str], asked: Asked) -> set[Choice]:
     choices = {commands.CHOICES[kind] for kind in said if kind in commands.CHOICES}
     if "done" in said and asked.kind == "events" and "yes" not in said:
         choices.add("no")
-    # "No, I'd rather not say" declines, and "yes, but I forget when" gives no date.
+    # "No, I'd rather not say" declines, and "yes, but I forget the month" is no answer yet.
     if "declined" in choices:
         return choices - {"no", "unsure"}
     if "unsure" in choices:
@@ -126,11 +142,11 @@ def _choices(said: set[str], asked: Asked) -> set[Choice]:
     return choices
 
 
-def _short(
-    said: set[str], requests: list[Meaning], asked: Asked, *, has_query: bool
-) -> list[Meaning]:
+def _short(said: set[str], asked: Asked, *, has_query: bool) -> list[Meaning]:
     """The meaning of a reply that is nothing but short answers and requests."""
-    choices = _choices(said, asked)
+    choices, requests = _choices(said, asked), _requests(said)
+    if said == {"yes", "unsure"} and asked.kind == "events":  # Skipping would lose an event.
+        raise AskAgain("rough_year")
     if "oops" in said and said <= {"oops", "wait", "undo", "yes", "no", "unsure"}:
         if len(choices) == 1 and asked.kind not in _OPENING:
             sure: list[Meaning] = [] if "no" not in said else [m.Doubt()]
@@ -166,10 +182,13 @@ def _of_birth(text: str, asked: Asked) -> list[Meaning]:
         case "birthplace":
             return birth.birthplace(text)
         case "option":
-            picks = [] if birth.position(text) else commands.pick_in(text)
-            return [p for p in picks if isinstance(p, m.Pick)] or birth.birthplace(text)
+            picked = [] if birth.position(text) else picks.pick_in(text)
+            is_row = [type(each) for each in picked] == [m.Pick]
+            return picked if is_row else birth.birthplace(text)
     # What was said back may be corrected in any part.
     if re.search("[0-9]{4}|年", text) and not birth.position(text):
         return birth.birth_date(text, asked)
+    if re.fullmatch("[a-z ]*(?:2[4-9]|[3-9][0-9])", text):  # It is no hour, and has no unit.
+        raise AskAgain("how_far")
     earlier = peeled(plain(asked.earlier))[1]
     return birth.position(text) or times.birth_time(text, earlier=earlier) or birth.birthplace(text)

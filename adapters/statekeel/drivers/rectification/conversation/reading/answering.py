@@ -1,6 +1,7 @@
 """What a sentence means as the answer to a case's question."""
 
 import re
+from typing import Final
 
 from statekeel.drivers.rectification.conversation import meanings as m
 from statekeel.drivers.rectification.conversation.meanings import AskAgain, Asked, Meaning
@@ -11,6 +12,8 @@ from statekeel.drivers.rectification.conversation.reading.occupations import nam
 from statekeel.drivers.rectification.conversation.reading.phrases import is_question, kinds_of
 from statekeel.drivers.rectification.conversation.reading.text import plain
 from statekeel.rectification.inference import Choice
+
+_AS_IT_WAS: Final = re.compile("same|single|healthy|stable|同一|单身|稳定|[很挺]好")
 
 
 def occupation(words: str) -> list[Meaning]:
@@ -51,7 +54,7 @@ def told(text: str, choice: Choice | None, asked: Asked, *, is_afterthought: boo
         return [m.Doubt(), *_redating(story, asked)]
     if asked.kind == "probe":
         return probes.answer_in(text, story, choice, asked)
-    return _to_an_invitation(story, choice, asked)
+    return _to_an_invitation(text, story, choice, asked)
 
 
 def _redating(story: Story, asked: Asked) -> list[Meaning]:
@@ -64,16 +67,20 @@ def _redating(story: Story, asked: Asked) -> list[Meaning]:
     return [m.ChangeEvent(event_named(asked, new.domain, old), new.when)]
 
 
-def _to_an_invitation(story: Story, choice: Choice | None, asked: Asked) -> list[Meaning]:
+def _to_an_invitation(
+    text: str, story: Story, choice: Choice | None, asked: Asked
+) -> list[Meaning]:
     told = [each for each in story.told if not each.is_denied]
     is_steady = "steady" in story.kinds and not any(each.is_happening for each in told)
     if is_steady or not any(each.is_news for each in told):
         if choice in ("no", "unsure", "declined"):
             return [] if "contrast" in story.kinds else [m.Answer(choice)]
         if asked.domain and choice is None and (is_steady or len(told) < len(story.told)):
-            # "I never moved" says no, and "I've always lived here" probably does.
+            # "I never moved" says no, and so does "I've always been single".
             is_plain = all(not e.when and e.domain in (None, asked.domain) for e in story.told)
-            is_sure = story.is_sure and is_plain and not told and not is_steady
+            is_unchanged = all(each.search(text) for each in (probes.ALL_ALONG, _AS_IT_WAS))
+            is_unchanged &= not {"negation", "contrast", "hedge"} & story.kinds
+            is_sure = story.is_sure and is_plain and (is_unchanged or not (told or is_steady))
             return [*([] if is_sure else [m.Doubt()]), m.Answer("no")]
     if not told or choice == "declined" or "stretch" in story.kinds:
         return []

@@ -6,7 +6,9 @@ from typing import Final
 
 from statekeel.drivers.rectification.conversation import meanings as m
 from statekeel.drivers.rectification.conversation.meanings import AskAgain, Asked, Meaning
+from statekeel.drivers.rectification.conversation.reading.asides import without_asides
 from statekeel.drivers.rectification.conversation.reading.dates import Dated, pieces
+from statekeel.drivers.rectification.conversation.reading.numbers import with_digits
 from statekeel.drivers.rectification.conversation.reading.text import either, without_denials
 from statekeel.drivers.rectification.conversation.reading.times import birth_time
 from statekeel.rectification.window import MAX_OFFSET_MINUTES
@@ -16,14 +18,14 @@ _AROUND_A_DATE: Final = re.compile(
         \b(a(?!\.)|i|was|born|on|the|my|is|its|it|actually|should be)\b
         \b(birthday|birth ?date|date of birth|dob)\b
         \b((mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thur?s?|fri|sat|sun)\b
-        [公阳新]历|出?生(日期?|于)?|(星期|周)[一二三四五六日天]|身份证上?写?|属[鼠牛虎兔龙蛇马羊猴鸡狗猪]|[我是的在啊呀吧()]|:(?![0-9])
+        [公阳新]历|出?生(日期?|于)?|(星期|周)[一二三四五六日天]|身份证上?写?|属[鼠牛虎兔龙蛇马羊猴鸡狗猪]|[我是的在啊呀吧哈哦呢啦()]|:(?![0-9])
     """)
 )
 _AROUND_A_PLACE: Final = re.compile(
     r"^(?:(?:i was|i am|im|it was|its|born|in|at|from|near|just outside|outside|home"
     r"|the city of|a hospital|a (?:small |little |tiny )?(?:town|village)) )+"
     r"|^我?(?:老家|出生地)?是?(?:出?生[在于]|在)?"
-    r"|(?:出?生的?|人|附近|那边|市区|郊区|乡下|(?:下面|下属|底下)的?一?个?小?[镇县村]子?上?)?[的啊呀吧]?$"
+    r"|(?:出?生的?|人|附近|那边|的?一?[家个]?医院|市区|郊区|乡下|(?:下面|下属|底下)的?一?个?小?[镇县村]子?上?)?[的啊呀吧]?$"
     r"|(?<=..)的(?=..)"
 )
 _AFTERWARDS: Final = re.compile(
@@ -41,6 +43,10 @@ _LONGEST_NAME: Final = 200
 
 def birth_date(text: str, asked: Asked) -> list[Meaning]:
     """The date that plain text gives, with any time beside it."""
+    return _date(text, asked) or _date(without_asides(with_digits(text)), asked)
+
+
+def _date(text: str, asked: Asked) -> list[Meaning]:
     parts = list(pieces(text, asked))
     dates = [part.when for part in parts if isinstance(part, Dated)]
     if len(dates) != 1:

@@ -1,4 +1,4 @@
-"""Requests that name something: an event, an answer, a domain, a row or the window."""
+"""Requests that name something: an event, an answer, a domain or the window."""
 
 import re
 from collections.abc import Callable
@@ -10,12 +10,10 @@ from statekeel.drivers.rectification.conversation.reading import times
 from statekeel.drivers.rectification.conversation.reading.events import Story, Told, story_in
 from statekeel.drivers.rectification.conversation.reading.numbers import (
     SMALL,
-    SPELLED,
-    SPELLED_ORDINAL,
-    number,
 )
 from statekeel.drivers.rectification.conversation.reading.phrases import kinds_of
-from statekeel.drivers.rectification.conversation.reading.text import either, plain, without_denials
+from statekeel.drivers.rectification.conversation.reading.picks import counted
+from statekeel.drivers.rectification.conversation.reading.text import either, plain
 from statekeel.drivers.rectification.conversation.reading.vocabulary import NAMES
 from statekeel.rectification import Interval
 from statekeel.rectification.inference import Choice
@@ -43,21 +41,6 @@ _LAST: Final = either("""
 _TO: Final = (
     "(?: to | should (?:be|have been) | was | is | |,? ?(?:应该|其实)?(?:改成|改为|是|为|选|答) ?)"
 )
-_CHOOSE: Final = re.compile(
-    either("""
-        (?:ill|i will|id|ok|lets|i want to|id like to|i) (?=take|go|pick|choose|use|adopt)
-        (?:take|go with|go for|pick|choose|use|adopt|select|like|want)\\b
-        (?:looks|sounds|seems|feels) (?:right|good|best)
-        \\b(?:the|please|then|is fine|it is|row|option|number|whatever|whichever|is)\\b|#
-        我?就?(?:选择?|采用|用|要|定|按)|那?就是?|这个|那个|好了|[吧啊了的]
-    """)
-)
-_BEST: Final = either("""
-    (?:likeliest|most (?:likely|probable)|best|highest|marked)(?: one| time| stretch)?
-    top (?:pick|choice)
-    your (?:best guess|pick)
-    (?:最有?可能|(?:可能性|概率)最[大高]|最高|推荐)(?:时间|一个|一段|那段)?
-""")
 
 
 def command_in(text: str, asked: Asked) -> list[Meaning]:
@@ -67,19 +50,6 @@ def command_in(text: str, asked: Asked) -> list[Meaning]:
         if found and (meanings := rule(found, asked)):
             return meanings
     return []
-
-
-def pick_in(text: str) -> list[Meaning]:
-    """A row, by its number or as the likeliest; or a time."""
-    text = re.sub("^哪个(.*)就[用选]?哪个", r"\1", without_denials(text))
-    bare = " ".join(_CHOOSE.sub(" ", text).split())
-    if re.fullmatch(_BEST, bare.replace(" ", "") if not bare.isascii() else bare):
-        return [m.Pick(None)]
-    count = f"([0-9]{{1,9}}|{SMALL}|{SPELLED}|{SPELLED_ORDINAL})"
-    row = f"第?{count}(?:st|nd|rd|th)?(?: one|[个行项条号段])?"
-    if found := re.fullmatch(row, bare):
-        return [m.Pick(_counted(found[1]))]
-    return [*filter(None, [times.picked_time(bare.removesuffix(" one"))])]
 
 
 def event_named(asked: Asked, domain: str | None, when: Interval | None) -> int:
@@ -101,12 +71,6 @@ def sole(story: Story) -> Told | None:
     return story.told[0] if is_sole else None
 
 
-def _counted(text: str) -> int:
-    if not (value := number(text)):
-        raise AskAgain("no_such_number")
-    return value
-
-
 def _choice(text: str) -> Choice | None:
     kinds = set(kinds_of(text.strip("\"'“”「」 ")) or ())
     return CHOICES.get(kinds.pop()) if len(kinds) == 1 else None
@@ -122,7 +86,7 @@ def _change_answer(found: re.Match[str], asked: Asked) -> list[Meaning]:
         if len(about) != 1:
             raise AskAgain("which_answer")
         return [m.ChangeAnswer(choice, about[0])]
-    return [m.ChangeAnswer(choice, _counted(count) if count else None)]
+    return [m.ChangeAnswer(choice, counted(count) if count else None)]
 
 
 def _redate(found: re.Match[str], asked: Asked) -> list[Meaning]:
@@ -131,7 +95,7 @@ def _redate(found: re.Match[str], asked: Asked) -> list[Meaning]:
     if new is None or new.when is None or new.domain:
         return []
     if count := parts.get("number"):
-        return [m.ChangeEvent(_counted(count), new.when)]
+        return [m.ChangeEvent(counted(count), new.when)]
     old = sole(story_in(parts["what"], asked)) if parts.get("what") else Told(None, None)
     wrong = next(iter(story.wrong_dates), None)
     return (
@@ -223,12 +187,12 @@ _RULES: Final[tuple[tuple[str, _Rule], ...]] = (
     ),
     (
         f"(?:{_DROP} answer |{_HAN_DROP}回答 ?){_N}",
-        lambda found, _: [m.ChangeAnswer(None, _counted(found["number"]))],
+        lambda found, _: [m.ChangeAnswer(None, counted(found["number"]))],
     ),
     (f"{_DROP} (?:my )?occupation|{_HAN_DROP}(?:我的)?职业", lambda *_: [m.Occupation(None)]),
     (
         f"(?:{_DROP}(?: event)? |{_HAN_DROP}(?:事件)? ?)(?![0-9]{{4}}){_N}",
-        lambda found, _: [m.ChangeEvent(_counted(found["number"]), None)],
+        lambda found, _: [m.ChangeEvent(counted(found["number"]), None)],
     ),
     *(
         (pattern, _redate)
@@ -242,7 +206,7 @@ _RULES: Final[tuple[tuple[str, _Rule], ...]] = (
         )
     ),
     (f"(?:{_DROP} |{_HAN_DROP}){_WHAT}", _drop),
-    (f"把?{_WHAT}(?:{_HAN_DROP}|删|不算)", _drop),
+    (f"把?{_WHAT}(?:帮我|给我)?(?:{_HAN_DROP}|删|不算)", _drop),
     ("(?:add |(?:添加|补充)(?:一[个条下])?[ :,]?)(?P<what>.+)", _add),
     (f"{_DECLINE} ?{_ABOUT}", _declining(declined=True)),
     (f"{_ABOUT}我?就?(?:不想(?:谈|聊|说)|不方便说|别问)", _declining(declined=True)),

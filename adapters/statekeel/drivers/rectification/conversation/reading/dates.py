@@ -54,11 +54,15 @@ _HAN_YEAR: Final = (
     f"(?P<year>(?:[0-9]{{4}}|{HAN_DIGIT}{{4}}) ?年?|(?:[0-9]{{2}}|{HAN_DIGIT}{{2}}) ?年"
     f"|{_RELATIVE})"
 )
-_HAN_MONTH: Final = rf"(?P<month>{SMALL}) ?月份?(?: ?(?P<day>{SMALL})(?![0-9点时:]) ?[日号]?)?"
+# Without 日 or 号, a number is the day only if it can't begin the next word, as in "10月一次".
+_AFTER_A_DAY: Final = "$|[ ,.;!?)的吧啊]|出?生|[早晚]上|[上中下]午|凌晨"
+_HAN_DAY: Final = f"(?P<day>{SMALL})(?: ?[日号]|(?={_AFTER_A_DAY}))"
+_HAN_MONTH: Final = rf"(?P<month>{SMALL}) ?月份?(?: ?{_HAN_DAY})?"
 
 # The first form that fits at a place is taken, so each comes before those that it begins with.
 _FORMS: Final = (
     rf"{_FULL}(?P<mark>[-/. ])(?P<month>[0-9]{{1,2}})(?P=mark)(?P<day>[0-9]{{1,2}})[日号]?",
+    r"(?P<year>[4-9][0-9])(?P<mark>[-/.])(?P<month>[0-9]{1,2})(?P=mark)(?P<day>[0-9]{1,2})",
     rf"(?P<one>[0-9]{{1,2}})[-/. ](?P<other>[0-9]{{1,2}})[-/. ]{_FULL}",
     r"(?P<one>[0-9]{1,2})[-/.](?P<other>[0-9]{1,2})[-/.](?P<year>[0-9]{2})",
     rf"{_FULL}(?P<month>[0-9]{{2}})(?P<day>[0-9]{{2}})",

@@ -20,6 +20,7 @@ from statekeel.drivers.rectification.conversation.reading.vocabulary import (
     LIFE,
     LOOSE,
     NAMES,
+    OBJECTLESS,
 )
 from statekeel.rectification import Interval
 
@@ -111,6 +112,10 @@ def _words(text: str, asked: Asked, year: int | None) -> list[_Word]:
             if between in ("和", "跟", "与") and words[-2:-1] and words[-2].when:
                 words[-1] = _Word("conjunction")
             words.append(_Word(piece.form, when=piece.when))
+    for index, (word, after) in enumerate(pairwise(words)):
+        is_object = after.kind in ("unknown", "article") or after.is_cue
+        if word.text in OBJECTLESS and is_object:
+            words[index] = word._replace(kind="unknown")
     return words
 
 
@@ -162,7 +167,8 @@ def _clause(words: list[_Word], asked: Asked, story: Story) -> list[Told]:
         story.is_guess |= is_happening and domains != ["education"]
         story.is_guess |= date.when is not None and date.until.year - date.when.year < 2
     whens = [date.when, *filter(None, [date.until])]
-    is_denied = "negation" in kinds
+    # "工作没变" denies a change as much as "I didn't change jobs" does.
+    is_denied = any(word.kind == "negation" or word.text.startswith("没变") for word in words)
     if kinds.count("negation") > 1:
         story.kinds.add("hazard")
     if not domains:
@@ -253,7 +259,8 @@ def _has_strange_words(words: Sequence[_Word]) -> bool:
             if not may_name or length > _LONGEST_NAME or word.text.isdecimal():
                 return True
         elif word.kind == "preposition" or word.is_cue:
-            may_name, length = True, 0
+            # After a mere subject, the unknown words are what happened: "单位分了房".
+            may_name, length = not word.kind.startswith("about_"), 0
         elif word.kind not in ("article", "plain"):
             may_name = False
     return False

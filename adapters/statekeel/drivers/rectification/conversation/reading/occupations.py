@@ -35,7 +35,7 @@ _HAN_JOBS: Final = either("""
 _NAMES_WORK: Final = re.compile(
     rf"\b{_JOBS}s?\b|{_HAN_JOBS}|\bwork(?:ed|ing)? (?:as|in|at|for) "
     r"|^i (?:teach|run an?|own an?|drive an?) "
-    r"|^我?(?:现在|一直|以前)?(?:在.{2,12}(?:上班|工作)|是?[做搞干].{2,10}的$|从事)"
+    r"|^我?(?:现在|一直|以前)?(?:在.{2,12}(?:上班|工作|教.)|是?[做搞干].{2,10}的$|从事)"
 )
 _MAY_BE_ELSE: Final = re.compile(
     r"\b(?:not|never|dont|no|why|what|how|who|want|wish|hope|if|you|your|he|she|stop|skip|undo|quit)\b"

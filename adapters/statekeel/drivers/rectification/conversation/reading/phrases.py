@@ -19,6 +19,7 @@ _RESULT: Final = (
 _RECALL: Final = "(remember|recall|know|say|tell|be sure|think of( any(thing)?)?)"
 _IT: Final = "(it|that|you|for sure|exactly|when|anymore|(the|which|what) (date|year|time)s?)"
 _DISCUSS: Final = "(say|answer|share|discuss|talk about|go into|get into)( it| that| this)?"
+_HAN_DISCUSS: Final = "(说|讲|谈|聊|提|回答|透露|告诉你)"
 _LAST: Final = "(my |the |that )?(last|previous)( one| answer| step| question| reply)?"
 _LATER: Final = "(later|tomorrow|another time)"
 _HAN_RESULT: Final = "(当前|现在|目前|最终)?的?(结果|范围|结论|答案)"
@@ -44,14 +45,14 @@ _PATTERNS: Final = {
         {_TO}(continue|carry on|go on|keep (going|asking)|resume|narrow it( down)?( more| further)?)
         {_TO}(ask|answer|try|do)( me)? (some |a few |a couple )?more( questions)?|more questions
         我?还?(想|要|可以)?(继续|接着)(问|回答|答|来)?|再多?问我?(几个?|一些|几道|点)?(问题|题)?
-        (能不能|能|可以|我?还?想)?再(缩小|精确)(一点|一些|一下|点|范围)*
+        还?(能不能|能|可以|我?还?想)?再(缩小|精确)(一点|一些|一下|点|范围)*吗?
         ask away|(lets )?(do|have) (a few|some) more|(i have|ive got) time for more|hit me
         多问(几个?|一些|点)(问题|题)?|再来(几[个道题]|一些|点)(问题|题)?|还有(别的)?问题吗
         more|(lets )?narrow (it|the range) down( a bit)?( more| further)?
     """,
     "undo": f"""
         {_TO}(undo|go back|back up|take (that|it) back|scratch that|cancel that|revert)( that| it)?
-        {_TO}(undo|take back|cancel|go back to) {_LAST}|{_TO}go back (one|a) (step|question)|back
+        {_TO}(undo|take back|cancel|go back to) {_LAST}|{_TO}go back (one|a)( step| question)?|back
         i take (that|it) back|(ignore|forget) (that|what i just said)
         我?(想|要)?(撤销|撤回|回退|退回|返回|回到|取消)(一下)?((上一?|刚才的?那?)(步|题|个|条|句)?(问题|回答)?)?
         上一[步题]|(刚才|上一?)的?那?[个条题句]?不算
@@ -91,6 +92,7 @@ _PATTERNS: Final = {
         let me (think|check|see|look|ask( my)? (mom|mum|mother|dad|parents))( about (it|that))?
         等等|等一?下|稍等(一下)?
         (让|等)?我(想想|想一?下|查查|查一?下|去?问(问|一?下)?(我?妈妈?|家里人?)?)
+        let me think for a (bit|while|moment|minute|sec|second)
         bear with me|(one|1|two|2) (secs?|mins?|ticks?)|(im |just )?(checking|thinking|looking)
         let me (go )?(and )?(ask|call|text|find|get|grab|dig out|check|look (up|at|for)) [a-z ]+
         (让|等)?我(去|先)?(找|翻|查|问|看)(找|翻|查|问|看|一?下)\w*|马上(回来)?|等我一?[下会]儿?
@@ -111,7 +113,8 @@ _PATTERNS: Final = {
         (thats|that is|its|this is)? ?(a bit |too |kind of )?(private|personal)
         none of your business|no comment
         (im )?not comfortable( (sharing|answering|discussing|with|talking about))?( (that|this|it))?
-        (这个?)?我?不太?(想|愿意?|方便|便)(说|讲|谈|聊|提|回答|透露|告诉你)(这个)?|不方便|保密
+        (这个?)?我?不太?(想|愿意?|方便|便){_HAN_DISCUSS}(这个)?|不方便|保密
+        [就先]不{_HAN_DISCUSS}了|不{_HAN_DISCUSS}这个
         无可奉告|拒绝回答|(这是?|涉及)?(个人)?(隐私|私事)
         {_TO}(not go there|keep that (private|to myself))|(id rather|lets) not|not telling
         (可以|能不能|能)不(说|答|回答)吗?|不(说|答|提)(行|可以)吗|别问这个|不告诉你
@@ -125,7 +128,8 @@ _PATTERNS: Final = {
         (im )?not sure (if|whether|when) ?[a-z0-9 ]*
         {_I}(have |ve |got )?no (idea|clue|memory)( when)?|not a clue
         {_I}(have )?forg[eo]t(ten)?( when)?|hard to say|maybe|perhaps|possibly|could be
-        (who|nobody|no one) (knows|remembers)|beats me
+        (who|nobody|no one) (knows|remembers)|beats me|(doesnt|didnt) (know|remember|recall)
+        too (long ago|far back|young) to {_RECALL}
         {_TO}(skip|pass)( (it|this|that)( one| question)?)?|next( question| one)?
         {_HAN_FORGOT}了?(有没有|是不是|是否)\\w*
         (具体)?(时间|哪年|哪一年|几点)?{_HAN_FORGOT}了?(具体)?(是?(时间|哪年|哪一年|什么时候|几点))?
@@ -145,7 +149,7 @@ _PATTERNS: Final = {
         没有?了|没有?(别的|其他的?|更多的?)了?|就这些|就这样|就这么多
         (别的|其他的?)(没有?|想不起来?)了?|想不[起到]来?(别的|其他的?)了?
         (thats|that is) the lot|(those|these) are (all|the (main|big) ones)|all done|thats me
-        (大概|基本|差不多|暂时)?就这(些|么多|几[件个]事?)|(暂时)?(只|就)?能?想(到|起)这(些|么多)
+        (大概|基本|差不多|暂时|能?(想得?[起到]来?|记得)的)?就这(些|么多|几[件个]事?)|(暂时)?(只|就)?能?想(到|起)这(些|么多)
         说完了
         (i )?(dont have|havent got) any(thing)? (else|more)
     """,
@@ -170,7 +174,7 @@ _PATTERNS: Final = {
         冇|唔系
         mei ?you|bu ?shi
         怎么可能|不可能|哪有|才没有?|压根儿?没有?|根本没有?|不存在
-        no chance|(i )?cant say (i|we) (did|have)
+        no chance|(i )?cant say (that )?(i|we) (did|have)
         (啥|什么)[也都]没有?|母胎单身
     """,
     "yes": """
@@ -187,7 +191,7 @@ _PATTERNS: Final = {
         guilty
         可不是?|那可不|可不咋的|必须的|还真(是|有)|真是|是有|对头|系
         dui|shi ?de|you ?de
-        被你说中|就是?这个(时间)?
+        被你说中|就是?这个(时间)?|(太|很|好|非常)[准对]|无误|就(这么|这样)?定[了啦]
         thats (the one|it exactly)|(that )?(sounds|seems) (about )?right|i (guess|suppose) so
         (that )?rings a bell|lock it in
         必须有
@@ -228,7 +232,8 @@ _CLOSER: Final = re.compile(r"(?: (?:tbh|lol|haha|honestly|thanks|mate|btw|iirc)
 _QUESTION: Final = re.compile(
     r"^(?:(?:so|and|but|wait|sorry|um),? )?(?:what|whats|why|how|where|which|who)\b"
     r"|(?:^|, )(?:do|does|did|is|are|can|could|should|would|will|shall)\b.*\?"
-    r"|[吗么]\W*$|为什么|为啥|干嘛|什么意思|[指是算]啥|[指是算]什么|怎么[算看办查]|(.)不\1|还是.*[?啊呢]"
+    r"|(?:啥|什么|哪些).*\?"
+    r"|^(?:啥|什么)[叫是]|[吗么]\W*$|为什么|为啥|干嘛|什么意思|[指是算]啥|[指是算]什么|怎么[算看办查]|(.)不\1|还是.*[?啊呢]"
 )
 
 

@@ -13,7 +13,7 @@ from statekeel.drivers.rectification.conversation.reading.vocabulary import HAPP
 from statekeel.rectification.inference import Choice
 
 _ELSEWHEN: Final = re.compile("later|before|after|earlier|ago|last|next|until|since|[前后]")
-_ALL_ALONG: Final = re.compile("since|all my life|always|for ?ever|到现在|至今|以来|一直")
+ALL_ALONG: Final = re.compile("since|all my life|always|for ?ever|到现在|至今|以来|一直")
 _BARE_DATE: Final = {"date", "month", "preposition", "plain"}
 
 
@@ -77,7 +77,7 @@ def _implied(story: Story, own: list[Told], asked: Asked) -> Choice | None:
 def _is_unchanged_since_before(text: str, story: Story, asked: Asked) -> bool:
     """As in "I've had the same job since 2010", which says nothing of an earlier year."""
     return (
-        bool(_ALL_ALONG.search(text) and re.search("same|同一", text))
+        bool(ALL_ALONG.search(text) and re.search("same|同一", text))
         and not {"negation", "contrast", *HAPPENINGS} & story.kinds
         and any(each.domain == asked.domain for each in story.told)
         and all(each.when.year < (year_of(asked) or 0) for each in story.told if each.when)

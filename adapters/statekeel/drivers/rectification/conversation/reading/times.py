@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 
 from statekeel.drivers.rectification.conversation import meanings as m
 from statekeel.drivers.rectification.conversation.meanings import AskAgain
+from statekeel.drivers.rectification.conversation.reading.asides import without_asides
 from statekeel.drivers.rectification.conversation.reading.numbers import SMALL, number, with_digits
 from statekeel.drivers.rectification.conversation.reading.text import (
     Lexicon,
@@ -97,7 +98,7 @@ _MARGIN: Final = re.compile(
     rf"(?P<lead>{_EITHER_WAY})?{_AT_MOST}{_FEWER}"
     rf"(?P<count>half(?: an?)?|(?:a )?quarter(?: of an)?|a couple(?: of)?|\ban?"
     rf"|[0-9]{{1,3}}|半|{SMALL})"
-    r"[来多]?个?(?P<half>半)? ?(?P<unit>min(?:ute)?s?\b|h(?:ou)?rs?\b|h\b|分钟|小时|钟头|刻钟"
+    r"[来多]?个?(?P<half>半)? ?(?P<unit>min(?:ute)?s?\b|h(?:ou)?rs?\b|[hm]\b|分钟|小时|钟头|刻钟"
     r"|分(?<![点时]...)(?<![点时]..)(?![^,;. ]*点))"
     r"(?P<more> and a half)?"
     r"(?P<tail>(?: or so)? (?:either|each) (?:way|side)| off| out|上下|[以之]?内|的误差)?"
@@ -106,7 +107,7 @@ _HEDGES: Final = re.compile(
     either("""
         could be|might be|may be|but|though|by|up to|at most|tops|max|accurate to|no more than
         earlier or later|more or less|either (way|side)|at (a push|worst|the outside)|i reckon
-        id say
+        (id|i would) (say|guess|think|imagine)
         最多|顶多|也就|不过|但是?|会|都?有|早晚|提前或者?推[后迟]|不会差太多|[以之]内
     """)
 )
@@ -137,6 +138,7 @@ _CLOCKS: Final = (
     rf"{_HOUR}(?: ?oclock)?",
 )
 _CLOCK: Final = [re.compile(f"(?<![0-9:]){form}(?![0-9])") for form in _CLOCKS]
+_ONLY_FAIRLY: Final = re.compile("pretty|quite|think|guess|maybe|probably|挺|比较|应该|大概|吧")
 _LONGEST: Final = 200
 _EXACT_MINUTES: Final = 5  # Even a time on a certificate is rounded.
 _FRACTIONS: Final = {"half": 30, "半": 30, "quarter": 15, "一刻": 15, "三刻": 45}
@@ -150,11 +152,20 @@ def birth_time(text: str, *, earlier: str = "") -> list[m.Meaning]:
     """
     if len(text) > _LONGEST:
         return []
+    if meanings := _time(text, earlier):
+        return meanings
+    # The full stop keeps "8:30" from being bare, since what was beside it may have hinted at pm.
+    return _time(f"{without_asides(with_digits(text))}.", earlier)
+
+
+def _time(text: str, earlier: str) -> list[m.Meaning]:
     text, margin = _without_margin(with_digits(without_denials(text)))
     clocks, kinds = _scan(text)
     if margin and not clocks and not kinds:
         return margin
     if kinds == ["exact"]:
+        if _ONLY_FAIRLY.search(text):  # Too narrow a window would miss the birth.
+            raise AskAgain("how_far")
         return [m.Margin(_EXACT_MINUTES)]
     if earlier and not clocks and len(kinds) == 1 and _scan(with_digits(earlier))[0]:
         return birth_time(f"{earlier} {text}")
@@ -165,6 +176,8 @@ def birth_time(text: str, *, earlier: str = "") -> list[m.Meaning]:
         return [] if rest[0] or not agrees else [m.BirthSpan(first, 0, 120)]
     if "unknown" in kinds:
         return []
+    if clocks and kinds[:2] == ["after", "midnight"]:
+        kinds[:2] = ["after_midnight"]
     if not clocks:
         return _part_of_day(kinds)
     joints = [kind for kind in kinds if kind in ("to", "or")]

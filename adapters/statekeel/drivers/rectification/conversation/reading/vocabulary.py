@@ -17,7 +17,8 @@ NAMES: Final = {
 }
 """What each domain is called."""
 
-_MY: Final = "((my|our|a|an|the) )?((first|second|third|1st|2nd|3rd|new|current|own|old|last) )*"
+_MY: Final = "((my|our|an?|the) )?((first|second|third|1st|2nd|3rd|new|current|own|old|last) )*"
+_GOOD: Final = "((proper|real|big|good|great|better|dream|full[ -]time|part[ -]time) )?"
 _KIN: Final = either("""
     (grand|step)?(mother|father|mom|mum|dad|parent|son|daughter|child|kid)s?( in law)?
     (mom|mum) and dad|grand(ma|pa|dad)s?|gran|granny|gramps|nana?
@@ -34,7 +35,7 @@ _PARTNER: Final = either("""
 _SCHOOL: Final = either("""
     ((high|grad|graduate|law|med|medical|primary|secondary|middle|business|nursing) )?school|college
     uni|university|masters?( degree)?|bachelors?( degree)?|phd|mba|degree|doctorate|diploma
-    undergrad|studies|a[ -]levels
+    undergrad|[bm]sc|studies|a[ -]levels
     大学|大一|高一|初一|小学|初中|高中|中学|中专|大专|本科|研究生|硕士|博士|学校
 """)
 _JOB: Final = either("""
@@ -57,7 +58,7 @@ HAPPENINGS: Final = {
         [读念上]完{_SCHOOL}|拿到?了?(学位|毕业证)|答辩|复读|专升本
         class of
     """,
-    "relocation": """
+    "relocation": f"""
         moved?( (house|home|out|away|back|abroad|overseas|here|there|cities|countries))?|moving
         relocat(ed|ion|ing)|(e|im)migrat(ed|ion)|left home|settled
         搬[了的过]?(一?[次回])?新?家|搬[到去来回进出至迁]|搬|迁[居到往至]|移[居民]|定居|乔迁
@@ -81,7 +82,9 @@ HAPPENINGS: Final = {
     """,
     "divorce": f"divorced?|separated|split( up)?|离{_ASIDE}婚|离异|分居",
     "career": f"""
-        (chang(ed?|ing)|switch(ed|ing)?|start(ed|ing)?|began|got|landed|took|found) {_MY}{_JOB}
+        (chang(ed?|ing)|switch(ed|ing)?) {_MY}{_JOB}
+        (start(ed|ing)?|began|got|landed|took|found) {_MY}{_GOOD}{_JOB}
+        (opened|founded|launched|set up) (my|our) own (?!account)[a-z]+
         (lost|left|quit|opened|founded|launched|set up|moved to) {_MY}{_JOB}|(new|first) job
         (job|career) (change|switch|move)s?|change of (job|career)|promot(ed|ion)|hired|fired|sacked
         laid off|layoffs?|let go|(made )?redundant|retire(d|ment)|resigned
@@ -94,7 +97,8 @@ HAPPENINGS: Final = {
         went (self[ -]employed|part[ -]time|full[ -]time|back to work)|got the (sack|boot)
         transferred|(was )?made (partner|manager|director)|(got )?tenure
         (closed|shut down) {_MY}{_JOB}|changed fields
-        被?优化|被炒|下海|转岗|调到|考上?了?编制?|上岸|裸辞|转正|升了?(经理|主管|总监)
+        被?优化|被炒|下海|转岗|调到|考上?了?编制?|上岸|裸辞|转正
+        升[了的到为成]?(经理|主管|总监)
         进了?(国企|外企|大厂|体制)
     """,
     "finance_career": f"""
@@ -123,13 +127,14 @@ HAPPENINGS: Final = {
         appendix( out| removed)?|[a-z]+ectomy|(knee|hip) replacement
         (knee|back|heart|hip|eye|shoulder) (surgery|operation)
         [做动]{_ASIDE}[大小]?手术|手术|开{_ASIDE}刀|住{_ASIDE}院|[生得患]{_ASIDE}[大重]?病|[大重]病
-        病了|病重|受{_ASIDE}伤|骨折|摔[断伤]|出?{_ASIDE}车祸|确诊|查出|癌症?|中风|脑梗|心梗
+        病了|病重|受{_ASIDE}伤|[摔撞]?骨折|[摔撞][断伤]|出?{_ASIDE}车祸|确诊|查出|癌症?|中风|脑梗|心梗
         阑尾炎?|肺炎|抑郁症?|新冠
         miscarriage|miscarried|breakdown|burn(ed|t)?[ -]?out|concussion|chemo(therapy)?|transplant
         bypass|tumou?r|diabetes|in (the )?(icu|intensive care)
         (tonsils|gallbladder|wisdom teeth) (out|removed)
-        流产|化疗|肿瘤|糖尿病|高血压|结石|切了?(阑尾|胆囊?)|摔了一跤|扭伤|抢救
+        流产|化疗|肿瘤|糖尿病|高血压|结石|[切割摘][了的掉除]*(阑尾|胆囊?|扁桃体)|摔了一跤|扭伤|抢救
         [做动]了?[^,;. ]{{1,6}}手术|[得患]了?[^,;. ]{{1,5}}[病炎癌症瘤]|阳了
+        住[了过][^,;. ]{{1,5}}院
     """,
     "family": f"""
         (had|adopted|welcomed|lost) {_MY}(little )?{_KIN}|had (my|our) (first|second|third)
@@ -141,7 +146,7 @@ HAPPENINGS: Final = {
     """,
     # These are the family's only if they are said of a relative.
     "fate": """
-        died|death|passed( away| on)?|funeral|born|arrived
+        died|death|passed( away| on)?|funeral|born|arrived|came along
         去世|过世|离世|病逝|逝世|走[了的]|没了|不在了|出生|出世
     """,
 }
@@ -153,6 +158,8 @@ LOOSE: Final = frozenset(
     )
 )
 """Happenings that an unknown word can turn into something else, as in "joined a band"."""
+OBJECTLESS: Final = frozenset(("分了", "走了", "走的", "没了", "阳了", "passed"))
+"""Happenings that are none if anything is their object: "分了" is a parting, "分了房" isn't."""
 
 # What a sentence is about, which gives its domain only if nothing above does.
 _TOPICS: Final = {
@@ -219,7 +226,11 @@ LIFE: Final = Lexicon(
             然后|后来|接着|随后|还有|另外|以及
         """,
         "conjunction": "and|并且?",
-        "steady": "still|same|stayed|always|already|还在?|一直|仍然?|已经|早就|同一[个家]?|没变过?",
+        "steady": """
+            still|same( (town|city|place|village|area))?|stayed|always|already|for ?ever
+            (all )?my (whole |entire )?life|single|healthy|stable|steady
+            还在?|一直(都?[很挺]?(好|不错))?|仍然?|已经|早就|同一[个家]?|没变过?|单身|稳定
+        """,
         "preposition": """
             in|at|to|from|for|with|as|of|on|into|near|because( of)?|due to
             (went|came)( back| over)? to|became|started at
@@ -241,7 +252,7 @@ LIFE: Final = Lexicon(
             [春夏秋冬][天季]?|[暑寒]假|春节|过年|国庆节?|五一|元旦
             [的了过是有也又再就才都吧啊呀呢哦嗯啦嘛份时起]|那?时候|那会儿?|当时|开始|结束|正式|终于
             刚好?|正好|确实|一起|第[一二三]次|一次|两次|各|发生|经历|变动|变化|事儿?|大|小|新
-            现在的?|这边|这里|那边|对|家里|[换做去有生得]过|变过?|什么|啥|疫情(期间)?
+            现在的?|[这那][边里是]|对|家里|[换做去有生得]过|变过?|什么|啥|疫情(期间)?
             during (covid|the pandemic|lockdown)|huge|massive|proper|properly|officially|eventually
             basically|literally|personally|suddenly|together
             倒是|就是|顺利|成功|突然|不小心|不幸|总算|特别|比较|挺|很|好几?次|几次|多次|一下
