@@ -130,6 +130,33 @@ def test_a_wrong_engine_is_named(project, engine, cause):
     assert cause in project.refuses("rectify", "ada", "--engine", engine)
 
 
+@pytest.mark.parametrize("words", [["--help", "--language", "zh"], ["--language=ZH", "-h"]])
+def test_the_chinese_help_has_every_option(quick, words):
+    chinese, english = quick("rectify", *words), quick("rectify", "--help")
+    assert chinese.startswith("用法")
+    assert {*re.findall("--[a-z]+", chinese)} == {*re.findall("--[a-z]+", english)}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([], "请给这次校正取一个名称"),
+        (["a", "b"], "只能有一个名称"),
+        ([""], "名称必须是"),
+        (["ada", "--fast"], "没有 --fast 这个选项"),
+        (["ada", "--store"], "选项 --store 缺少值"),
+        (["ada", "--store", "ftp:x"], "无法打开存储"),
+        (["ada", "--engine", "stars"], "无法加载计算引擎"),
+    ],
+)
+def test_a_chinese_conversation_that_cannot_start_says_why_in_chinese(quick, words, cause):
+    assert cause in quick.refuses("rectify", "--language", "zh", *words)
+
+
+def test_the_question_is_put_again_after_the_help(quick):
+    assert talk(quick, *OPENING, "help").count("Which events in your life") == 2
+
+
 def test_a_missing_extra_says_what_to_install(project):
     project.write("hidden/astronomy.py", "raise ImportError")
     line = project.refuses(

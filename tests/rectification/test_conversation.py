@@ -78,6 +78,14 @@ def test_a_reply_is_said_back_and_the_card_leads_with_the_likeliest_row():
     assert json.loads(msgspec.json.encode(person.turn))["view"]["kind"] == "card"
 
 
+@pytest.mark.parametrize("reply", ["the first one", "第一个"])
+def test_the_first_one_is_asked_about_when_the_card_leads_with_another_row(reply):
+    person = Person(*BIRTH, LIFE, "nope", "stop", reply)
+    assert person.state.adoption is None
+    assert person.last.said[0].startswith("The likeliest is row 4.")
+    assert person.says("1").state.adoption.minute == person.turn.rows[0].minute
+
+
 @pytest.mark.parametrize(("reply", "stored"), [("yep", 1), ("no", 0), ("undo", 0), ("help", 0)])
 def test_a_guess_is_stored_only_on_a_yes(reply, stored):
     person = Person(*BIRTH, "Raj got married in 2015")

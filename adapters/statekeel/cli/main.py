@@ -3,6 +3,7 @@
 Even click is imported late, so that a Ctrl-C while it loads is as quiet as any other.
 """
 
+import gc
 import io
 import os
 import signal
@@ -14,6 +15,7 @@ from statekeel.cli.exits import BAD_INPUT, FAILED, INTERRUPTED, PIPE_CLOSED, TRY
 
 
 def main() -> NoReturn:
+    gc.set_threshold(50_000)  # Starting up makes many objects, and next to no garbage.
     _set_up_text()
     stops = [
         number

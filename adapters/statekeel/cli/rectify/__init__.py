@@ -5,16 +5,17 @@ from typing import Literal
 import click
 
 from statekeel.cli.options import json_option, store_option
+from statekeel.cli.rectify.chinese import Bilingual
 
 
-@click.command()
+@click.command(cls=Bilingual)
 @click.argument("case")
 @click.option(
     "--language",
     type=click.Choice(["en", "zh"], case_sensitive=False),
     default="en",
     show_default=True,
-    help="The language of a new case.",
+    help="The language of a new case. 中文帮助：--language zh --help",
 )
 @click.option(
     "--engine",

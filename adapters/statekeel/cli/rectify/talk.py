@@ -4,7 +4,8 @@ import io
 import shlex
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Final
 
 from statekeel import rectification as r
@@ -20,19 +21,26 @@ from statekeel.drivers.rectification.rectifying import TIMEOUT_MS
 from statekeel.host import connect
 from statekeel.rectification.inference import candidate_set_id
 from statekeel.rectification.state import birth_of
-from statekeel.store import NoStore
-from statekeel.store.interface import check_name
+from statekeel.store import NoStore, StoreError
+from statekeel.store.interface import MAX_NAME_BYTES, check_name
 
 _ENGINES: Final = {"chart": "statekeel.drivers.rectification.chart:ChartEngine"}
 _CHART_TIMEOUT_MS: Final = 15_000  # After a kill, a rerun waits this long for the lost claim.
 _POLL_SECONDS: Final = 0.2
+_NO_STORE: Final = "无法打开存储，请检查 --store 或 STATEKEEL_STORE 的地址，或者稍后再试（{}）"
+_NO_CHART: Final = "自带的计算引擎还没有安装：请安装 statekeel[chart]"
+_NO_ENGINE: Final = "无法加载计算引擎：--engine 应该是 chart，或者“模块:属性”（{}）"
 
 
 def converse(case: str, language: Language, named: str | None, store: str | None) -> int:
-    check_name(case, "a case's name")
-    is_chart = named in (None, "chart")
-    state, engine = _stored(store, case), _engine(named or "chart")
+    with _in_chinese(language, f"名称必须是 1 到 {MAX_NAME_BYTES} 个字节的文字"):
+        check_name(case, "a case's name")
+    with _in_chinese(language, _NO_STORE):
+        state = _stored(store, case)
     language = language if state.phase == "unopened" else state.policy.language
+    is_chart = named in (None, "chart")
+    with _in_chinese(language, _NO_CHART if is_chart else _NO_ENGINE):
+        engine = _engine(named or "chart")
     if named is None and not _suits_the_chart(state):
         raise InputError(words.say("other_engine", language, case))
     if isinstance(sys.stdin, io.TextIOWrapper):
@@ -46,7 +54,9 @@ def converse(case: str, language: Language, named: str | None, store: str | None
             warn(words.say("nothing_kept", language))
             return 0
     news = "已创建存储：{}" if language == "zh" else None
-    with open_database(store, create=True, news=news) as db:
+    with _in_chinese(language, _NO_STORE):
+        db = open_database(store, create=True, news=news)
+    with db:
         cases = Rectifying(db, engine, timeout_ms=_CHART_TIMEOUT_MS if is_chart else TIMEOUT_MS)
         for command in first:
             cases.send(case, command, wait=False)
@@ -58,6 +68,17 @@ def converse(case: str, language: Language, named: str | None, store: str | None
             )
             say(words.say("kept", language, f"{again}{' --store ...' if store else ''}"))
             return 0
+
+
+@contextmanager
+def _in_chinese(language: Language, sentence: str) -> Iterator[None]:
+    """Puts an error as `sentence`, whose `{}` is the cause as the store or Python gave it."""
+    try:
+        yield
+    except (InputError, ImportError, StoreError, OSError) as error:
+        if language != "zh":
+            raise
+        raise type(error)(sentence.format(error)) from None  # Its type decides the exit code.
 
 
 def _opening(case: str, language: Language, max_latitude: int) -> r.Command:
@@ -111,6 +132,8 @@ def _exchange(talk: Conversation, case: str, turn: Turn, lines: tuple[str, ...])
         )
         if after.outcome in ("taken", "adopted") or not is_same:
             return after
+        if after.outcome == "shown":  # The help or a list has pushed the question out of sight.
+            _put((after.question or f"  {after.hint}",))
         if after.outcome == "asked_again":
             say(f"  {after.hint}")
         turn = after

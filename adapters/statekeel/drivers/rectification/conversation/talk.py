@@ -125,9 +125,7 @@ class Conversation:
                     if adoption
                     else [m.Doubt(), m.Pick(None)]
                 )
-            case [m.Pick(1)] if isinstance(r.view(moment.state), r.Delivery) and "1" not in plain(
-                text
-            ):
+            case [m.Pick(1)] if "1" not in plain(text) and r.view(moment.state).kind == "card":
                 # The card names the likeliest row before its first, so "the first" may be either.
                 drawn = rows(inference_of(moment.state))
                 if before := drawn.index(likeliest(drawn)):
