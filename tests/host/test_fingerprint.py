@@ -4,6 +4,8 @@ import subprocess
 import sys
 from importlib import import_module, invalidate_caches
 
+import attrs
+import msgspec
 import pytest
 
 from statekeel.host import connect
@@ -166,3 +168,10 @@ for name in (*BUILT_IN, "tests.every_type:MACHINE", "examples.approval:MACHINE")
     )
     assert first == second
     assert len(set(first.split())) == 7
+
+
+def test_decoding_a_class_with_msgspec_leaves_its_fingerprint_as_it_was():
+    point = attrs.make_class("Point", {"x": attrs.field(type=int)})
+    before = fingerprint_of(point)
+    msgspec.json.decode('{"x": 1}', type=point)
+    assert fingerprint_of(point) == before

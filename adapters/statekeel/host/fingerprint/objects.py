@@ -38,7 +38,7 @@ _BOOKKEEPING: Final = (
     *("__attrs_attrs__", "__attrs_props__", "__dataclass_fields__", "__signature__"),
     *("__pydantic_core_schema__", "__pydantic_decorators__", "__pydantic_parent_namespace__"),
     *("__pydantic_serializer__", "__pydantic_setattr_handlers__", "__pydantic_validator__"),
-    *("__classcell__", "__classdictcell__", "__doc__"),
+    *("__classcell__", "__classdictcell__", "__doc__", "__msgspec_cache__"),
     *("__slotnames__", "__warningregistry__", "_abc_impl", "_attrs_cached_hash"),
 )
 
