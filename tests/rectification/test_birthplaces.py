@@ -47,6 +47,11 @@ def test_an_offset_is_right_or_is_asked(either_database, date, zone, place, allo
     assert offset(date, "11:30", zone, place) in allowed
 
 
+def test_a_town_s_own_mean_time_is_offered_beside_that_of_its_zone():
+    mumbai, noon = r.Place.of_degrees(19.07, 72.88), r.LocalTime(r.Date(1890, 5, 1), 12, 0)
+    assert zones.clocks_at("Asia/Kolkata", mumbai, [noon]).offsets == (321, 292)
+
+
 def test_every_merged_zone_is_asked_about_before_1970(monkeypatch):
     monkeypatch.setattr(zones, "TZPATH", ())
     database = zones._database.__wrapped__()

@@ -77,7 +77,9 @@ def clocks_at(zone: str, place: r.Place, times: Sequence[r.LocalTime]) -> Clocks
         is_merged = owner != zone and zone in database.cities
         # Where the zone's own city had no standard time yet, we take it that its region had none.
         if is_merged or not (is_mean_time or _is_near(place, database.cities.get(owner))):
-            return Clocks(offsets, "another_city", is_mean_time)
+            # Where a zone had one city's mean time, such as Madras's, others may have had theirs.
+            own = {_solar(m, place) for m in moments if re.fullmatch("[^G]MT", m.tzname() or "")}
+            return Clocks((*offsets, *sorted(own - {*offsets})), "another_city", is_mean_time)
     if owner == "Asia/Urumqi" and not is_mean_time:  # Its hospitals mostly keep Beijing time.
         official = clocks_at(_CHINA, database.cities[_CHINA], times)
         return Clocks((*(official.offsets if official else ()), *offsets), "two_clocks")
@@ -85,13 +87,18 @@ def clocks_at(zone: str, place: r.Place, times: Sequence[r.LocalTime]) -> Clocks
 
 
 def _offset(moment: datetime, place: r.Place) -> int:
-    minutes = (moment.utcoffset() or timedelta()) / timedelta(minutes=1)
-    if moment.tzname() != "LMT":
-        return round(minutes)
+    return _solar(moment, place) if moment.tzname() == "LMT" else round(_minutes(moment))
+
+
+def _minutes(moment: datetime) -> float:
+    return (moment.utcoffset() or timedelta()) / timedelta(minutes=1)
+
+
+def _solar(moment: datetime, place: r.Place) -> int:
     # Before standard time, clocks followed the sun where they stood: four minutes to a degree. The
     # zone still says which side of the date line that was.
     solar = 4 * place.longitude_microdegrees / 1e6
-    return round(solar + MINUTES_A_DAY * round((minutes - solar) / MINUTES_A_DAY))
+    return round(solar + MINUTES_A_DAY * round((_minutes(moment) - solar) / MINUTES_A_DAY))
 
 
 def _is_near(place: r.Place, city: r.Place | None) -> bool:
