@@ -1,5 +1,6 @@
 """The options and help of `rectify`."""
 
+import gc
 from typing import Literal
 
 import click
@@ -41,4 +42,5 @@ def rectify(
         return report(case, store)
     from statekeel.cli.rectify.talk import converse
 
+    gc.freeze()  # The modules stay to the end, and searching them for garbage then is slow.
     return converse(case, language, engine, store)

@@ -25,6 +25,7 @@ _SOURCE: Final = re.compile(
         \b(?:according to|going by|per|(?:its )?(?:from|on)(?= my| the| it)) (?P<after>[a-z ]+)$
     """)
 )
+_LONGEST: Final = 200  # A longer reply has too much in it to be summed up by its end.
 _SPEAKER: Final = re.compile(r"\b(?:i|im|ive|me)\b|我")
 _INERT: Final = {"unknown", "plain", "article", "preposition", "self", "conjunction", "pause"}
 # None of these puts a fact on record, so words that we don't know can't make it a wrong one.
@@ -58,6 +59,8 @@ def gist(text: str) -> set[str]:
     Anything after it may be its object ("I want to quit smoking"). A single word isn't enough,
     since "pass" and "过" are parts of so much else.
     """
+    if len(text) > _LONGEST:
+        return set()
     phrases = [each for each in PHRASES.phrases(text) if each.kind != "filler"]
     if not (
         phrases and phrases[-1].kind in HARMLESS and re.search(" |[^ -~]{3}", phrases[-1].text)

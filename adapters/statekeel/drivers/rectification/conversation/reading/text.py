@@ -77,7 +77,9 @@ class Lexicon:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        return re.compile("|".join(f"(?P<{k}>{either(p)})" for k, p in self._patterns.items()))
+        kinds = "|".join(f"(?P<{k}>{either(p)})" for k, p in self._patterns.items())
+        # Hundreds of groups that capture would make each match several times slower.
+        return re.compile(re.sub(r"\((?!\?)", "(?:", kinds))
 
     def phrases(self, text: str) -> Iterator[Phrase]:
         """The longest phrase at each point. A word or character that starts none is `unknown`.
