@@ -16,7 +16,9 @@ from statekeel.memory import MemoryStore
 from statekeel.store import Append, Record, StoreError, Wake, interface
 from statekeel.store.interface import all_heads, all_receipts, all_records
 from tests.bank import BANK, Account, Add
+from tests.formats.kept import FOLDER, put_in_place
 from tests.formats.make import ODD, fill
+from tests.postgres import sql
 from tests.samples import STORES
 
 MACHINE = "statekeel.check.notebook:NOTEBOOK"
@@ -184,6 +186,8 @@ def test_a_backup_is_there_whole_or_not_at_all(project, new_url, open_again, kin
     first, second = new_url(kind), new_url(kind)
     project("store", "backup", first, "--store", source)
     assert everything(open_again(first)) == everything(open_again(source))
+    project("store", "backup", f"{source}/inside", "--store", source, code=2)
+    assert "is not a folder" in project.err
     assert (
         "never replaces"
         in project("store", "backup", first, "--store", source, code=2) + project.err
@@ -192,6 +196,33 @@ def test_a_backup_is_there_whole_or_not_at_all(project, new_url, open_again, kin
         connection.execute("UPDATE commits SET events = x'00' WHERE version = 40")
     assert "commit 40 fails" in project("store", "backup", second, "--store", source, code=1)
     assert list(tmp_path.glob(f"{Path(local_path(second)).name}*")) == []
+
+
+@pytest.mark.parametrize("kind", ["file", "sqlite"])
+def test_reading_a_store_of_an_older_format_leaves_it_for_older_code(
+    project, new_url, open_again, kind
+):
+    def files():
+        path = Path(local_path(old))
+        return {
+            p: (p.read_bytes(), p.stat().st_mode) for p in [path, *path.rglob("*")] if p.is_file()
+        }
+
+    old, backup, copy = put_in_place(FOLDER / "1", new_url(kind)), new_url(kind), new_url(kind)
+    before = files()
+    assert "problems: 0" in project("store", "verify", "--machine", MACHINE, "--store", old)
+    project("store", "backup", backup, "--store", old)
+    project("store", "copy", old, copy)
+    assert files() == before
+    migrated = everything(open_again(old))
+    assert everything(open_again(backup)) == everything(open_again(copy)) == migrated
+
+
+def test_a_backup_does_not_migrate_postgresql(project, new_url):
+    old = put_in_place(FOLDER / "1", new_url("postgres"))
+    project("store", "backup", new_url("file"), "--store", old, code=2)
+    assert "pg_dump" in project.err
+    assert sql(old, "SELECT version FROM statekeel.format") == [(1,)]
 
 
 def test_verify_finds_a_broken_invariant_and_a_snapshot_that_is_no_replay(url, open_again):

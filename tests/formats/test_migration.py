@@ -17,7 +17,7 @@ from statekeel import grade
 from statekeel.check.notebook import NOTEBOOK, Write
 from statekeel.host import connect
 from statekeel.host.copying import copy
-from statekeel.host.urls import local_path
+from statekeel.host.urls import local_path, with_path
 from statekeel.host.verifying import verify
 from statekeel.store import Busy, HistoryChanged, WrongStore
 from tests.formats.kept import FOLDER, put_in_place
@@ -200,6 +200,33 @@ def test_a_store_that_may_only_be_read_is_left_as_it_is(new_url, kind, told):
         words = [sys.executable, "-c", READER, url, put_in_place(FOLDER / "1", new_url(kind))]
         out = subprocess.run(words, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
     assert told in out if told else not out
+
+
+VERIFIER = """
+import os, sys
+from statekeel.host.urls import open_store
+from statekeel.host.verifying import verify
+import statekeel.file, statekeel.sql.sqlite, tempfile, urllib.parse
+if os.geteuid() == 0:
+    os.setuid(65534)
+for url in sys.argv[1:]:
+    results = list(verify(open_store(url, create=False, as_it_is=True), []))
+    print(sum(each.commits for each in results), any(each.problem for each in results))
+"""
+
+
+@pytest.mark.slow
+def test_a_backup_in_a_read_only_folder_can_be_read():
+    with TemporaryDirectory(prefix="50% #") as folder:
+        urls = [
+            put_in_place(FOLDER / "1", with_path(scheme, f"{folder}/{number}"))
+            for number, scheme in enumerate(["sqlite:///", "file:"] * 2)
+        ]
+        for url in urls[2:]:
+            connect(url).close()
+        subprocess.run(["chmod", "-R", "a=rX", folder], check=True)
+        out = subprocess.check_output([sys.executable, "-c", VERIFIER, *urls], text=True)
+    assert out.splitlines() == [f"{COMMITS} False"] * 4
 
 
 OLD_HOST = """

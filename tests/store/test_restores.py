@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import subprocess
+import threading
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -11,10 +12,11 @@ import psycopg
 import pytest
 
 from statekeel.core import Rejected
+from statekeel.file import folder
 from statekeel.host import connect
 from statekeel.host.urls import local_path
 from statekeel.host.verifying import verify
-from statekeel.store import Busy, Damaged, HistoryChanged, InvalidValue, NoStore
+from statekeel.store import Busy, Damaged, HistoryChanged, InvalidValue, NoStore, interface
 from tests.bank import BANK, Add, logged_balance
 from tests.postgres import Cluster, sql
 from tests.restoring import back_up, restore
@@ -74,6 +76,36 @@ def test_so_does_a_sqlite_folder_that_is_put_back_whole(tmp_path):
         backup.rename(tmp_path / "live")
 
     diverge(url, lambda: (backup.mkdir(), back_up(url, backup / "state.db")), go_back)
+
+
+def test_a_history_that_is_undone_while_it_is_read_is_not_cut_short(
+    durable_url, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(interface, "PAGE", 2)
+    with connect(durable_url) as db:
+        deposit(db, "x", 1)
+        backup = back_up(durable_url, tmp_path / "backup")
+        deposit(db, "x", 2, 2, 2)
+        history = db.repository(BANK).history("x")
+        next(history)
+        restore(durable_url, backup)
+        deposit(db, "x", 3, 3, 3)
+        with pytest.raises(HistoryChanged, match="read it again"):
+            list(history)
+
+
+def test_a_host_waits_while_its_folder_is_swapped_but_not_for_one_that_is_gone(
+    new_url, monkeypatch
+):
+    with connect(url := new_url("file")) as db:
+        os.rename(path := local_path(url), f"{path}.new")
+        monkeypatch.setattr(folder, "_SWAP_SECONDS", 0.01)
+        with pytest.raises(NoStore, match="deleted"):
+            deposit(db, "x", 1)
+        monkeypatch.setattr(folder, "_SWAP_SECONDS", 60)
+        threading.Timer(0.05, os.rename, (f"{path}.new", path)).start()
+        deposit(db, "x", 2)
+        assert db.repository(BANK).get("x").balance == 2
 
 
 def test_a_sqlite_file_that_is_replaced_beside_its_old_log_takes_no_commit(new_url, tmp_path):
@@ -211,7 +243,7 @@ def test_connections_made_while_the_server_was_read_only_are_dropped(server):
     make_read_only("on")
     server.crash_and_restart()
     with connect(server.url) as db:
-        with pytest.raises(Busy, match="read-only"):
+        with pytest.raises(Busy, match="a replica, or is read-only"):
             deposit(db, "x", 1)
         assert (db.repository(BANK).get("x").balance, list(db.follow())) == (0, [])
         make_read_only("off")
@@ -223,6 +255,9 @@ def test_any_other_position_is_refused_as_such(url):
     with connect(url) as db:
         deposit(db, "x", 1, 2)
         first, second = followed(db, 2)
+        for other in (5, first, first.position.encode()):
+            with pytest.raises(InvalidValue, match="not a position"):
+                next(db.follow(other))
         for _ in range(150):
             parts = first.position.split(":")
             other = chance.choice(

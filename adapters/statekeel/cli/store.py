@@ -1,6 +1,7 @@
 """Looking after data."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 import click
@@ -10,6 +11,7 @@ from statekeel.cli.options import json_option, store_option
 
 if TYPE_CHECKING:
     from statekeel.host.copying import Copied
+    from statekeel.store import Store
 
 
 @click.group("store")
@@ -38,7 +40,7 @@ def verify(machines: tuple[str, ...], store: str | None, as_json: bool) -> int:
     Example:
       statekeel store verify --store file:state --machine approval:MACHINE
     """
-    from statekeel.cli.lookup import BUILT_IN, find_machine, open_raw_store
+    from statekeel.cli.lookup import BUILT_IN, find_machine
     from statekeel.drivers.continuity.records import check_archive
     from statekeel.host.verifying import verify
     from statekeel.store import Damaged
@@ -46,7 +48,7 @@ def verify(machines: tuple[str, ...], store: str | None, as_json: bool) -> int:
     definitions = [find_machine(name) for name in (*BUILT_IN, *machines)]
     tally = _Tally(as_json, "streams", "commits", "replayed")
     try:
-        with open_raw_store(store) as opened:
+        with _open_to_read(store) as opened:
             for each in verify(opened, definitions, {"continuity": check_archive}):
                 counts = (each.stream is not None, each.commits, each.replayed)
                 tally.add(each.machine, each.stream, each.problem, *counts)
@@ -76,7 +78,7 @@ def copy(urls: tuple[str, ...], store: str | None, as_json: bool) -> int:
     if len(urls) + (store is not None) > 2:
         raise click.UsageError("give one source and one target")
     with (
-        open_raw_store(urls[0] if len(urls) == 2 else store) as source,
+        _open_to_read(urls[0] if len(urls) == 2 else store) as source,
         open_raw_store(urls[-1], create=True) as target,
     ):
         return _tell_copied(copy(source, target), as_json)
@@ -96,10 +98,9 @@ def backup(target: str, store: str | None, as_json: bool) -> int:
     Example:
       statekeel store backup sqlite:///backups/monday.db
     """
-    from statekeel.cli.lookup import open_raw_store
     from statekeel.host.backup import back_up
 
-    with open_raw_store(store) as source:
+    with _open_to_read(store, may_migrate=False) as source:
         return _tell_copied(back_up(source, target), as_json)
 
 
@@ -109,8 +110,8 @@ def backup(target: str, store: str | None, as_json: bool) -> int:
 def migrate(store: str | None, as_json: bool) -> int:
     """Bring a store of an older format up to date.
 
-    Any command or host does this when it opens the store, if it has the right to. Run this as the
-    store's owner when the hosts don't.
+    A host does this when it opens the store, if it has the right to. Run this as the store's owner
+    when the hosts don't.
 
     \b
     Example:
@@ -154,6 +155,19 @@ def erase(machine: str, streams: tuple[str, ...], store: str | None, as_json: bo
             told = f"{stream}: {'erased' if erased else f'no such {name} stream'}"
             tell(as_json, {"machine": name, "stream": stream, "erased": erased}, told, flush=True)
     return code
+
+
+def _open_to_read(given: str | None, *, may_migrate: bool = True) -> "closing[Store]":
+    """A backup from before an upgrade is the way back, so reading a local store never migrates it.
+
+    PostgreSQL can be read only in today's format, so an older one is refused unless `may_migrate`.
+    """
+    from statekeel.cli.lookup import store_url
+    from statekeel.host.urls import local_path, open_store
+
+    url = store_url(given)
+    as_it_is = local_path(url) is not None or not may_migrate
+    return closing(open_store(url, create=False, as_it_is=as_it_is))
 
 
 def _tell_copied(results: "Iterable[Copied]", as_json: bool) -> int:

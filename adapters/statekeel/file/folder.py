@@ -27,18 +27,23 @@ from statekeel.store.index import Index
 from statekeel.store.interface import new_identity
 from statekeel.store.interrupts import is_interrupt
 from statekeel.store.records import NO_WAKE, Key, Receipt, Record
-from statekeel.store.waiting import Locked, retry_while_locked
+from statekeel.store.waiting import Backoff, Locked, retry_while_locked
 
 T = TypeVar("T")
 
 _NOTHING_CHANGED: Final = (Conflict, InvalidValue, Locked)
+_SWAP_SECONDS: Final = 2.0
+"""How long the folder may be missing, while a restore puts another in its place."""
 
 
 class Folder:
-    """`write` and `erase` are for a function that `run` has called with the lock."""
+    """`write` and `erase` are for a function that `run` has called with the lock.
 
-    def __init__(self, path: str, *, create: bool) -> None:
-        self.path, self.extras = path, Extras(path)
+    One that is opened `as_it_is` isn't migrated, and is only for reading.
+    """
+
+    def __init__(self, path: str, *, create: bool, as_it_is: bool) -> None:
+        self.path, self.extras, self._as_it_is = path, Extras(path), as_it_is
         self.created = self._closed = self._swept = False
         self._log_path = os.path.join(path, "log.jsonl")
         self._log: Log | None = None
@@ -63,9 +68,19 @@ class Folder:
         self, work: Callable[[Index[Blob]], T], *, lock: bool = False, seconds: float | None = None
     ) -> T:
         """Call `work` with the index, up to date. With `lock`, other processes wait."""
-        return retry_while_locked(
-            lambda: self._mutex.run(self._try, work, lock), self.path, seconds
-        )
+        swap: Backoff | None = None
+
+        def attempt() -> T:
+            nonlocal swap
+            try:
+                return self._mutex.run(self._try, work, lock)
+            except NoStore:
+                swap = swap or Backoff(_SWAP_SECONDS)
+                if swap.sleep():
+                    raise Locked from None
+                raise
+
+        return retry_while_locked(attempt, self.path, seconds)
 
     def write(self, lines: Sequence[Line]) -> None:
         """Add one batch to the log, durably. The caller then adds it to the index."""
@@ -117,6 +132,9 @@ class Folder:
             if isinstance(error, _NOTHING_CHANGED):
                 raise
             self._forget()  # The index may be ahead of the log, or behind it.
+            own = (self.path, self._log_path)
+            if isinstance(error, FileNotFoundError) and error.filename in own:
+                raise NoStore(f"no store at {self.path}: it has been deleted") from None
             if isinstance(error, OSError) and not is_interrupt(error):
                 raise StoreError(f"{self.path}: {error.strerror or error}") from error
             raise
@@ -155,7 +173,7 @@ class Folder:
             raise Locked
         log = self._read_anew()
         self.extras.check_log_is_whole(self._index)
-        if log.header.statekeel < FORMAT and log.is_writable:
+        if log.header.statekeel < FORMAT and log.is_writable and not self._as_it_is:
             try:
                 self._rewrite(lambda lines: lines, self._index.migrated)
             except PermissionError:

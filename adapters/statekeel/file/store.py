@@ -26,8 +26,8 @@ _UNMEASURED: Final = (0, 0, 0)
 class FileStore(IndexedReader[Blob]):
     """See `Store`. Any number of local processes may share one."""
 
-    def __init__(self, path: str, *, create: bool = True) -> None:
-        self._folder = Folder(os.path.abspath(path), create=create)
+    def __init__(self, path: str, *, create: bool = True, as_it_is: bool = False) -> None:
+        self._folder = Folder(os.path.abspath(path), create=create, as_it_is=as_it_is)
         self._extras, self.created = self._folder.extras, self._folder.created
 
     def append(self, batch: Sequence[Append]) -> None:

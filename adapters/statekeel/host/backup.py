@@ -24,6 +24,8 @@ def back_up(source: Store, url: str) -> Iterator[Copied]:
     if taken := [each for each in (path, f"{path}-wal") if os.path.lexists(each)]:
         raise WrongStore(f"{taken[0]} exists, and a backup never replaces anything")
     create_private(folder, folder=True)
+    if not os.path.isdir(folder):
+        raise WrongStore(f"{folder} is not a folder, so the backup can't go in it")
     with TemporaryDirectory(prefix=f"{name}.unfinished-", dir=folder) as unfinished:
         draft, is_whole = os.path.join(unfinished, name), True
         with closing(open_store(with_path(url, draft), create=True)) as target:

@@ -14,23 +14,30 @@ _POSTGRES: Final = r"postgres(ql)?(\+\w+)?://"  # SQLAlchemy's URLs name a drive
 POOL_SIZE: Final = 8
 
 
-def open_store(url: str, *, create: bool, pool_size: int = POOL_SIZE) -> Store:
+def open_store(
+    url: str, *, create: bool, pool_size: int = POOL_SIZE, as_it_is: bool = False
+) -> Store:
+    """The store at `url`, which is migrated if it has an older format.
+
+    With `as_it_is`, the caller must only read, and the store keeps its format. PostgreSQL can't be
+    read in an older one, so that raises `WrongStore`.
+    """
     # Each store is imported only when it is asked for, to keep start-up short.
     path = local_path(url)
     if path is not None and url.startswith(_SQLITE):
         from statekeel.sql.sqlite import SqliteStore
 
-        return SqliteStore(path, create=create)
+        return SqliteStore(path, create=create, as_it_is=as_it_is)
     if path is not None:
         from statekeel.file import FileStore
 
-        return FileStore(path, create=create)
+        return FileStore(path, create=create, as_it_is=as_it_is)
     if re.match(_POSTGRES, url):
         try:
             from statekeel.sql.postgres import PostgresStore
         except ImportError as error:
             raise WrongStore("PostgreSQL needs the extra: install statekeel[postgres]") from error
-        return PostgresStore.open(url, create=create, pool_size=pool_size)
+        return PostgresStore.open(url, create=create, pool_size=pool_size, as_it_is=as_it_is)
     if url == "memory:":
         from statekeel.memory import MemoryStore
 

@@ -87,8 +87,8 @@ class PostgresStore(PostgresReader):
         self._pool, self._is_within, self.created = pool, host is not None, False
 
     @classmethod
-    def open(cls, url: str, *, create: bool, pool_size: int) -> Self:
-        store = cls(pool := PoolLink(Server(url), pool_size))
+    def open(cls, url: str, *, create: bool, pool_size: int, as_it_is: bool = False) -> Self:
+        store = cls(pool := PoolLink(Server(url), pool_size, as_it_is=as_it_is))
         try:
             store.created = pool.open(create=create)
         except BaseException:

@@ -41,9 +41,9 @@ class Link(Protocol):
 class PoolLink:
     """Each statement is a transaction of its own."""
 
-    def __init__(self, server: Server, pool_size: int) -> None:
+    def __init__(self, server: Server, pool_size: int, *, as_it_is: bool = False) -> None:
         self.server, self._pools = server, PerProcess(lambda: Pool(server, pool_size))
-        self._database = ""
+        self._database, self._as_it_is = "", as_it_is
         self.joined = WeakSet[object]()
         """Hosts' connections that are known to reach the same database."""
 
@@ -53,7 +53,9 @@ class PoolLink:
         while True:
             try:
                 return self._pools.get().run(
-                    lambda session: adopt(session, backoff.deadline, create=create),
+                    lambda session: adopt(
+                        session, backoff.deadline, create=create, as_it_is=self._as_it_is
+                    ),
                     backoff.deadline,
                 )
             except psycopg.Error as error:
@@ -78,8 +80,10 @@ class PoolLink:
             except _MENDABLE as error:
                 self._pools.get().renew()
                 if renewed:
-                    is_standby = isinstance(error, errors.ReadOnlySqlTransaction)
-                    raise translate(error, broken=is_standby) from error
+                    if isinstance(error, errors.ReadOnlySqlTransaction):
+                        cause = f"the server is a replica, or is read-only: {cause_of(error)}"
+                        raise Busy(f"PostgreSQL: {cause}") from error
+                    raise translate(error) from error
                 self.open(create=False)
                 renewed = True
             except psycopg.Error as error:

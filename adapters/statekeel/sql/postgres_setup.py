@@ -17,7 +17,7 @@ WHERE nspname = 'statekeel'
 _NO_SCHEMA, _EMPTY_SCHEMA = -1, 0
 
 
-def adopt(session: Session, deadline: float, *, create: bool) -> bool:
+def adopt(session: Session, deadline: float, *, create: bool, as_it_is: bool) -> bool:
     """Leave the database with a store of today's format, and tell whether it had to be made.
 
     Raises `LockNotAvailable` if others hold the tables for long, since more would queue behind it.
@@ -27,6 +27,11 @@ def adopt(session: Session, deadline: float, *, create: bool) -> bool:
         return False
     if found <= _EMPTY_SCHEMA and not create:
         raise NoStore(f"no store in the database {session.info.dbname}")
+    if found == 1 and as_it_is:
+        raise WrongStore(
+            "PostgreSQL: the store has format 1, and reading it would migrate it, which stops "
+            "older hosts. Back it up with pg_dump, or first run `statekeel store migrate`"
+        )
     try:
         # Whatever the server's default, so that we see what a rival has just done.
         session.execute("BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '2s'")

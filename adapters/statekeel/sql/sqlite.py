@@ -58,8 +58,8 @@ SELECT position, {ERASED}, {STAMP}, -position, 0, 0, '', x'', x'' FROM commits W
 class SqliteStore(SqliteReader):
     """See `Store`."""
 
-    def __init__(self, path: str, *, create: bool = True) -> None:
-        super().__init__(SqliteFile(path, create=create))
+    def __init__(self, path: str, *, create: bool = True, as_it_is: bool = False) -> None:
+        super().__init__(SqliteFile(path, create=create, as_it_is=as_it_is))
         self.created = self._file.created
         self._log_has_deleted_bytes = False
 
@@ -119,12 +119,12 @@ class SqliteStore(SqliteReader):
                 p for p, query in CHECKS.items() if connection.execute(query.format(**names)).get
             ]
 
-        with closing(SqliteFile(self._file.path, create=False, frozen=True)) as file:
+        with closing(self._file.freeze()) as file:
             return [f"{file.path}: {line}" for line in file.run(check) if line != "ok"]
 
     @contextmanager
     def frozen(self) -> Iterator[Reader]:
-        with closing(SqliteFile(self._file.path, create=False, frozen=True)) as file:
+        with closing(self._file.freeze()) as file:
             yield SqliteReader(file)
 
     def listen(self) -> Listener:

@@ -6,6 +6,7 @@ from typing import Final, TypeVar
 
 import apsw
 
+from statekeel.sql.sqlite_copy import copy_if_needed
 from statekeel.sql.sqlite_locks import InUse, mark_in_use
 from statekeel.sql.sqlite_schema import APPLICATION_ID, FORMAT, MIGRATION, SCHEMA
 from statekeel.store.disk import FileLock, create_private, make_private
@@ -42,11 +43,14 @@ _NOTHING_CHANGED: Final = (Conflict, InvalidValue, Locked, NoStore)
 class SqliteFile:
     """Gives one thread at a time the connection, and translates its errors.
 
-    A `frozen` one only reads, and stays in the transaction that it began when it was opened.
+    A `frozen` one only reads, and stays in the transaction that it began when it was opened. One
+    that is opened `as_it_is` is only for reading too, and may be a copy: see `copy_if_needed`.
     """
 
-    def __init__(self, path: str, *, create: bool, frozen: bool = False) -> None:
-        self.path = os.path.abspath(path)
+    def __init__(
+        self, path: str, *, create: bool, frozen: bool = False, as_it_is: bool = False
+    ) -> None:
+        self.path, self._as_it_is = os.path.abspath(path), as_it_is
         self.created = False
         self._refusal: StoreError | None = None
         """Why it may never connect again."""
@@ -132,6 +136,10 @@ class SqliteFile:
 
         self.run(empty, seconds)
 
+    def freeze(self) -> "SqliteFile":
+        """Another connection, which sees the file as it is now. It must be closed."""
+        return SqliteFile(self.path, create=False, frozen=True, as_it_is=self._as_it_is)
+
     def before_fork(self) -> None:
         # A child may neither use nor close an inherited connection, and can't safely open another
         # while it has one. So none is open during a fork, and each side reconnects when it must.
@@ -185,7 +193,9 @@ class SqliteFile:
         self._disconnect()
         if self._refusal:
             raise type(self._refusal)(*self._refusal.args)
-        connection = apsw.Connection(self.path, flags=apsw.SQLITE_OPEN_READWRITE)
+        connection = copy_if_needed(self._real_path) if self._as_it_is else None
+        if connection is None:
+            connection = apsw.Connection(self.path, flags=apsw.SQLITE_OPEN_READWRITE)
         try:
             self._prepare(connection)
         except BaseException:
@@ -201,7 +211,8 @@ class SqliteFile:
         for name, value in _SETTINGS.items():
             connection.execute(f"PRAGMA {name} = {value}")
         self._adopt(connection)
-        if os.access(f"{self._real_path}-shm", os.F_OK):  # A read-only backup may have no log.
+        # A copy has no name, and a read-only backup may have no log.
+        if connection.filename and os.access(f"{self._real_path}-shm", os.F_OK):
             self._in_use = mark_in_use(self._real_path)
             self._log_inode = os.stat(f"{self._real_path}-wal").st_ino
         if self._frozen:
@@ -228,7 +239,7 @@ class SqliteFile:
                 raise must_migrate(self.path, "a user who may write to it")
             if found != _BLANK:
                 return
-        if found[1] != FORMAT:
+        if found[1] != FORMAT and connection.filename:
             for suffix in ("", "-wal", "-shm"):
                 make_private(self._real_path + suffix)
         # A backup that `VACUUM INTO` made has lost this.

@@ -12,7 +12,7 @@ class InvalidValue(StoreError, ValueError):
 
 
 class HistoryChanged(InvalidValue):
-    """A saved position isn't in the store's history, as after a restore. Follow from the start."""
+    """A saved position, or what was just read, is no longer in the store. Start again."""
 
 
 class WrongStore(StoreError):

@@ -13,7 +13,7 @@ from typing import Final, Protocol
 from attrs import define, field
 
 from statekeel.core.values import MAX_INT
-from statekeel.store.errors import InvalidValue
+from statekeel.store.errors import HistoryChanged, InvalidValue
 from statekeel.store.records import (
     NO_WAKE,
     Changes,
@@ -282,7 +282,8 @@ def all_heads(
 def all_records(store: Reader, machine: str, stream: str, after: int = 0) -> Iterator[Record]:
     """A stream's commits past version `after`.
 
-    They end early if those already read are erased meanwhile, or lost in a restore.
+    They end early if the stream is erased meanwhile. Raises `HistoryChanged` if a restore undoes
+    some that were already read, since the rest would belong to another history.
     """
     page = store.read(machine, stream, after, PAGE)
     while page.records:
@@ -290,9 +291,12 @@ def all_records(store: Reader, machine: str, stream: str, after: int = 0) -> Ite
         last = page.records[-1]
         if last.version == page.version:
             return
-        page = store.read(machine, stream, last.version, PAGE)
-        if page.continues != last.stamp:
+        life, page = page.life, store.read(machine, stream, last.version, PAGE)
+        if page.life != life:
             return
+        if page.continues != last.stamp:
+            cause = "lost commits while it was being read, as in a restore or failover"
+            raise HistoryChanged(f"{machine} stream {stream!r} {cause}; read it again")
 
 
 def all_receipts(store: Reader, machine: str) -> Iterator[tuple[str, Receipt]]:

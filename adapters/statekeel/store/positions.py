@@ -14,8 +14,8 @@ _ADVICE: Final = 'discard what was derived from it, and follow again from the st
 
 
 def numbers_of(position: str) -> list[int]:
-    """The numbers of a position, or `[0]` for "". Raises `InvalidValue` for other text."""
-    if position and not _POSITION.fullmatch(position):
+    """The numbers of a position, or `[0]` for "". Raises `InvalidValue` for anything else."""
+    if position and not (isinstance(position, str) and _POSITION.fullmatch(position)):
         raise InvalidValue("that is not a position in this store")
     return [*map(int, position.split(":")[1:])] or [0]
 
