@@ -1,5 +1,6 @@
 """A signal that raises, at each point of a call in turn."""
 
+import gc
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -105,6 +106,25 @@ def test_it_reaches_the_caller_holds_up_nobody_and_tears_nothing(
     assert point > 80
     assert accounts.get("y" if call is whole_batch else "x").balance == number + 2
     assert [each for each in verify(db._store, [BANK]) if each.problem] == []
+
+
+@pytest.mark.parametrize("kind", ["file", "sqlite", "postgres"])
+def test_a_dropped_connection_runs_no_finalizer_that_could_swallow_one(new_url, kind):
+    def profile(frame, event, argument):
+        code = frame.f_code
+        if event == "call" and code.co_qualname.endswith(("__del__", "<locals>.remove")):
+            finalizers.append(code.co_qualname)
+
+    db, finalizers = connect(new_url(kind)), []
+    lone_command(db, 0)
+    gc.collect()
+    sys.setprofile(profile)
+    try:
+        db.close()
+        gc.collect()
+    finally:
+        sys.setprofile(None)
+    assert finalizers == []
 
 
 def test_an_interrupt_is_told_from_an_error_however_its_handler_is_written():

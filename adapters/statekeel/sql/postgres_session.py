@@ -53,6 +53,9 @@ class Session(psycopg.Connection[TupleRow]):
     opened = used = 0.0
     """Times by the monotonic clock, for the pool."""
     _deadline: float | None = None
+    # psycopg's finalizer only warns, and an interrupt that landed in it would be dropped. Calling a
+    # built-in does nothing too, and gives a signal no place to land.
+    __del__ = tuple  # type: ignore[assignment]
 
     def is_idle(self) -> bool:
         return self.pgconn.transaction_status == TransactionStatus.IDLE

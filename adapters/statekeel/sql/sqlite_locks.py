@@ -10,8 +10,10 @@ import fcntl
 import os
 import struct
 import sys
+from functools import partial
+from operator import attrgetter
 from typing import Final
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from statekeel.store.interrupts import Mutex
 from statekeel.store.waiting import Locked
@@ -25,6 +27,7 @@ class InUse:
 
     def __init__(self, path: str) -> None:
         self.handles: list[int] = []
+        self._close = partial(list[None], map(os.close, self.handles))
         if sys.platform == "linux":
             for suffix, start, length in _IN_USE:
                 self.handles.append(os.open(path + suffix, os.O_RDONLY))
@@ -34,18 +37,25 @@ class InUse:
                 except BlockingIOError:
                     raise Locked from None
 
-    def __del__(self) -> None:
-        for handle in self.handles:
-            os.close(handle)
+    # It is made of built-ins alone, since an interrupt that landed in a method would be dropped.
+    __del__ = property(attrgetter("_close"))
 
 
 # A process's connections to one file share them, since closing these handles drops locks too.
-_held: Final = WeakValueDictionary[tuple[int, int], InUse]()
+# A weak dictionary would run a finalizer of its own.
+_held: Final = dict[tuple[int, int], ref[InUse]]()
 _mutex: Final = Mutex()
 
 
 def mark_in_use(path: str) -> InUse:
     """For a database that a connection has open in WAL mode. Raises `Locked`."""
     status = os.stat(f"{path}-shm")
-    key = (status.st_dev, status.st_ino)
-    return _mutex.run(lambda: _held.get(key) or _held.setdefault(key, InUse(path)))
+    return _mutex.run(_share, path, (status.st_dev, status.st_ino))
+
+
+def _share(path: str, key: tuple[int, int]) -> InUse:
+    for gone in [each for each, held in _held.items() if held() is None]:
+        del _held[gone]
+    in_use = (_held[key]() if key in _held else None) or InUse(path)
+    _held[key] = ref(in_use)
+    return in_use

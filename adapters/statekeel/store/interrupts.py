@@ -1,13 +1,14 @@
 """Staying sound when Ctrl-C, or a time limit that a signal raises, lands in the middle of a call.
 
 Python may run a signal's handler at any call, return or loop, and the handler's exception starts
-from there. So the stores and the host keep three rules:
+from there. So the stores and the host keep four rules:
 
 - A lock is a `Mutex`. A context manager that is written in Python won't do, since an exception can
   come after its `__enter__` has taken the lock and before the `with` block has begun.
 - Cleaning up is safe to repeat, and is done again in an `except BaseException`.
 - A clause that catches `Exception` or `OSError` lets an interrupt through. Time limits often raise
   `TimeoutError`, which is both.
+- A connection has no finalizer that is written in Python, since an exception in one is dropped.
 """
 
 from collections.abc import Callable
