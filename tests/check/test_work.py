@@ -106,6 +106,23 @@ def test_timers_that_are_meant_to_recur_are_no_fault():
     assert check.explore(daily, model_only=True).ok
 
 
+def test_a_poll_comes_to_rest_unless_it_is_meant_to_recur():
+    def polling(**model):
+        model["answers"] = lambda request: [Go("b", 1), Go("d")]
+        return check.explore(with_due(b=job(lambda why: Go("d")), model=model), model_only=True)
+
+    assert "`recurring`" in polling().failure.statement
+    assert polling(recurring=[Go]).ok
+
+
+def test_a_machine_may_send_to_another_of_its_own_streams():
+    def tell(state):
+        return [Send("tell", machine, "peer", Go("c"), replied=lambda outcome: Go("d"))]
+
+    machine = with_due(b=tell, invariants=never("c"))
+    assert "steps peer gets Go(phase='c')" in str(check.explore(machine).failure)
+
+
 def test_a_goal_can_count_on_the_worker():
     @core.goal("The worker ends it.", by=[core.WorkerMove])
     def it_ends(state):

@@ -14,6 +14,7 @@ from statekeel.core import Machine, Model, on, row
 from tests import every_type
 from tests.docs.specs import FOLDER, MACHINES
 from tests.porting.oracle import vectors_in
+from tests.porting.test_due import MACHINE as WORKING
 
 pytestmark = pytest.mark.slow
 
@@ -94,7 +95,7 @@ def use_of(files):
 
 def test_the_vectors_compile_against_the_types_and_mistakes_do_not(node, tmp_path):
     specs = {name: {p.name: p.read_bytes() for p in (FOLDER / name).iterdir()} for name in MACHINES}
-    specs |= {each.name: check.spec(each).files for each in (every_type.MACHINE, CLASHING)}
+    specs |= {each.name: check.spec(each).files for each in (every_type.MACHINE, CLASHING, WORKING)}
     for name, files in specs.items():
         (tmp_path / name).mkdir()
         for file, content in (files | {"use.ts": use_of(files).encode()}).items():

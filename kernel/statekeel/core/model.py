@@ -27,8 +27,9 @@ class Model(Generic[S, C]):
     that differ only in a token, a time or the order of their members. A search visits one of them.
     `queries(state)` gives calls, each a `partial`, whose answers a port should give too.
     `retired` has the classes of command that are kept only for stored history, and so needn't ever
-    be accepted. `recurring` has the classes of timers' commands that are meant to come round for
-    ever. With `worker=False` the checkers add no moves for what is due, since `commands` has them.
+    be accepted. `recurring` has the classes of command that a worker is meant to execute for ever,
+    such as a timer's or a poll's. With `worker=False` the checkers add no moves for what is due,
+    since `commands` has them.
     """
 
     commands: Callable[[S], Iterable[C]]

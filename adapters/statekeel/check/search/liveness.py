@@ -76,7 +76,9 @@ class Liveness(Generic[N, C]):
             last = self._retrace(arrival, cycle[1])
             if self._subject.has_canonical_form:  # It may have left out what would end the cycle.
                 self._retrace(last, cycle[1] * (_STEPS_ROUND // len(cycle[1])))
-            advice = " If a timer is meant to, list its command in the model's `recurring`."
+            advice = (
+                " If a timer or a poll is meant to, list its command in the model's `recurring`."
+            )
             return self._failure(cause + advice * self._is_of_work, last)
         return None
 

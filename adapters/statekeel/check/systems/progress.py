@@ -42,7 +42,7 @@ class Made(Accepted[object, object]):
     served: frozenset[Duty] = field(eq=False)
     """The worker's duties that it did."""
     recurs: bool = field(eq=False)
-    """Whether it fired a timer that is meant to come round again."""
+    """Whether it did something that is meant to come round again."""
     duties: dict[int, Duties] = field(eq=False, factory=dict)
 
 

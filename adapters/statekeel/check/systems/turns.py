@@ -55,7 +55,7 @@ class Turn:
         self.context: Callable[[Node], Hashable] = no_context
         """All that the move has read of a node, besides its own stream."""
         self.recurs = False
-        """Whether it fired a timer that is meant to come round again."""
+        """Whether it did something that is meant to come round again, such as a poll."""
 
     @property
     def receivers(self) -> tuple[Place, ...]:
@@ -91,9 +91,8 @@ class Turn:
             return False
         made = self._agenda(place).fire(timer, _MOMENT)
         self._record(place, made)
-        again, model = made.agenda.due.get(timer.key), made.agenda.machine.model
-        is_listed = model is not None and type(timer.command) in model.recurring
-        self.recurs = is_listed or (isinstance(again, Timer) and again.at_ms > timer.at_ms)
+        again = made.agenda.due.get(timer.key)
+        self.recurs |= isinstance(again, Timer) and again.at_ms > timer.at_ms
         return True
 
     def _at_job(self, move: moves.Work, job: Job[object]) -> bool:
@@ -200,6 +199,8 @@ class Turn:
         if made.events:
             outcome = Accepted(agenda.state, made.events)
             self.executed.append(Executed(place, part.state, made.command, outcome))
+            model = agenda.machine.model
+            self.recurs |= model is not None and type(made.command) in model.recurring
         if agenda.fault:
             raise agenda.fault
         due = asked(agenda.due) if made.events else part.due

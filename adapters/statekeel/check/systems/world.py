@@ -48,7 +48,8 @@ class World:
         found = [*checked.machines, *self.outside]
         self.machines: dict[str, AnyMachine] = {}
         for machine in found:
-            if self.machines.setdefault(machine.name, machine) is machine:
+            if machine.name not in self.machines:
+                self.machines[machine.name] = machine
                 found += _named_by([machine.due], machine)
         # The checkers hold each command to its machine's properties themselves.
         self._bare = {name: evolve(each, invariants=()) for name, each in self.machines.items()}
