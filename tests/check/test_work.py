@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from statekeel import check, core
+from statekeel import check, core, grade
 from statekeel.check.traces import save
 from statekeel.core import Job, Rejected, Retry, Send, Timer
 from tests.check.steps import Ask, Go, never, with_due
@@ -121,6 +121,21 @@ def test_a_machine_may_send_to_another_of_its_own_streams():
 
     machine = with_due(b=tell, invariants=never("c"))
     assert "steps peer gets Go(phase='c')" in str(check.explore(machine).failure)
+
+
+def test_a_receiver_may_be_a_library_s_machine():
+    def tell(state):
+        return [Send("tell", grade.MACHINE, "doc", grade.Reset(), replied=lambda _: Go("d"))]
+
+    assert "grade.wrong_phase" in check.fuzz(with_due(b=tell), runs=20, model_only=True).rejections
+
+
+def test_a_receiver_that_the_code_hides_gets_advice():
+    def tell(state):
+        hidden = globals()["SHUT"]
+        return [Send("tell", hidden, "other", Go("c"), replied=lambda _: Go("d"))]
+
+    assert "check a System that has a stream" in str(check.explore(with_due(b=tell)).failure)
 
 
 def test_a_goal_can_count_on_the_worker():

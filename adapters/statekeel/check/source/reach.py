@@ -93,7 +93,9 @@ class Reach:
             for value in (space[name] for name in names if name in space):
                 if not isinstance(value, ModuleType):
                     yield value
-                elif self._is_users(value.__name__) and not any(vars(value) is s for s in spaces):
+                elif not self._is_users(value.__name__):  # Such as `grade.MACHINE`, in a send.
+                    yield from (m for m in map(vars(value).get, names) if isinstance(m, Machine))
+                elif not any(vars(value) is each for each in spaces):
                     spaces.append(vars(value))  # `rules.limit` names `rules`, and then `limit`.
 
     def _members(self) -> Iterator[object]:

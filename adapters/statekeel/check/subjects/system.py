@@ -292,8 +292,8 @@ class SystemSubject(Subject[Node, object]):
         turn = Turn(self._world, node)
         with suppress(Exception):  # Whoever runs the commands will meet the same error.
             turn.make(self._move(command))
-        given = [each.command for each in turn.executed if each.place == self._world.lone]
-        return self._world.after(node, turn.changed, turn.receivers), given
+            node = self._world.after(node, turn.changed, turn.receivers)
+        return node, [each.command for each in turn.executed if each.place == self._world.lone]
 
     def mirror(self, url: str) -> AbstractContextManager[Mirror[object]]:
         return mirrored(self._world, self, url)

@@ -71,6 +71,7 @@ def _scenes(world: World, node: Node, made: Iterable[Move]) -> Iterator[_Scene]:
         turn = Turn(world, node)
         try:
             remark = "" if turn.make(move) else "not possible here"
+            node = world.after(node, turn.changed, turn.receivers)
         except Exception as error:
             cause = f"raised {error!r}"
             if isinstance(error, Violation):
@@ -78,7 +79,6 @@ def _scenes(world: World, node: Node, made: Iterable[Move]) -> Iterator[_Scene]:
             yield _Scene(number, move, turn.executed, cause)
             return
         yield _Scene(number, move, turn.executed, remark)
-        node = world.after(node, turn.changed, turn.receivers)
 
 
 def _changes(executed: Executed) -> list[str]:

@@ -57,7 +57,8 @@ class World:
     def blank(self, place: Place) -> Part:
         """A stream with no commit."""
         if (machine := self.machines.get(place.machine)) is None:
-            raise DefinitionError(f"check a System that has a stream of {place.machine}")
+            cause = f"the code doesn't name the receiver {place.machine}"
+            raise DefinitionError(f"{cause}; check a System that has a stream of it")
         return Part(place, machine.initial, Trial.of(machine).memories, {})
 
     def agenda(self, part: Part) -> AnyAgenda:
