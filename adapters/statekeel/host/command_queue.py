@@ -50,17 +50,17 @@ class CommandQueue:
 
     def run(self, work: Callable[[Batch], T]) -> T:
         """As `Executor.run`. If the caller is interrupted while it waits, the command goes on."""
-        if not (self._is_inline or self._is_crowded) and self._queue.empty():
+        is_alone = not (self._is_inline or self._is_crowded) and self._queue.empty()
+        if is_alone or threading.current_thread() in self._threads:  # A hook can't wait for itself.
             try:
                 self._is_inline = True
-                return self._executor.run(work)
+                self._executor.settle([call := self._executor.call(work)])
             finally:
                 self._is_inline = False
-        if threading.current_thread() in self._threads:  # A hook mustn't wait for its own thread.
-            return self._executor.run(work)
-        (pending := threading.Lock()).acquire()
-        call = self.submit(work, lambda _: pending.release())
-        pending.acquire()
+        else:
+            (pending := threading.Lock()).acquire()
+            call = self.submit(work, lambda _: pending.release())
+            pending.acquire()
         return call.outcome()
 
     def submit(self, work: Callable[[Batch], T], settled: Settled) -> Call[T]:

@@ -73,14 +73,17 @@ class Executor:
 
     def run(self, work: Callable[[Batch], T]) -> T:
         """Commit what `work` executes, and return its result or raise its error."""
-        self.settle([call := self.call(work)])
+        self.settle([call := self.call(work)], shares=True)
         return call.outcome()
 
-    def settle(self, calls: list[AnyCall], *, waits: bool = True) -> list[AnyCall]:
+    def settle(
+        self, calls: list[AnyCall], *, waits: bool = True, shares: bool = False
+    ) -> list[AnyCall]:
         """Give each call its outcome, as if they ran in turn, in one transaction if it can be.
 
         One that raises, or is past a limit, commits nothing, and the others still land. Unless it
-        `waits` between tries, those that keep conflicting are left unsettled, and returned.
+        `waits` between tries, those that keep conflicting are left unsettled, and returned. If
+        it `shares`, the transaction may also hold what other threads are committing.
         """
         current: Pass = OptimisticPass(self)
         left: list[AnyCall] = []
@@ -90,7 +93,7 @@ class Executor:
                 current.begin()
                 for call in calls:
                     call.run(current)
-                shares = not waits or tries < _SHARED_TRIES
+                shares = shares and tries < _SHARED_TRIES
                 current.commit(self._group.get().append if shares else self.store.append)
                 if self.notifier.is_in_use:
                     self.notifier.hint()
@@ -116,21 +119,17 @@ class Executor:
                 for half in (calls[: len(calls) // 2], calls[len(calls) // 2 :]):
                     left += self.settle(half, waits=waits)
                 return left
-        self.report(calls)
-        return left
-
-    def report(self, calls: Sequence[AnyCall]) -> None:
-        """Tell the log, the spans and the `observe` hook how settled calls ended."""
         is_heard = self._observe or _logger.isEnabledFor(logging.DEBUG)
         for call in calls:
-            if not (is_heard or call.spans):
-                continue
-            if call.context is None:
-                self._report(call)
-            else:
-                call.context.run(self._report, call)
+            if is_heard or call.spans:
+                if call.context is None:
+                    self._report(call)
+                else:
+                    call.context.run(self._report, call)
+        return left
 
     def _report(self, call: AnyCall) -> None:
+        """Tell the log, the spans and the `observe` hook how a call ended."""
         failed, seconds = call.error is not None, time.perf_counter() - call.began
         measurements = [
             Measurement(name, kind, "error" if failed else outcome, call.conflicts, seconds)
