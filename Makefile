@@ -11,7 +11,7 @@ MIN_SCORE ?= 85
 EFFORT ?= 3
 KEPT := adapters/statekeel/check/porting/kept
 
-.PHONY: demo test test-slow test-lowest lint docs coverage mutants vectors wheel installs incidents fuzz soak bench
+.PHONY: demo test test-slow test-lowest lint docs screenshot coverage mutants vectors wheel installs incidents fuzz soak bench
 
 demo: $(UV)
 	@$(RUN) sh examples/handbook/demo.sh
@@ -39,6 +39,9 @@ lint: $(UV)
 
 docs: $(UV)
 	$(RUN) python -m tests.docs.generated
+
+screenshot: $(UV)
+	PYTHONPATH=examples $(RUN) python -m tests.inspector.screenshot docs/inspector.png
 
 coverage: $(UV)
 	$(RUN) coverage run -m pytest -q @tests/mutation/quick.txt

@@ -81,6 +81,7 @@ CALLS = {
     "due": (ORDERS,),
     "job retry": (ORDERS, ODD),
     "job give-up": (ORDERS, ODD, "quote"),
+    "inspect": ("--machine", NOTEBOOK, "--trace", "trace.jsonl"),
     "store verify": (),
     "store copy": ("memory:",),
     "store backup": ("sqlite:///backup.db",),

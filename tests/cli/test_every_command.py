@@ -40,8 +40,9 @@ def furnished(tmp_path_factory):
 
 
 @pytest.fixture
-def call(quick, furnished):
-    """Runs a command in a furnished project."""
+def call(quick, furnished, monkeypatch):
+    """Runs a command in a furnished project. The inspector stops once it has told its address."""
+    monkeypatch.setattr("uvicorn.Server.run", lambda server, sockets: None)
 
     def call(name, *options, words=None, **more):
         shutil.copytree(furnished[0], quick.folder, dirs_exist_ok=True)

@@ -26,6 +26,7 @@ MODULES = {
     "memory": "stores.md",
     "file": "stores.md",
     "check": "checking.md",
+    "inspector": "inspector.md",
 }
 # Users are given these and never make one, so their constructors are free to change.
 HANDED_OUT = {

@@ -105,7 +105,8 @@ def test_a_failure_is_shrunk_to_one_fault_saved_and_replayed():
     assert "assert len(calls) <= 1" in failure.statement
     assert [line["kind"] for line in saved["story"]].count("fault") == 1
     again = failure_of(asks_only_once, replay=failure.path)
-    assert f"{again}\nsaved: {failure.path}" == str(failure)
+    see = f"see: statekeel inspect --trace {failure.path}"
+    assert f"{again}\nsaved: {failure.path}\n{see}" == str(failure)
     with pytest.raises(InputError, match="a run of asks_only_once, not shop"):
         simulate(shop, replay=failure.path)
 

@@ -124,6 +124,8 @@ def _told(
         with suppress(OSError):
             if path := write(subject, short.commands, short.name):
                 short.add_note(f"The trace is in {path}")
+                see = f"statekeel inspect --machine MODULE:ATTRIBUTE --trace {path}"
+                short.add_note(f"To step through it: {see}")
     return shrunk[failure.name].with_traceback(None)
 
 

@@ -54,10 +54,8 @@ def write(
     path: str | None = None,
     after: list[int] | None = None,
 ) -> str | None:
-    json = cast("Lines[object]", subject.json)
     try:
-        lines = [msgspec.json.encode(_Header(1, subject.name, broke, after or msgspec.UNSET))]
-        lines += map(json.encode, commands)
+        content = encode(subject, commands, broke, after)
     except InvalidValue:
         return None
     if path is None:
@@ -65,8 +63,19 @@ def write(
         path = os.path.join(FOLDER, name)
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     with open(path, "wb") as file:
-        file.write(b"\n".join(lines) + b"\n")
+        file.write(content)
     return path
+
+
+def encode(
+    subject: Subject[N, C],
+    commands: Iterable[object],
+    broke: str | None,
+    after: list[int] | None = None,
+) -> bytes:
+    """What a trace's file holds. Raises `InvalidValue` if JSON can't hold a command."""
+    header = msgspec.json.encode(_Header(1, subject.name, broke, after or msgspec.UNSET))
+    return b"\n".join([header, *map(cast("Lines[object]", subject.json).encode, commands), b""])
 
 
 def replay(machine: Checkable, path: str | os.PathLike[str], *, store: str | None = None) -> int:

@@ -5,6 +5,7 @@ import click
 from statekeel.cli.checks import audit, diagram, explore, fuzz, mutate, replay
 from statekeel.cli.evidence import evidence
 from statekeel.cli.grade import grade
+from statekeel.cli.inspect import inspect
 from statekeel.cli.ports import conform, serve, spec
 from statekeel.cli.rectify import rectify
 from statekeel.cli.simulate import simulate
@@ -18,7 +19,7 @@ from statekeel.cli.work import due, job, work
     commands=[
         *(grade, rectify, evidence, task),
         *(apply, show, history, list_streams, store_group),
-        *(work, due, job),
+        *(work, due, job, inspect),
         *(fuzz, explore, simulate, mutate, replay, audit, diagram),
         *(spec, serve, conform),
     ],

@@ -82,6 +82,7 @@ def simulate(
         say_lines(str(failure))
         if path:
             say(f"again: statekeel simulate {shlex.join([scenario, '--replay', path])}")
+            say(f"see: statekeel inspect --trace {shlex.quote(path)}")
         say("FAILED" if replay else f"FAILED: seed {seed}")
         return FAILED
     if as_json:

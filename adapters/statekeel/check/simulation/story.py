@@ -1,6 +1,7 @@
 """What happened in a run, and how a failure tells it."""
 
 import os
+import shlex
 import sysconfig
 import traceback
 from collections.abc import Iterator, Sequence
@@ -88,7 +89,8 @@ class SimulationFailure(Failure):
         self.seed = seed
 
     def __str__(self) -> str:
-        return super().__str__() + (f"\nsaved: {self.path}" if self.path else "")
+        see = f"see: statekeel inspect --trace {shlex.quote(self.path or '')}"
+        return super().__str__() + (f"\nsaved: {self.path}\n{see}" if self.path else "")
 
     def story(self, commands: Sequence[Entry]) -> Iterator[str]:
         left_out = len(commands) - _FIRST_LINES - _LAST_LINES

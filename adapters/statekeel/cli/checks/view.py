@@ -73,6 +73,7 @@ def tell_report(
     else:
         if path:
             say(f"again: statekeel replay {shlex.quote(spelled)} {shlex.quote(path)}")
+            say(f"see: statekeel inspect {shlex.join(['--machine', spelled, '--trace', path])}")
         for line in _coverage(report):
             say(line)
         say(_verdict(report, seed))
