@@ -234,13 +234,13 @@ def audit(machine: str, store: str | None, as_json: bool) -> int:
     """
     from attrs import asdict
 
-    from statekeel import check
+    from statekeel.check.auditing import audit_each
     from statekeel.cli.lookup import find_machine, open_database
     from statekeel.cli.output import counts_text, tell
 
     definition, streams, commits, findings = find_machine(machine), 0, 0, 0
     with open_database(store) as db:
-        for each in check.audit(definition, db):
+        for each in audit_each(definition, db):
             streams += 1
             commits += each.version
             if each.name:
