@@ -1,16 +1,20 @@
 """Migrations, on the stores that the released code wrote."""
 
 import asyncio
+import json
 
 import pytest
 from attrs import evolve, frozen
 
 from statekeel import check
+from statekeel.check import traces
 from statekeel.check.notebook import NOTEBOOK, Notebook, Shut, WasShut, Write
-from statekeel.core import invariant, on, row
+from statekeel.check.subjects import subject_of
+from statekeel.core import Stream, System, invariant, on, row
 from statekeel.host import aio, connect
 from statekeel.host.verifying import verify
 from statekeel.store import Damaged
+from statekeel.store.inputs import InputError
 from tests.bank import BANK, Add
 from tests.formats.kept import FOLDER, put_in_place
 from tests.formats.make import ODD
@@ -60,6 +64,7 @@ SPLIT = notebook(
     lambda line: [Counted(), Jotted(line)],
     lambda text: [{"type": "Counted"}, {"type": "Jotted", "line": text}],
 )
+IN_CENTS = evolve(BANK, revision=2, upcasters={1: lambda o: o | {"amount": 100 * o["amount"]}})
 DROPPED = notebook(lambda line: [], lambda text: [])
 
 
@@ -100,6 +105,43 @@ def test_an_upcaster_cannot_lose_anything_by_mistake(upcaster, cause):
     db.repository(BANK).execute("a", Add(1))
     with pytest.raises(Damaged, match=cause):
         list(db.repository(evolve(BANK, revision=2, upcasters={1: upcaster})).history("a"))
+
+
+def test_a_saved_trace_goes_through_the_upcasters_since_its_revision(tmp_path):
+    path = traces.save(BANK, [Add(2)], None, str(tmp_path / "trace.jsonl"))
+    assert traces.read(IN_CENTS, path)[1] == [Add(200)]
+    traces.save(IN_CENTS, [Add(200)], None, path)
+    assert traces.read(IN_CENTS, path)[1] == [Add(200)]
+    with pytest.raises(InputError, match="it is of revision 2 of bank, and this code has 1"):
+        check.replay(BANK, path)
+
+
+def test_a_system_s_trace_upcasts_each_machine_s_commands_with_its_own_upcasters(tmp_path):
+    def moves(bank):
+        streams = [Stream(bank, "a", commands=[]), Stream(NOTEBOOK, "n", commands=[])]
+        return subject_of(System(name="both", streams=streams))
+
+    path = tmp_path / "trace.jsonl"
+    lines = [
+        {"trace": 1, "machine": "both"},
+        {"machine": "bank", "stream": "a", "command": {"type": "Add", "amount": 2}},
+        {"machine": "notebook", "stream": "n", "command": {"type": "Write", "text": "a"}},
+    ]
+    path.write_text("\n".join(map(json.dumps, lines)))
+    traces.write(moves(BANK), traces.Trace(str(path)).commands(moves(BANK)), None, str(path))
+    read = traces.Trace(str(path)).commands(moves(IN_CENTS))
+    assert [move.command for move in read] == [Add(200), Write("a")]
+
+
+def test_a_trace_that_names_no_revision_is_of_the_latest_that_fits(tmp_path):
+    def read(command):
+        path = tmp_path / "trace.jsonl"
+        path.write_text(f'{{"trace": 1, "machine": "notebook"}}\n{json.dumps(command)}\n')
+        return traces.read(SPLIT, str(path))[1]
+
+    assert read({"type": "Write", "text": "a"}) == read({"type": "Jot", "line": "a"}) == [Jot("a")]
+    with pytest.raises(InputError, match=r"trace.jsonl:2.*unknown field `text`"):
+        read({"type": "Jot", "text": "a"})
 
 
 @invariant("It has one line at most.")

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import islice
-from typing import Final, Literal, cast
+from typing import Annotated, Final, Literal, cast
 
 import msgspec
 
@@ -12,10 +13,11 @@ from statekeel.check.failures import Failure
 from statekeel.check.laws import LAWS
 from statekeel.check.search.exploring import explore
 from statekeel.check.search.liveness import failure_after
-from statekeel.check.subjects import Checkable, subject_of
+from statekeel.check.subjects import Checkable, machines_of, subject_of
 from statekeel.check.subjects.interface import C, Lines, N, Subject
-from statekeel.core.machine import E, Machine, S
+from statekeel.core.machine import AnyMachine, E, Machine, S
 from statekeel.store import InvalidValue
+from statekeel.store.codec.upcasting import upcast
 from statekeel.store.inputs import (
     InputError,
     cause_of,
@@ -38,6 +40,8 @@ class _Header(msgspec.Struct, forbid_unknown_fields=True):
     broke: str | None = None
     after: list[int] | msgspec.UnsetType = msgspec.UNSET
     """In a trace that branches, the number of the command that each follows; 0 for the start."""
+    revisions: dict[str, Annotated[int, msgspec.Meta(ge=1)]] = {}
+    """Each machine's, which tells an upcaster what shape its commands have."""
 
 
 def save(
@@ -74,7 +78,8 @@ def encode(
     after: list[int] | None = None,
 ) -> bytes:
     """What a trace's file holds. Raises `InvalidValue` if JSON can't hold a command."""
-    header = msgspec.json.encode(_Header(1, subject.name, broke, after or msgspec.UNSET))
+    revisions = {name: machine.revision for name, machine in machines_of(subject).items()}
+    header = msgspec.json.encode(_Header(1, subject.name, broke, after or msgspec.UNSET, revisions))
     return b"\n".join([header, *map(cast("Lines[object]", subject.json).encode, commands), b""])
 
 
@@ -106,10 +111,29 @@ class Trace:
     def commands(self, subject: Subject[N, C]) -> list[C]:
         if (its := self.header.machine) != subject.name:
             raise InputError(f"{self._name}: this is a trace of {its}, not of {subject.name}")
-        json, commands = subject.json, []
+        try:
+            return self._decoded(subject, self.header.revisions)
+        except InputError:
+            # If the header doesn't say, take the latest revision that every command fits.
+            machine = None if self.header.revisions else machines_of(subject).get(subject.name)
+            for earlier in sorted(machine.upcasters if machine else (), reverse=True):
+                with suppress(InputError):
+                    return self._decoded(subject, {subject.name: earlier})
+            raise
+
+    def _decoded(self, subject: Subject[N, C], revisions: Mapping[str, int]) -> list[C]:
+        older, commands = {}, []
+        for name, machine in machines_of(subject).items():
+            if (saved := revisions.get(name, machine.revision)) > machine.revision:
+                cause = f"it is of revision {saved} of {name}, and this code has {machine.revision}"
+                raise InputError(f"{self._name}: {cause}")
+            if saved < machine.revision:
+                older[name] = (machine, saved)
         for number, line in self._lines:
             with located(self._name, number):
-                commands.append(json.decode(text := line.decode()))
+                text = line.decode()
+                data = _upcast_line(line, subject.name, older) if older else text
+                commands.append(subject.json.decode(data))
                 refuse_repeated_keys(text)
         return commands
 
@@ -150,6 +174,19 @@ class Trace:
         if is_of_form and (failure := explore(machine, model_only=True).failure):
             raise failure
         return len(self._lines)
+
+
+def _upcast_line(line: bytes, own: str, older: Mapping[str, tuple[AnyMachine, int]]) -> bytes:
+    """A line is a command of the machine `own`, or a system's move, which may hold a command."""
+    move = msgspec.json.decode(line, type=dict[str, msgspec.Raw])
+    is_bare, name = "type" in move, own
+    if not is_bare and "machine" in move:
+        name = msgspec.json.decode(move["machine"], type=str)
+    if name not in older or not (is_bare or "command" in move):
+        return line
+    machine, revision = older[name]
+    command = upcast(machine, line if is_bare else bytes(move["command"]), revision)
+    return command if is_bare else msgspec.json.encode(move | {"command": msgspec.Raw(command)})
 
 
 def _failure_of(

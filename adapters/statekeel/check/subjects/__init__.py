@@ -1,6 +1,7 @@
 """The things that can be checked. The checkers know them only through `Subject`."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from statekeel.check.subjects.interface import Subject
 from statekeel.check.subjects.machine import MachineSubject
@@ -21,6 +22,13 @@ def subject_of(checked: Checkable) -> AnySubject:
     if isinstance(checked, System) or has_work(checked):
         return system_of(checked)
     return MachineSubject(checked)
+
+
+def machines_of(subject: AnySubject) -> Mapping[str, AnyMachine]:
+    """By name, those whose commands it takes."""
+    if isinstance(subject, MachineSubject):
+        return {subject.name: subject.machine}
+    return cast("SystemSubject", subject).machines
 
 
 def system_of(checked: Checkable) -> "SystemSubject":

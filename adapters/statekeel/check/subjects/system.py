@@ -44,6 +44,7 @@ class SystemSubject(Subject[Node, object]):
     def __init__(self, world: World, *, rewrites: bool = True) -> None:
         self._world, self._system, self._rewrites = world, world.system, rewrites
         self.name, self.seen, self.json = world.system.name, Marks(), MoveJson(world)
+        self.machines = world.machines
         self._members = members = Members(world, self.seen, rewrites=rewrites)
         self._home = members[world.system.streams[0].machine.name]
         self.is_closed = world.lone is None
