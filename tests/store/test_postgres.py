@@ -21,9 +21,11 @@ from statekeel.store import (
     Damaged,
     NoStore,
     Receipt,
+    Record,
     StoreError,
     WrongStore,
 )
+from statekeel.store.interface import all_heads
 from tests.postgres import database, sql
 from tests.restoring import back_up, restore
 from tests.samples import wait_until
@@ -396,3 +398,20 @@ def test_nor_is_a_login_that_is_refused_later_on(cluster, tmp_path):
                 db.repository(NOTEBOOK).get("s")
     with pytest.raises(Busy):
         connect(f"postgresql://postgres@/postgres?host={tmp_path}")
+
+
+def test_of_many_streams_in_a_batch_only_the_stale_or_the_locked_are_blamed(db, url, connection):
+    def blamed():
+        record = Record(2, None, 0, 1, "open", b"1", b"1", 1)
+        with pytest.raises(Conflict) as caught:
+            db._store.append([Append("notebook", h.stream, 1, h.stamp, [record]) for h in heads])
+        return {stream for _, stream in caught.value.streams}
+
+    db.atomically(lambda batch: [batch.execute(NOTEBOOK, name, Write("one")) for name in "abcd"])
+    heads = list(all_heads(db._store, "notebook"))
+    db.within(connection).repository(NOTEBOOK).execute("c", Write("two"))
+    assert blamed() == {"c"}
+    connection.commit()
+    db.repository(NOTEBOOK).erase("a")
+    assert blamed() == {"a", "c"}
+    assert [db.repository(NOTEBOOK).load(name)[1] for name in "abcd"] == [0, 1, 2, 1]
