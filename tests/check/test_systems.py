@@ -221,6 +221,7 @@ def test_mutants_of_what_is_due_are_killed_by_a_system_s_invariant():
     )
     mutants = check.mutate(system).mutants
     assert "sure_means_untouched" in {m.rule for m in mutants if "gave_up" in m.function}
+    assert not any("Executed" in str(mutant) for mutant in mutants)
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ from statekeel.check.systems.symmetry import Symmetry
 from statekeel.check.systems.turns import Turn, no_context
 from statekeel.check.systems.world import World
 from statekeel.check.varying import Varier
-from statekeel.core import DefinitionError, FrozenMap, Rejected, Violation
+from statekeel.core import DefinitionError, Rejected, Violation
 from statekeel.core.goals import Goal
 from statekeel.core.shapes import records_in
 
@@ -157,16 +157,12 @@ class SystemSubject(Subject[Node, object]):
     def _outcome_of(self, turn: Turn | None, move: Move) -> Outcome:
         if turn is None:
             return _NOT_POSSIBLE
-        if not turn.changed:
-            return turn.executed[-1].outcome
-        done = [each for each in turn.executed if each.events]
-        events = tuple(event for each in done for event in each.events)
-        label, ended = self._world.label, set(turn.ended)
+        if not turn.changed and isinstance(refusal := turn.executed[-1].outcome, Rejected):
+            return refusal
+        ended = set(turn.ended)
         if isinstance(move, Work) and not isinstance(move, moves.ActLate):
             ended.add((move.place, move.key))
-        state = FrozenMap((label(place), part.view) for place, part in turn.changed.items())
-        # A move with no command, such as a claim, is its own event.
-        return Made(state, events or (move,), move, done, self._goals.served(ended), turn.recurs)
+        return Made(self._world, turn, move, self._goals.served(ended))
 
     def outcome(self, node: Node, command: object) -> Outcome:
         move = self._move(command)
@@ -202,7 +198,7 @@ class SystemSubject(Subject[Node, object]):
         self, goal: Goal[Any], state: object, command: object, outcome: Outcome, changed: bool
     ) -> frozenset[Duty] | None:
         assert isinstance(state, dict)
-        if not isinstance(outcome, Made) or not (changed or goal.fair is None):
+        if not (isinstance(outcome, Made) and outcome.events and (changed or goal.fair is None)):
             return None
         return self._goals.duties(goal, state, outcome)
 

@@ -4,10 +4,8 @@ A worker is taken to be fair: nothing stays due for ever while it does other thi
 that is due is a duty, which is done by any move that acts on it, ends it or changes it.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Final
-
-from attrs import define, field
 
 from statekeel.check.laws import LAWS
 from statekeel.check.search.cycles import EXIT, Duty
@@ -15,9 +13,9 @@ from statekeel.check.systems import moves
 from statekeel.check.systems.moves import Move, Place
 from statekeel.check.systems.parts import Node
 from statekeel.check.systems.symmetry import Symmetry, role_of
-from statekeel.check.systems.turns import Executed
+from statekeel.check.systems.turns import Executed, Turn
 from statekeel.check.systems.world import World
-from statekeel.core import Accepted, WorkerMove
+from statekeel.core import Accepted, FrozenMap, WorkerMove
 from statekeel.core.goals import Goal
 from statekeel.core.properties import is_true
 
@@ -32,18 +30,24 @@ REST: Final = Goal[Node](
 )
 
 
-@define
 class Made(Accepted[object, object]):
-    """The outcome of a move that changed something. `state` has the streams that it changed."""
+    """The outcome of a move that was accepted. `state` has the streams that it changed.
 
-    move: Move = field(eq=False)
-    done: Sequence[Executed] = field(eq=False)
-    """The commands that had events."""
-    served: frozenset[Duty] = field(eq=False)
-    """The worker's duties that it did."""
-    recurs: bool = field(eq=False)
-    """Whether it did something that is meant to come round again."""
-    duties: dict[int, Duties] = field(eq=False, factory=dict)
+    The rest are not fields, so that two outcomes compare, and differ, as any `Accepted` do.
+    """
+
+    def __init__(self, world: World, turn: Turn, move: Move, served: frozenset[Duty]) -> None:
+        self.move = move
+        self.done = [each for each in turn.executed if each.events]
+        """The commands that had events."""
+        self.served = served
+        """The worker's duties that it did."""
+        self.recurs = turn.recurs
+        self.duties: dict[int, Duties] = {}
+        views = FrozenMap((world.label(place), part.view) for place, part in turn.changed.items())
+        events = tuple(event for each in self.done for event in each.events)
+        # A move that changes something with no command, such as a claim, is its own event.
+        super().__init__(views, events or (move,) * bool(views))
 
 
 class Goals:
