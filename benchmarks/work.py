@@ -41,7 +41,7 @@ class Step:
 
 def due(run: Run):
     if run.phase == "working":
-        yield Job("step", Step(run.left), gave_up=lambda why: Go(-1))
+        yield Job("step", Step(run.left), gave_up=lambda why: Go(0))
     if run.phase == "sleeping":
         yield Timer("wake", _FAR_OFF_MS, Go(0))
 

@@ -34,6 +34,16 @@ def _sleepers(store: str) -> Case:
     return Case(f"{STORES[store]}, jobs among sleeping timers", "jobs", 5_000, contenders, rounds=3)
 
 
+def _simulated() -> Case:
+    def of(streams: int, workers: int, runs: int) -> Contender:
+        name = f"{streams} streams, {workers} workers".replace("1 workers", "1 worker")
+        action = call("simulating:jobs", streams=streams, workers=workers)
+        return Contender(name, action, documents=runs)
+
+    contenders = [of(100, 2, 20), of(100, 1, 20), of(10, 2, 60), of(2, 2, 200)]
+    return Case("Simulation with every fault, runs of three jobs", "jobs", 20, contenders, rounds=3)
+
+
 CASES = [
     _jobs("sqlite", 20),
     _jobs("postgres", 8, peer("pgqueuer", "pgqueuer:jobs", 0.7, store="postgres")),
@@ -41,4 +51,5 @@ CASES = [
     _starts("postgres", peer("pgqueuer", "pgqueuer:starts", None, store="postgres")),
     _sleepers("sqlite"),
     _sleepers("postgres"),
+    _simulated(),
 ]

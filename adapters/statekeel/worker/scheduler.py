@@ -175,6 +175,11 @@ class Scheduler:
             return False
         return all(claim.lost for claim in self.claims)
 
+    @property
+    def waits_for_room(self) -> bool:
+        """Whether some kind of request is at its limit, and only a poll may find that it isn't."""
+        return bool(self._full)
+
     def report_unhandled(self) -> None:
         """Waits no longer for another worker to take the jobs that this one can't do."""
         while self._unreported:

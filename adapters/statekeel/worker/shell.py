@@ -20,7 +20,7 @@ from statekeel.host.executor import Executor
 from statekeel.host.telemetry import instruments
 from statekeel.store.records import Key
 from statekeel.worker.claims import Claim
-from statekeel.worker.engine import POLL_MS, Engine
+from statekeel.worker.engine import POLL_MS, Engine, Turn
 from statekeel.worker.handlers import Handler, ending_of
 from statekeel.worker.runners import Runners
 from statekeel.worker.settings import Problem
@@ -101,7 +101,7 @@ class Shell:
                     self._notifier.subscribe(self._committed)
                     listen_at = None
                 self._listen(wait_ms / 1000)
-                start, cancel, problems, wait_ms = self._engine.turn()
+                start, cancel, problems, wait_ms = self._turn()
                 self._under_way.update(dict.fromkeys(start))
                 self._begin_spans(start)
                 runners.start(start)
@@ -123,6 +123,9 @@ class Shell:
                 attempt, request = claim.attempt, type(claim.request).__name__
                 claim.span = found.attempt(claim.trace, attempt.machine, request, attempt.number)
                 claim.trace = claim.span.trace
+
+    def _turn(self) -> Turn:
+        return self._engine.turn()
 
     def _post(self, act: Callable[[], None]) -> None:
         """Has the engine's thread call `act` before its next turn."""

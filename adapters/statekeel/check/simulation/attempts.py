@@ -64,6 +64,7 @@ class Lease:
     job: Job[object]
     agent: Agent
     until_ms: int
+    deadline_ms: int
     told: tuple[str, int, bool]
     """What its handler must be told: the idempotency key, the attempt's number and any doubt."""
     revision: int
@@ -176,7 +177,8 @@ class Attempts:
         if is_claim:
             self._check_claim(key, job, change.key, due, agent, now_ms)
             told = (job.id, job.failures + 1, job.in_doubt)
-            lease = Lease(key, due, agent, change.at_ms, told, step.record.revision)
+            deadline_ms, revision = step.record.at_ms + due.timeout_ms, step.record.revision
+            lease = Lease(key, due, agent, change.at_ms, deadline_ms, told, revision)
             job.token, job.lease, self._leases[job.id, change.token] = change.token, lease, lease
             job.not_before_ms = 0
             self.claimed.append(lease)
@@ -213,7 +215,7 @@ class Attempts:
         """An attempt has ended with no result. The commit was made from `at_ms` to `now_ms`."""
         name, key, call = change.key, lease.key, lease.call if lease.agent is agent else None
         is_expired = now_ms >= lease.until_ms
-        is_late = call is not None and agent.latest_ms >= call.attempt.deadline_ms
+        is_late = lease.agent is agent and agent.latest_ms >= lease.deadline_ms
         is_limited = call is not None and call.raised(RateLimited)
         if change.failures == job.failures:
             if lease.agent is not agent or (call and not (is_limited or agent.is_stopping)):

@@ -4,6 +4,7 @@ Each stand-in does the real thing on any other thread, and once the simulation i
 """
 
 import asyncio
+import gc
 import logging
 import os
 import random
@@ -25,6 +26,7 @@ from statekeel.check.simulation.loop import Loop, whole_ms
 from statekeel.store.inputs import InputError
 
 BLOCKED_SECONDS = 10.0
+_OBJECTS_A_COLLECTION: Final = 100_000
 
 _only_one: Final = threading.Lock()
 
@@ -48,6 +50,9 @@ class Patches:
             raise InputError("a process can run only one simulation at a time")
         with ExitStack() as stack:
             stack.callback(_only_one.release)
+            # A run keeps most of what it makes until it ends, so collecting often finds nothing.
+            stack.callback(gc.set_threshold, *gc.get_threshold())
+            gc.set_threshold(_OBJECTS_A_COLLECTION)
             stack.callback(random.setstate, random.getstate())
             self._traveller = stack.enter_context(time_machine.travel(0, tick=False))
             self._replace(stack, time, "sleep", lambda loop, seconds: loop.sleep(_ms(seconds)))

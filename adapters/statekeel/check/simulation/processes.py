@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import count
-from typing import TypeVar, cast
+from typing import Final, TypeVar, cast
 
 from statekeel.check.simulation.attempts import Agent
 from statekeel.check.simulation.choices import Choice
@@ -25,6 +25,9 @@ from statekeel.store.interface import Append, Store
 from statekeel.store.records import Head, Key
 
 T = TypeVar("T")
+
+_REFUSED_MS: Final = 200
+"""In an outage's last moments, the store refuses at once."""
 
 
 class Cluster:
@@ -72,6 +75,7 @@ class Process:
         number = self.stage.choices.number
         self._read_ms = number(f"time to read: {name}", (0, 0, 0, 1)) if mortal else 0
         self._write_ms = 1 + number(f"time to write: {name}", (0, 0, 1, 4)) if mortal else 0
+        self.hint_ms = number(f"time to hint: {name}", (0, 5, 50, 150)) if mortal else 0
         self._executor = _Executor(cast("Store", _Connection(self)), clock(self), cluster.stamps)
         self.db = Database(self._executor)
 
@@ -218,8 +222,11 @@ class Process:
             if takes_ms and self.stage.loop.fiber:
                 self.stage.loop.block(takes_ms)
             self.go_on()
-            if self.stage.now_ms() < self._cut_off_until_ms:
+            if (left_ms := self._cut_off_until_ms - self.stage.now_ms()) > 0:
                 self.store_errors += 1
+                if left_ms > _REFUSED_MS and self.stage.loop.fiber:
+                    self.stage.loop.block(left_ms // 2)  # As a connection that times out.
+                    self.go_on()
                 raise Busy("the simulated store is out of reach")
 
     def _outside(self, method: Callable[..., T], *args: object, **options: object) -> T:

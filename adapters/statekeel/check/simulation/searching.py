@@ -103,7 +103,7 @@ def _search(
     while True:
         number = report.runs
         report._add(run := runner.run(seed + number, None if number else ()))
-        if run.broken or number % _REPEAT_EVERY == 1 or number == 0:
+        if run.broken or number % _REPEAT_EVERY == 1 or runs == 1:
             again = runner.run(run.stage.seed, run.stage.choices.made)
             if broken := difference(run, again):
                 return run._replace(broken=broken)

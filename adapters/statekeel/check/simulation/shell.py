@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from inspect import isawaitable
@@ -16,13 +16,12 @@ from statekeel.check.simulation.story import name_of, span_text
 from statekeel.host.executor import Executor
 from statekeel.worker import Problem, RateLimited
 from statekeel.worker.claims import Claim
-from statekeel.worker.engine import POLL_MS, Engine
+from statekeel.worker.engine import POLL_MS, Engine, Turn
 from statekeel.worker.handlers import Handler
 from statekeel.worker.runners import Ended, Runners
 from statekeel.worker.runtime import Runtime
 from statekeel.worker.shell import Shell
 
-_QUIET_MS: Final = 2 * POLL_MS
 _CALL_MS: Final = (0, 0, 0, 0, 1, 3, 20)
 _MOST_LEASES_A_CALL: Final = 30
 
@@ -76,7 +75,7 @@ class _Shell(Shell):
         self._process, self._cluster, self._loop = process, process.cluster, process.stage.loop
         self._agent = Agent(process.name, engine.scheduler._settings)
         self._acts, self._bell = deque[Callable[[], None]](), Signal(self._loop)
-        self._is_nudged = False
+        self._is_hinted, self._unhinted_ms = False, -1
 
     def stop(self, grace_ms: int) -> None:
         until_ms, agent = self._process.stage.now_ms() + grace_ms, self._agent
@@ -115,29 +114,43 @@ class _Shell(Shell):
         self._process.go_on()
         for _ in range(len(self._acts)):
             self._acts.popleft()()
-        self._agent.is_stopping = self._engine.scheduler.is_stopping
-        self._engine.poll_ms = self._poll_ms()
+
+    def _turn(self) -> Turn:
+        engine = self._engine
+        self._agent.is_stopping = engine.scheduler.is_stopping
+        turn, poll_ms = engine.turn(), self._poll_ms()
+        self._agent.latest_ms = self._process.latest_ms
+        if not turn.wait_ms or poll_ms == engine.poll_ms:
+            return turn
+        engine.poll_ms = poll_ms
+        return turn._replace(wait_ms=engine._wait_ms())
 
     def _poll_ms(self) -> int:
-        """Polls of a store that hasn't changed are skipped, or a day would take 432,000 turns."""
-        quiet_ms = self._loop.elapsed_ms - self._cluster.changed_ms
-        if quiet_ms < _QUIET_MS:
+        """A poll that could find nothing new is skipped, or a day would take 432,000 turns."""
+        engine = self._engine
+        if (quiet_ms := engine._polled_at - self._unhinted_ms) <= 0:
             return POLL_MS
-        return quiet_ms * (10_000 if self._engine.scheduler.is_idle else 4)
+        if engine.scheduler.waits_for_room:  # A dead rival's share lapses with no commit.
+            return max(2 * (engine._polled_at - self._cluster.changed_ms), POLL_MS)
+        return max(quiet_ms, POLL_MS) * 1_000_000
 
     def _changed(self, is_commit: bool) -> None:
-        """Only another's commit gives a hint. Any other change must be found by polling."""
+        """Only a commit gives a hint. Any other change must be found by polling."""
+        engine = self._engine
         if self._process.agents.get(self._loop.fiber) is self._agent:
             return
-        if is_commit and not self._engine.until_idle:
-            if not self._is_nudged:
-                self._is_nudged = True
-                self._post(self._nudge)
-        elif self._engine.poll_ms > POLL_MS:
-            self._post(lambda: None)
+        if is_commit and not engine.until_idle:
+            if not self._is_hinted:
+                self._is_hinted = True
+                self._loop.after(self._process.hint_ms, partial(self._post, self._nudge))
+        else:
+            self._unhinted_ms = self._loop.elapsed_ms
+            if engine.poll_ms > POLL_MS:
+                engine.poll_ms = POLL_MS
+                self._post(lambda: None)
 
     def _nudge(self) -> None:
-        self._is_nudged = False
+        self._is_hinted = False
         self._engine.nudge()
 
     def _tell(self, problem: Problem) -> None:
@@ -180,12 +193,15 @@ class _Calls(Runners):
         self._monitor, self._under_way = process.cluster.monitor, dict[Claim, Call]()
 
     def start(self, claims: Iterable[Claim]) -> None:
+        claims = list(claims)
+        # In a large round only a few calls are late, so that it stays one round.
+        times = _CALL_MS + (0,) * (4 * max(len(claims) - 3, 0))
         for claim in claims:
             claim.attempt.cancelled = cancelled = _Cancellation(self._stage.loop)
             call = self._under_way[claim] = Call(self._agent, claim.attempt)
             self._monitor.started(claim, call)
             self._process.spawn(
-                partial(self._run, claim, call, cancelled), partial(self._forget, claim)
+                partial(self._run, claim, call, cancelled, times), partial(self._forget, claim)
             )
 
     def cancel(self, claims: list[Claim]) -> None:
@@ -199,10 +215,12 @@ class _Calls(Runners):
         call.status = "killed" if call.status == "running" else call.status
         self._monitor.ended(call)
 
-    def _run(self, claim: Claim, call: Call, cancelled: _Cancellation) -> None:
+    def _run(
+        self, claim: Claim, call: Call, cancelled: _Cancellation, times: Sequence[int]
+    ) -> None:
         result, error = None, None
         try:
-            result = self._amid_faults(claim, cancelled)
+            result = self._amid_faults(claim, cancelled, times)
         except (Exception, asyncio.CancelledError) as raised:
             error = raised
         self._process.go_on()
@@ -210,12 +228,12 @@ class _Calls(Runners):
         call.ended_ms = self._process.now_ms()
         self._ended(claim, result, error)
 
-    def _amid_faults(self, claim: Claim, cancelled: _Cancellation) -> object:
+    def _amid_faults(self, claim: Claim, cancelled: _Cancellation, times: Sequence[int]) -> object:
         process, stage, attempt = self._process, self._stage, claim.attempt
         key = (attempt.machine, attempt.stream)
         where, timeout_ms = f"{name_of(key)} {attempt.job}", attempt.deadline_ms - claim.started_ms
         long_ms = min(max(timeout_ms * 3 // 2, 20), _MOST_LEASES_A_CALL * process.lease_ms)
-        if takes_ms := stage.choices.number(f"time to call: {where}", _CALL_MS):
+        if takes_ms := stage.choices.number(f"time to call: {where}", times):
             stage.loop.block(takes_ms)
         process.go_on()
         if fault := process.strike("before call", where, long_ms):

@@ -16,7 +16,7 @@ Kind: TypeAlias = Literal[
     "commit", "refusal", "attempt", "call", "return", "error", "fault", "process", "note"
 ]
 
-_FIRST_LINES, _LAST_LINES = 20, 100
+_FIRST_LINES, _LAST_LINES = 30, 50
 _MOST_CHANGES: Final = 6
 _NOT_THE_USERS: Final = (
     __file__.rpartition(f"check{os.sep}simulation")[0],

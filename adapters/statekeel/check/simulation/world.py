@@ -1,6 +1,7 @@
 """What a scenario sees."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property, partial
 from inspect import isawaitable
@@ -16,6 +17,7 @@ from statekeel.core import Rejected, System
 from statekeel.core.machine import AnyMachine, C, E, Machine, S
 from statekeel.core.system import Stream
 from statekeel.host import Committed, Database, aio
+from statekeel.store.errors import WrongStore
 from statekeel.store.inputs import InputError
 from statekeel.worker import Limit, Summary, Worker
 
@@ -119,7 +121,8 @@ class World:
         def repeat(after_ms: int) -> None:
             stage.loop.block(after_ms)
             stage.tell("fault", key, "repeats {} after {}", command, span_text(after_ms))
-            send()
+            with suppress(WrongStore):  # After a deploy, old code is refused.
+                send()
 
         outcome, where = send(), f"{name_of(key)} {type(command).__name__}"
         if fault := stage.faults.strike("command", where, _REPEATED_WITHIN_MS):
