@@ -71,6 +71,11 @@ def grade_list(trial: Trial, store: str) -> None:
         edited.write_text(text)
 
 
+def grade_report(trial: Trial, store: str) -> None:
+    lines = statekeel(trial, 1, store, "grade", "report", *_PROJECT, "--json")
+    assert len(lines) == trial.documents
+
+
 def apply(trial: Trial, store: str) -> None:
     fields = {"succeed": ["score"], "fail": ["reason"]}
     with open(f"{trial.folder}/commands.jsonl", "w") as file:

@@ -66,6 +66,15 @@ def _searches(title: str, words: int, **warm: float) -> Case:
     return Case(f"Task search over 8,192 {title}", "searches", 0, contenders, rounds=2)
 
 
+def _frameworks(words: int, messages: int) -> Case:
+    contenders = [
+        Contender(form, call("frameworks:archive", form=form, words=words))
+        for form in ("chat dictionaries", "LangChain", "OpenAI Responses", "pydantic-ai")
+    ]
+    title = f"Archiving tool calls with results of {words:,} words"
+    return Case(title, "messages", messages, contenders, rounds=1)
+
+
 CASES = [
     *_logs(100_000),
     *_logs(1_000_000),
@@ -112,6 +121,8 @@ CASES = [
         [Contender(name, call("continuity:archive", store=s)) for s, name in STORES.items()],
         rounds=2,
     ),
+    _frameworks(80, 2_560),
+    _frameworks(8_000, 128),
     Case(
         "`conform` with `serve` as the port",
         "steps",

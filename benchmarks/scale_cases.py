@@ -65,7 +65,30 @@ def _idle(title: str, function: str) -> Case:
     return Case(title, "documents", 0, contenders, rounds=2)
 
 
+def _values(items: int, commands: int) -> Case:
+    contenders = [
+        Contender(interface, call("values:pay", items=items, interface=interface))
+        for interface in ("library", "asyncio", "command line")
+    ]
+    title = f"SQLite, commands with money, an id, a time and {items:,} JSON objects"
+    return Case(title, "commands", commands, contenders, rounds=2)
+
+
+def _reads(reads: int, batches: int) -> Case:
+    contenders = [
+        Contender(name, call("values:read_and_write", store=store, reads=reads, use_async=form))
+        for store in ("sqlite", "postgres")
+        for name, form in ((STORES[store], False), (f"{STORES[store]}, asyncio", True))
+    ]
+    title = f"Batches that read {reads:,} streams and write one"
+    return Case(title, "batches", batches, contenders, rounds=2)
+
+
 CASES = [
+    _values(3, 2_000),
+    _values(3_000, 30),
+    _reads(2, 500),
+    _reads(200, 50),
     *map(_callers, STORES),
     Case(
         "PostgreSQL, the server's share",
@@ -115,6 +138,7 @@ CASES = [
     _idle("`grade list` with one document due, on SQLite", "grade_list"),
     _idle("`grade run` with nothing due, on SQLite", "grade_idle"),
     _command("`grade run` with nothing due, 10,000 documents", "documents", "grade_idle"),
+    _command("`grade report`, 10,000 documents", "documents", "grade_report"),
     _command("`apply`, 10,000 commands", "commands", "apply", graded=False),
     _command("`list`, 10,000 streams", "streams", "list_streams"),
     _command("`store copy` to SQLite, 70,000 commits", "commits", "copy"),
