@@ -24,7 +24,10 @@ _UNMEASURED: Final = (0, 0, 0)
 
 
 class FileStore(IndexedReader[Blob]):
-    """See `Store`. Any number of local processes may share one."""
+    """See `Store`. Any number of local processes may share one.
+
+    With `as_it_is`, an older format isn't migrated, and the caller must only read.
+    """
 
     def __init__(self, path: str, *, create: bool = True, as_it_is: bool = False) -> None:
         self._folder = Folder(os.path.abspath(path), create=create, as_it_is=as_it_is)
