@@ -8,9 +8,9 @@ from statekeel import check, grade
 from statekeel.check.traces import save
 from statekeel.core import Bound, DefinitionError, Model, Rejected, row
 from statekeel.host import connect
+from statekeel.inputs import InputError
 from statekeel.memory import MemoryStore
 from statekeel.store import Page
-from statekeel.store.inputs import InputError
 from tests.check import machines
 from tests.check.machines import CYCLE, DEAD_END, DEEP, LAWLESS, SOUND, Add, Clear, counter
 from tests.samples import THREE, A

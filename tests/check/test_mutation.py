@@ -13,7 +13,7 @@ from statekeel.check.porting.protocol import Reference
 from statekeel.check.porting.vectors import Vectors
 from statekeel.cli.main import run
 from statekeel.core import Model, step
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 from tests.check import tickets
 from tests.check.machines import DEEP, Add, Clear, counter
 from tests.check.tickets import MACHINE, Buy

@@ -13,8 +13,8 @@ from statekeel.check.subjects import subject_of
 from statekeel.core import Stream, System, invariant, on, row
 from statekeel.host import aio, connect
 from statekeel.host.verifying import verify
+from statekeel.inputs import InputError
 from statekeel.store import Damaged
-from statekeel.store.inputs import InputError
 from tests.bank import BANK, Add
 from tests.formats.kept import FOLDER, put_in_place
 from tests.formats.make import ODD

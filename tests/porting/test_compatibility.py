@@ -13,7 +13,7 @@ from attrs import field, make_class
 
 from statekeel import check
 from statekeel.core import FrozenMap, JsonValue, Machine, Model, on, row
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 from tests import every_type
 from tests.docs.specs import FOLDER, MACHINES
 

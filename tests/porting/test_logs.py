@@ -6,7 +6,7 @@ import pytest
 
 from statekeel import check, grade
 from statekeel.check.porting.comparing import Difference
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 from tests.docs.specs import FOLDER
 from tests.every_type import MACHINE
 from tests.porting.oracle import vectors_in

@@ -21,7 +21,7 @@ from statekeel.check.simulation import patches
 from statekeel.check.simulation.faults import FAULTS
 from statekeel.core import Stream, System, Timer, invariant
 from statekeel.host import connect
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 from statekeel.worker import RateLimited, Worker
 from tests.simulation.scenarios import DAY_MS, asks_only_once, one_quote, shop
 from tests.work.machines import HANDLERS, ORDER, STOCK, Ask, Go, Note, Place, Quote, due

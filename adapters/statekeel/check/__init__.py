@@ -18,7 +18,7 @@ from statekeel.check.search.exploring import explore
 from statekeel.check.subjects import Checkable, subject_of
 from statekeel.check.traces import replay
 from statekeel.check.walk.fuzzing import fuzz
-from statekeel.store.extras import needing_extra
+from statekeel.extras import needing_extra
 
 if TYPE_CHECKING:
     from hypothesis.stateful import RuleBasedStateMachine

@@ -16,9 +16,7 @@ from statekeel.check.search.liveness import failure_after
 from statekeel.check.subjects import Checkable, machines_of, subject_of
 from statekeel.check.subjects.interface import C, Lines, N, Subject
 from statekeel.core.machine import AnyMachine, E, Machine, S
-from statekeel.store import InvalidValue
-from statekeel.store.codec.upcasting import upcast
-from statekeel.store.inputs import (
+from statekeel.inputs import (
     InputError,
     cause_of,
     located,
@@ -27,6 +25,8 @@ from statekeel.store.inputs import (
     read_bytes,
     refuse_repeated_keys,
 )
+from statekeel.store import InvalidValue
+from statekeel.store.codec.upcasting import upcast
 
 FOLDER: Final = ".statekeel/traces"
 MAX_MIB: Final = 16

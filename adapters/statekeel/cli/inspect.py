@@ -37,9 +37,9 @@ def inspect(
     from statekeel.cli.lookup import BUILT_IN, find_checkable, find_object, open_database, store_url
     from statekeel.cli.output import tell
     from statekeel.drivers import InputError
+    from statekeel.extras import needing_extra
     from statekeel.inspector import Panel
     from statekeel.store import NoStore
-    from statekeel.store.extras import needing_extra
 
     with needing_extra("inspect", "the inspector"):
         from statekeel.inspector.serving import open_browser, serve

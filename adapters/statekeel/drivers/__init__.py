@@ -1,5 +1,5 @@
 """Drivers run the work that a machine says is due."""
 
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 __all__ = ["InputError"]

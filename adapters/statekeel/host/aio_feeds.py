@@ -50,7 +50,7 @@ async def waiting_on(
                     return
                 async for item in items:
                     yield item
-            if (seconds := feed.patience()) is None:
+            if (seconds := feed.wait_seconds()) is None:
                 return
             alarm = loop.call_later(seconds, woken.set)
             try:

@@ -49,7 +49,7 @@ class Feed(ABC, Generic[T]):
             if not (self.notifier.is_closed or (self._has_read and isinstance(error, Busy))):
                 raise
 
-    def patience(self) -> float | None:
+    def wait_seconds(self) -> float | None:
         """The seconds to wait before looking again, unless it is woken. None, if it has ended."""
         now = time.monotonic()
         if self.notifier.is_closed or (self._deadline is not None and now >= self._deadline):
@@ -81,7 +81,7 @@ def waiting_on(feed: Feed[T]) -> Iterator[T]:
             yield from feed.take()
             if must_read:
                 yield from feed.read()
-            if (seconds := feed.patience()) is None:
+            if (seconds := feed.wait_seconds()) is None:
                 return
             woken.wait(seconds)
             woken.clear()

@@ -4,8 +4,8 @@ import os
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TYPE_CHECKING
 
+from statekeel.extras import needing_extra
 from statekeel.inspector.panels import Chart, Meter, Panel, Table, Views
-from statekeel.store.extras import needing_extra
 
 if TYPE_CHECKING:
     from starlette.requests import Request

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from statekeel.check.failures import Failure
 from statekeel.check.subjects import Checkable
 from statekeel.check.traces import Trace
+from statekeel.inputs import InputError
 from statekeel.inspector.steps import Broken
 from statekeel.inspector.systems import player_of
 from statekeel.inspector.trees import Tree
-from statekeel.store.inputs import InputError
 
 
 class Counterexample(NamedTuple):

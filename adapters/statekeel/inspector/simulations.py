@@ -6,8 +6,8 @@ from typing import Final, Literal
 from statekeel.check.sequences import Arrow, Note
 from statekeel.check.simulation import saved
 from statekeel.check.simulation.story import clock_text
+from statekeel.inputs import opened
 from statekeel.inspector.steps import Broken, Step
-from statekeel.store.inputs import opened
 
 _TONES: Final[dict[str, Literal["quiet", "warning"]]] = {
     "refusal": "warning",

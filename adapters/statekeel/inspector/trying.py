@@ -20,6 +20,7 @@ from statekeel.core.machine import AnyMachine, Phased
 from statekeel.core.properties import HistoryInvariant
 from statekeel.host import Commit
 from statekeel.host.redaction import describe
+from statekeel.inputs import refuse_repeated_keys
 from statekeel.inspector.counterexamples import Counterexample
 from statekeel.inspector.players import MachinePlayer
 from statekeel.inspector.site import NotFound, Site
@@ -28,7 +29,6 @@ from statekeel.inspector.systems import player_of
 from statekeel.inspector.trees import Tree
 from statekeel.inspector.values import contrast
 from statekeel.store import InvalidValue
-from statekeel.store.inputs import refuse_repeated_keys
 
 MAX_PATH_BYTES: Final = 2**20
 _MAX_STEPS: Final = 1_000

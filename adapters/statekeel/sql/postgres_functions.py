@@ -136,9 +136,9 @@ END $$;
 
 -- Any batch, in one round trip. Returns the numbers of the streams that conflict, and then writes
 -- nothing. That is no error, which would abort a host's transaction. A stream that isn't free
--- within `patience` conflicts too.
+-- within `lock_wait` conflicts too.
 CREATE FUNCTION statekeel.append(
-    patience text,
+    lock_wait text,
     -- For each stream. Its new version is NULL if it has no commits.
     machines text[], names bytea[], base_versions bigint[], base_stamps bigint[], writes boolean[],
     lives bigint[], versions bigint[], stamps bigint[], times bigint[], phases text[],
@@ -167,7 +167,7 @@ DECLARE
     more_attachments bigint[] := array_fill(0, ARRAY[cardinality(names)]);
     more_receipts bigint[] := more_attachments;
 BEGIN
-    PERFORM set_config('lock_timeout', patience, true);  -- The SET above restores it on return.
+    PERFORM set_config('lock_timeout', lock_wait, true);  -- The SET above restores it on return.
     own := statekeel.begin_write();
     FOR i IN 1 .. cardinality(names) LOOP
         CONTINUE WHEN i <= high;

@@ -12,7 +12,7 @@ from statekeel.core import Machine
 from statekeel.core.limits import Limit
 from statekeel.core.machine import AnyMachine
 from statekeel.host import Database
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 from statekeel.store.interface import check_name
 from statekeel.worker.engine import Engine
 from statekeel.worker.handlers import Handler

@@ -21,10 +21,10 @@ from statekeel.check.porting.schemas import schemas
 from statekeel.core import fold
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.values import ABSENT
+from statekeel.inputs import cause_of, located
 from statekeel.store import Codec, InvalidValue
 from statekeel.store.codec import Json, RefusedValue
 from statekeel.store.codec.upcasting import upcast
-from statekeel.store.inputs import cause_of, located
 
 T = TypeVar("T")
 

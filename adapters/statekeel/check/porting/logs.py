@@ -10,7 +10,7 @@ from statekeel.check.porting.comparing import compare_replies
 from statekeel.check.porting.conforming import Mismatch
 from statekeel.check.porting.protocol import Reference
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.store.inputs import InputError, located, name_of, numbered_lines, read_bytes
+from statekeel.inputs import InputError, located, name_of, numbered_lines, read_bytes
 
 MAX_MIB: Final = 256
 _KEPT: Final = 20

@@ -13,7 +13,7 @@ from typing import Final, Literal
 from attrs import define
 
 from statekeel.check.porting.protocol import MAX_LINE_BYTES
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 _POLL_SECONDS: Final = 0.05
 _STDERR_KEPT: Final = 4096
@@ -108,8 +108,8 @@ class Port:
                 raise Broken("hang", self._silence())
         return self._lines.popleft()
 
-    def _exchange(self, patience: float) -> None:
-        for key, _ in self._selector.select(patience):
+    def _exchange(self, wait_seconds: float) -> None:
+        for key, _ in self._selector.select(wait_seconds):
             if key.data is None:
                 self._write()
             elif piece := os.read(key.fd, 1 << 16):

@@ -13,8 +13,8 @@ from statekeel.check.porting.due import due_json
 from statekeel.check.systems.alone import has_work
 from statekeel.core import Accepted, Rejected, Violation, step
 from statekeel.core.machine import C, E, Machine, S
+from statekeel.inputs import cause_of, refuse_repeated_keys
 from statekeel.store import Codec, InvalidValue
-from statekeel.store.inputs import cause_of, refuse_repeated_keys
 
 MAX_LINE_BYTES: Final = 32 * 2**20
 

@@ -10,7 +10,7 @@ from msgspec import UNSET, field
 
 from statekeel.check.porting.exporting import VERSION
 from statekeel.check.porting.schemas import KINDS
-from statekeel.store.inputs import InputError, located, numbered_lines, read_bytes, read_text
+from statekeel.inputs import InputError, located, numbered_lines, read_bytes, read_text
 
 T = TypeVar("T")
 

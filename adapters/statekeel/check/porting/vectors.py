@@ -15,7 +15,7 @@ from statekeel.check.subjects.machine import MachineSubject
 from statekeel.check.systems.alone import has_work, with_worker_commands
 from statekeel.check.traces import Trace
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 KEPT: Final = Path(__file__).with_name("kept")
 """A folder of traces for each built-in machine: its incidents, and corners outside its model."""

@@ -17,7 +17,7 @@ from typing import Final, NoReturn, TypeAlias, TypeVar, TypeVarTuple
 
 from greenlet import getcurrent, greenlet
 
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")

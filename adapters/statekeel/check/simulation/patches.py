@@ -23,7 +23,7 @@ import time_machine
 
 from statekeel.check.clock import START_MS
 from statekeel.check.simulation.loop import Loop, whole_ms
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 BLOCKED_SECONDS = 10.0
 _OBJECTS_A_COLLECTION: Final = 100_000

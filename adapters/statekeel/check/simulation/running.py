@@ -15,8 +15,8 @@ from statekeel.check.simulation.story import Broken, Entry, clock_text
 from statekeel.check.simulation.world import World
 from statekeel.core import DefinitionError
 from statekeel.host.urls import open_store
+from statekeel.inputs import InputError
 from statekeel.memory import MemoryStore
-from statekeel.store.inputs import InputError
 from statekeel.store.interface import Store, all_heads
 
 Scenario: TypeAlias = Callable[[World], object]

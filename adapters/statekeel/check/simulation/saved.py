@@ -8,7 +8,7 @@ import msgspec
 
 from statekeel.check.simulation.choices import Choice
 from statekeel.check.simulation.story import Entry, Kind
-from statekeel.store.inputs import InputError, cause_of, name_of, read_text
+from statekeel.inputs import InputError, cause_of, name_of, read_text
 
 FOLDER: Final = ".statekeel/simulations"
 MAX_MIB: Final = 64

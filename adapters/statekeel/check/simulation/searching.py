@@ -15,7 +15,7 @@ from statekeel.check.simulation.choices import plainer
 from statekeel.check.simulation.faults import FAULTS
 from statekeel.check.simulation.running import Run, Runner, Scenario, difference, runner_of
 from statekeel.check.simulation.story import Broken, SimulationFailure
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 RUNS: Final = 100
 _REPEAT_EVERY: Final = 32

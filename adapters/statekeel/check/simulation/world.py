@@ -17,8 +17,8 @@ from statekeel.core import Rejected, System
 from statekeel.core.machine import AnyMachine, C, E, Machine, S
 from statekeel.core.system import Stream
 from statekeel.host import Committed, Database, aio
+from statekeel.inputs import InputError
 from statekeel.store.errors import WrongStore
-from statekeel.store.inputs import InputError
 from statekeel.worker import Limit, Summary, Worker
 
 T = TypeVar("T")

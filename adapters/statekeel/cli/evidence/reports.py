@@ -13,7 +13,7 @@ from statekeel.drivers.evidence.logs import Line
 from statekeel.drivers.text import printable, timestamp
 from statekeel.evidence import KINDS, Evidence, Tally, aggregate, ranked
 from statekeel.evidence.tally import NEUTRAL, ONE, SESSIONS_COUNTED, USES_COUNTED
-from statekeel.store.inputs import InputError, name_of
+from statekeel.inputs import InputError, name_of
 from statekeel.store.waiting import now_ms
 
 P = TypeVar("P", Evidence, Line)

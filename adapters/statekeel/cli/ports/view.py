@@ -15,7 +15,7 @@ from statekeel.check.porting.exporting import FILES, Spec
 from statekeel.check.porting.logs import LogConformance
 from statekeel.cli.checks.view import failure_fields
 from statekeel.cli.output import say, say_json, say_lines, warn
-from statekeel.store.inputs import InputError, read_text
+from statekeel.inputs import InputError, read_text
 
 _REQUEST_SHOWN: Final = 2_000
 _MAX_DEFINITION_MIB: Final = 16

@@ -5,9 +5,9 @@ from typing import Final, Generic, NamedTuple, TypeVar
 
 import msgspec
 
+from statekeel.inputs import located, numbered_lines, read_bytes, refuse_repeated_keys
 from statekeel.store import InvalidValue
 from statekeel.store.codec import Json
-from statekeel.store.inputs import located, numbered_lines, read_bytes, refuse_repeated_keys
 from statekeel.store.interface import MAX_VALUE_BYTES, check_name
 
 C = TypeVar("C")

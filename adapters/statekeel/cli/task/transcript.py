@@ -5,7 +5,7 @@ import re
 from itertools import islice
 from typing import Final
 
-from statekeel.store.inputs import (
+from statekeel.inputs import (
     InputError,
     check_shape,
     located,

@@ -9,8 +9,8 @@ from typing import Final, Literal, TypeAlias, TypeVar, get_args
 
 import msgspec
 
-from statekeel.store.extras import needing_extra
-from statekeel.store.inputs import InputError
+from statekeel.extras import needing_extra
+from statekeel.inputs import InputError
 
 Embedder: TypeAlias = Callable[[Sequence[str]], Sequence[Sequence[float]]]
 """Gives a vector for each text. Vectors are compared by their cosine.

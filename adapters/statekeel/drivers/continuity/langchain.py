@@ -16,8 +16,8 @@ from statekeel.core import Rejected
 from statekeel.drivers.continuity import tools
 from statekeel.drivers.continuity.task import Continuity, Task
 from statekeel.drivers.runtime import on_a_thread
-from statekeel.store.extras import needing_extra
-from statekeel.store.inputs import InputError
+from statekeel.extras import needing_extra
+from statekeel.inputs import InputError
 
 with needing_extra("langchain", "the LangChain middleware"):
     from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse

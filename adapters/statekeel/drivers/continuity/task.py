@@ -26,8 +26,8 @@ from statekeel.drivers.continuity.prompt import render_notes, render_search
 from statekeel.drivers.continuity.search.cache import Indexes
 from statekeel.drivers.continuity.search.excerpts import Excerpt, page
 from statekeel.drivers.runtime import on_a_thread
+from statekeel.inputs import InputError
 from statekeel.store import Damaged
-from statekeel.store.inputs import InputError
 from statekeel.store.interface import check_name
 
 _logger: Final = logging.getLogger("statekeel")

@@ -13,7 +13,7 @@ from attrs import frozen
 from statekeel.core.values import MAX_INT
 from statekeel.evidence import Evidence
 from statekeel.evidence.pieces import Kind
-from statekeel.store.inputs import MAX_DEPTH, InputError, cause_of, check_shape, opened
+from statekeel.inputs import MAX_DEPTH, InputError, cause_of, check_shape, opened
 from statekeel.store.interface import MAX_NAME_BYTES
 
 MAX_LINE_CHARACTERS: Final = 2**20

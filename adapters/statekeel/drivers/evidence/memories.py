@@ -21,7 +21,7 @@ from statekeel.evidence.repeats import command_id, first_of_each
 from statekeel.evidence.state import KEEP_MS
 from statekeel.evidence.tally import ONE
 from statekeel.host import Batch, Database
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 T = TypeVar("T")
 

@@ -13,8 +13,8 @@ from statekeel.drivers.text import printable
 from statekeel.evidence import MACHINE, Evidence, Noted, Record, Succeed, Turn
 from statekeel.evidence.commands import TurnCommand
 from statekeel.host import Batch
+from statekeel.inputs import InputError
 from statekeel.store import UnknownOutcome
-from statekeel.store.inputs import InputError
 from statekeel.store.interface import check_name
 
 _Uses: TypeAlias = dict[Literal["seen", "read", "cite", "reuse"], Iterable[str]]

@@ -13,8 +13,8 @@ from statekeel.evidence.attribution import uses
 from statekeel.evidence.commands import TurnCommand
 from statekeel.evidence.repeats import command_id, is_repeat, to_count
 from statekeel.host import Batch, Database
+from statekeel.inputs import InputError
 from statekeel.store import StoreError
-from statekeel.store.inputs import InputError
 
 MAX_NAMES: Final = 1_000
 """How many of a message's ids are looked up. The rest pass for unknown."""

@@ -21,7 +21,7 @@ from statekeel.drivers.grade.stages import LEASE_MS, TIMEOUT_MS, Stage, pipeline
 from statekeel.grade.scoring import Verdict
 from statekeel.grade.state import MAX_FAILURES
 from statekeel.host import Database
-from statekeel.store.inputs import TOO_DEEP, InputError, read_text
+from statekeel.inputs import TOO_DEEP, InputError, read_text
 
 _MAX_CONFIG_MIB: Final = 1
 _MAX_KEY_PARTS: Final = 16

@@ -10,8 +10,8 @@ from unicodedata import normalize
 
 from pathspec import PathSpec, Pattern
 
+from statekeel.inputs import InputError, read_text
 from statekeel.store import InvalidValue
-from statekeel.store.inputs import InputError, read_text
 from statekeel.store.interface import check_name
 
 MAX_DOCUMENT_MIB: Final = 16

@@ -15,7 +15,7 @@ from statekeel.grade import Rubric, Selection
 from statekeel.grade.state import MAX_FAILURES
 from statekeel.grade.work import Terms
 from statekeel.host import Committed, Database
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 from statekeel.store.interface import check_name
 
 

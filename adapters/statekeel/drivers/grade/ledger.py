@@ -9,7 +9,7 @@ from statekeel import grade
 from statekeel.core import Rejected
 from statekeel.host import Committed, Database
 from statekeel.host.loader import View, load_many
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 # No normalized path has "//" in it, and a URL has a colon before it.
 _NAME: Final = r"[^/:]+"

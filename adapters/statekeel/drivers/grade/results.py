@@ -9,7 +9,7 @@ from unicodedata import normalize
 from statekeel.drivers.grade.notices import Notice
 from statekeel.drivers.grade.stages import Stage
 from statekeel.drivers.text import printable, timestamp
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 COLUMNS: Final = (
     "recorded_at",

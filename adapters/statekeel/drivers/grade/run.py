@@ -17,7 +17,7 @@ from statekeel.drivers.grade.stages import GraderUnavailable
 from statekeel.grade.breaker import Breaker
 from statekeel.grade.work import NextStage, Reading, Terms, is_rival_alive, opening
 from statekeel.host.redaction import storable
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 from statekeel.worker import RateLimited
 from statekeel.worker.driving import DONE, GO_ON, Driver
 

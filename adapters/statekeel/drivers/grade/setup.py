@@ -14,8 +14,8 @@ from statekeel.drivers.grade.ledger import Ledger, split_stream
 from statekeel.drivers.grade.stages import Stage, Task
 from statekeel.drivers.runtime import then
 from statekeel.grade.work import Reading, References, StageRequest
+from statekeel.inputs import InputError
 from statekeel.store import Codec, InvalidValue
-from statekeel.store.inputs import InputError
 from statekeel.worker import Attempt, Handlers
 
 _COMMANDS: Final = Codec(grade.MACHINE).command

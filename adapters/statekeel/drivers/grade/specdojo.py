@@ -12,7 +12,7 @@ from statekeel import grade
 from statekeel.core import Rejected, step
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.grading import Grading
-from statekeel.store.inputs import (
+from statekeel.inputs import (
     InputError,
     cause_of,
     check_shape,

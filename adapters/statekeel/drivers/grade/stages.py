@@ -8,7 +8,7 @@ from attrs import field, frozen
 
 from statekeel import grade
 from statekeel.grade import Gate, Rubric, Viewpoint
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 LEASE_MS: Final = 60_000
 TIMEOUT_MS: Final = 1_800_000

@@ -11,10 +11,10 @@ from statistics import fmean
 from typing import Final
 
 from statekeel import rectification as r
+from statekeel.extras import needing_extra
+from statekeel.inputs import InputError
 from statekeel.rectification.prompts import SHIPPED
 from statekeel.rectification.scores import MAX_PRIOR, MIN_PRIOR
-from statekeel.store.extras import needing_extra
-from statekeel.store.inputs import InputError
 
 with needing_extra("chart", "the reference engine"):
     from statekeel.drivers.rectification import sky

@@ -8,9 +8,9 @@ from statekeel import rectification as r
 from statekeel.core.due import Failed
 from statekeel.drivers.runtime import then
 from statekeel.host.redaction import storable
+from statekeel.inputs import InputError
 from statekeel.rectification.scores import probes_problem, scores_problem
 from statekeel.store import Codec, InvalidValue
-from statekeel.store.inputs import InputError
 from statekeel.worker import Attempt, Handlers
 
 

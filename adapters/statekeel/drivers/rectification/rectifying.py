@@ -9,7 +9,7 @@ from statekeel.drivers import runtime
 from statekeel.drivers.rectification.handlers import Engine, engine_handlers
 from statekeel.drivers.rectification.work import Work
 from statekeel.host import Database
-from statekeel.store.inputs import InputError
+from statekeel.inputs import InputError
 
 TIMEOUT_MS: Final = 60_000
 

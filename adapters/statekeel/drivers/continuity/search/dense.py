@@ -12,8 +12,8 @@ from statekeel.continuity import Batch
 from statekeel.continuity.identity import digest
 from statekeel.drivers.continuity.embedding import Embedder
 from statekeel.drivers.continuity.records import Fetch, Record, vectors_key_of
+from statekeel.extras import needing_extra
 from statekeel.store import Damaged
-from statekeel.store.extras import needing_extra
 from statekeel.store.interface import MAX_VALUE_BYTES
 
 with needing_extra("dense", "dense recall"):

@@ -34,9 +34,9 @@ from statekeel.drivers.rectification.conversation.turns import (
 from statekeel.drivers.rectification.conversation.words import REASONS, say
 from statekeel.drivers.runtime import on_a_thread
 from statekeel.host import Batch, Database
+from statekeel.inputs import InputError
 from statekeel.rectification.policy import OCCUPATION
 from statekeel.rectification.state import birth_of, inference_of
-from statekeel.store.inputs import InputError
 
 MAX_REPLY: Final = 4_000
 

@@ -11,7 +11,7 @@ from statekeel import rectification as r
 from statekeel.drivers.rectification.conversation.draft import Town
 from statekeel.drivers.rectification.conversation.meanings import Language
 from statekeel.drivers.rectification.conversation.reading.text import HAN, plain
-from statekeel.store.extras import needing_extra
+from statekeel.extras import needing_extra
 
 with needing_extra("places", "finding a town by its name"):
     from babel import Locale

@@ -14,8 +14,8 @@ from statekeel.drivers.rectification.conversation.meanings import Meaning
 from statekeel.drivers.rectification.conversation.rows import drawing, rows
 from statekeel.drivers.rectification.conversation.telling import adoption_lines
 from statekeel.drivers.rectification.conversation.words import say
+from statekeel.inputs import InputError
 from statekeel.rectification.policy import OCCUPATION
-from statekeel.store.inputs import InputError
 
 Outcome: TypeAlias = Literal["shown", "taken", "adopted", "asked_again", "left"]
 
