@@ -131,6 +131,8 @@ class _Waiters:
 
 
 class Repository(Generic[S, C, E]):
+    """The async form of `statekeel.host.Repository`, whose methods take and raise the same."""
+
     def __init__(self, blocking: host.Repository[S, C, E], threads: _Threads) -> None:
         self._blocking, self._call, self._iterate = blocking, threads.call, threads.iterate
         self._threads = threads
@@ -145,6 +147,7 @@ class Repository(Generic[S, C, E]):
         retryable: bool = False,
         metadata: Mapping[str, str] | None = None,
     ) -> Committed[S, E] | Rejected:
+        """As `host.Repository.execute`."""
         blocking = self._blocking
 
         def work(batch: Batch) -> Committed[S, E] | Rejected:
@@ -169,65 +172,84 @@ class Repository(Generic[S, C, E]):
         return call.outcome()
 
     async def get(self, stream: str, *, version: int | None = None) -> S:
+        """As `host.Repository.get`."""
         return await self._call(lambda: self._blocking.get(stream, version=version))
 
     async def load(self, stream: str) -> tuple[S, int]:
+        """As `host.Repository.load`."""
         return await self._call(lambda: self._blocking.load(stream))
 
     def history(self, stream: str, *, after: int = 0) -> AsyncIterator[Commit[C, E]]:
+        """As `host.Repository.history`."""
         return self._iterate(self._blocking.history(stream, after=after))
 
     def watch(
         self, stream: str, *, after: int = 0, timeout_ms: float | None = None
     ) -> AsyncIterator[Commit[C, E]]:
+        """As `host.Repository.watch`."""
         return self._threads.wait_on(self._blocking._commit_watcher(stream, after, timeout_ms))
 
     def attempts(self, stream: str, *, after: int = 0) -> AsyncIterator[JobChange]:
+        """As `host.Repository.attempts`."""
         return self._iterate(self._blocking.attempts(stream, after=after))
 
     def due(self, stream: str | None = None, *, overdue: bool = False) -> AsyncIterator[Pending]:
+        """As `host.Repository.due`."""
         return self._iterate(self._blocking.due(stream, overdue=overdue))
 
     async def retry(self, stream: str, key: str | None = None) -> bool:
+        """As `host.Repository.retry`."""
         return await self._threads.write(lambda: self._blocking.retry(stream, key))
 
     async def give_up(self, stream: str, key: str, reason: str = BY_AN_OPERATOR) -> bool:
+        """As `host.Repository.give_up`."""
         return await self._threads.write(lambda: self._blocking.give_up(stream, key, reason))
 
     def streams(
         self, phase: str | None = None, *, after: str = "", limit: int | None = None
     ) -> AsyncIterator[tuple[str, str]]:
+        """As `host.Repository.streams`."""
         return self._iterate(self._blocking.streams(phase, after=after, limit=limit))
 
     def states(self, phase: str | None = None) -> AsyncIterator[tuple[str, S]]:
+        """As `host.Repository.states`."""
         return self._iterate(self._blocking.states(phase))
 
     async def spent(self, stream: str, command_id: str) -> bool:
+        """As `host.Repository.spent`."""
         return await self._call(lambda: self._blocking.spent(stream, command_id))
 
     async def save_snapshot(self, stream: str) -> None:
+        """As `host.Repository.save_snapshot`."""
         await self._call(lambda: self._blocking.save_snapshot(stream))
 
     async def attachment(self, stream: str, key: str) -> bytes | None:
+        """As `host.Repository.attachment`."""
         return await self._call(lambda: self._blocking.attachment(stream, key))
 
     async def attachment_keys(self, stream: str) -> list[str]:
+        """As `host.Repository.attachment_keys`."""
         return await self._call(lambda: self._blocking.attachment_keys(stream))
 
     def decode(self, followed: Followed) -> Commit[C, E]:
+        """As `host.Repository.decode`."""
         return self._blocking.decode(followed)
 
     async def erase(self, stream: str) -> bool:
+        """As `host.Repository.erase`."""
         return await self._threads.write(lambda: self._blocking.erase(stream))
 
 
 class Database:
+    """The async form of `statekeel.host.Database`. Use `connect` to get one."""
+
     def __init__(self, blocking: host.Database, threads: _Threads) -> None:
         self.blocking = blocking
         """The synchronous host beneath, which is what a driver takes."""
         self.created, self.now_ms, self._threads = blocking.created, blocking.now_ms, threads
 
     def repository(self, machine: Machine[S, C, E]) -> Repository[S, C, E]:
+        """As `host.Database.repository`."""
         return Repository(self.blocking.repository(machine), self._threads)
 
     async def atomically(self, work: Callable[[Batch], T]) -> T:
@@ -242,10 +264,12 @@ class Database:
         wait: bool = False,
         timeout_ms: float | None = None,
     ) -> AsyncIterator[Followed]:
+        """As `host.Database.follow`."""
         found, threads = self.blocking._follower(after, machine, wait, timeout_ms), self._threads
         return threads.wait_on(found) if isinstance(found, Feed) else threads.iterate(found)
 
     def due(self, stream: str | None = None, *, overdue: bool = False) -> AsyncIterator[Pending]:
+        """As `host.Database.due`."""
         return self._threads.iterate(self.blocking.due(stream, overdue=overdue))
 
     def within(self, connection: object) -> "Database":

@@ -38,6 +38,7 @@ class Database:
         return self._store.created
 
     def repository(self, machine: Machine[S, C, E]) -> Repository[S, C, E]:
+        """The streams of that machine. Raises `DefinitionError` if its values can't be stored."""
         return Repository(machine, self._executor, self._queue)
 
     def atomically(self, work: Callable[[Batch], T]) -> T:

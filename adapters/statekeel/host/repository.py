@@ -26,6 +26,8 @@ _STATES_AT_ONCE: Final = 32  # Few, since a state may be large.
 
 
 class Repository(Generic[S, C, E]):
+    """The streams of one machine. Get one from `Database.repository`."""
+
     def __init__(
         self, machine: Machine[S, C, E], executor: Executor, queue: PerProcess[CommandQueue] | None
     ) -> None:
@@ -149,11 +151,13 @@ class Repository(Generic[S, C, E]):
         self._loader.remember(stream, self._loader.load(stream), snapshot=True)
 
     def attachment(self, stream: str, key: str) -> bytes | None:
+        """The bytes that the stream holds under `key`, or None if it holds none."""
         check_name(stream, "a stream's name")
         check_name(key, "an attachment's key")
         return self._store.attachment(self._machine.name, stream, key)
 
     def attachment_keys(self, stream: str) -> list[str]:
+        """The keys of the stream's attachments."""
         check_name(stream, "a stream's name")
         return self._store.attachment_keys(self._machine.name, stream)
 

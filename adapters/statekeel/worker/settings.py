@@ -45,6 +45,7 @@ class Problem:
         reason: str,
         error: BaseException | None = None,
     ) -> "Problem":
+        """A problem in the stream that `place` names."""
         return Problem(kind, place[0].name, place[1], key, reason, error)
 
     def __str__(self) -> str:

@@ -110,6 +110,8 @@ class NewQuestion:
 
 @frozen
 class Start:
+    """Begin a run with that budget."""
+
     grant: Grant
 
 
@@ -133,6 +135,8 @@ class Settle:
 
 @frozen
 class RecordArtifact:
+    """Say what digest the task's work now has."""
+
     digest: str
 
 
@@ -176,6 +180,8 @@ class Score:
 
 @frozen
 class Annotate:
+    """Keep a finding with the score that has that name, in that run."""
+
     name: str
     run: int
     text: str

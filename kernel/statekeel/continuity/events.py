@@ -19,16 +19,20 @@ from statekeel.continuity.state import (
 
 @frozen
 class Enabled:
+    """The task may be recorded, within these limits."""
+
     limits: Limits
 
 
 @frozen
 class OptedOut:
-    pass
+    """The user has refused to have the task recorded."""
 
 
 @frozen
 class Branched:
+    """The task began as a branch of another, with its limits and its notes."""
+
     parent: str
     limits: Limits
     notes: tuple[Note, ...]
@@ -36,27 +40,37 @@ class Branched:
 
 @frozen
 class NoteWritten:
+    """A note was added, or replaced the one under its key."""
+
     note: Note
 
 
 @frozen
 class NoteDeleted:
+    """The note under that key is gone."""
+
     key: str
 
 
 @frozen
 class BatchStored:
+    """A batch joined the archive. `cut` counts its messages that lost some text."""
+
     batch: Batch
     cut: int
 
 
 @frozen
 class BatchEvicted:
+    """A batch left the archive to make room."""
+
     number: int
 
 
 @frozen
 class EntriesDropped:
+    """That many messages were not archived."""
+
     count: int
 
 
@@ -80,21 +94,27 @@ class Packed:
 
 @frozen
 class RecordRead:
+    """The agent has read the record with that id."""
+
     id: str
 
 
 @frozen
 class TrailCleared:
-    pass
+    """The recent steps by which a stall is noticed are forgotten."""
 
 
 @frozen
 class RunStarted:
+    """A run began with that budget."""
+
     grant: Grant
 
 
 @frozen
 class StepAuthorized:
+    """The budget allows one more step."""
+
     step: Step
 
 
@@ -118,42 +138,54 @@ class StepAbandoned:
 
 @frozen
 class ArtifactRecorded:
+    """The task's work now has that digest."""
+
     digest: str
 
 
 @frozen
 class ValidationPassed:
-    pass
+    """The task's work passed a validation."""
 
 
 @frozen
 class ValidationFailed:
+    """The task's work failed a validation."""
+
     evidence: str
     failures: int
 
 
 @frozen
 class Interrupted:
+    """The run ended before the task did."""
+
     cause: Interruption
 
 
 @frozen
 class Stalled:
+    """The run was ended because it made no progress."""
+
     cause: Stall
 
 
 @frozen
 class Completed:
-    pass
+    """The task is finished."""
 
 
 @frozen
 class Scored:
+    """A run's result has a score."""
+
     outcome: Outcome
 
 
 @frozen
 class Annotated:
+    """A finding is kept with the score that has that name, in that run."""
+
     name: str
     run: int
     text: str

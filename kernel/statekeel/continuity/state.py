@@ -55,6 +55,8 @@ class Note:
 
 @frozen
 class Batch:
+    """Records that were archived together."""
+
     number: int
     ids: tuple[str, ...]
     digest: str
@@ -63,6 +65,8 @@ class Batch:
 
 @frozen
 class Archive:
+    """The ledger of a task's archived messages. Their text is kept beside the state."""
+
     batches: tuple[Batch, ...] = ()
     stored: int = 0
     """How many batches were ever stored, which is also the latest one's number."""
@@ -77,9 +81,11 @@ class Archive:
 
     @property
     def ids(self) -> list[str]:
+        """Of every record that is still held, oldest first."""
         return [each for batch in self.batches for each in batch.ids]
 
     def batch_of(self, record: str) -> Batch | None:
+        """The batch that holds the record with that id, or None if none does."""
         return next((batch for batch in self.batches if record in batch.ids), None)
 
 
@@ -103,12 +109,16 @@ class Grant:
 
 @frozen
 class Cost:
+    """An amount of a budget."""
+
     steps: int = 0
     tokens: int = 0
 
 
 @frozen
 class Run:
+    """One stretch of work on a task: its budget, what it has spent, and why it ended."""
+
     grant: Grant
     spent: Cost = Cost()
     overrun_tokens: int = 0
@@ -118,6 +128,8 @@ class Run:
 
 @frozen
 class Step:
+    """A step that the budget has allowed, and the tokens set aside for it."""
+
     number: int
     purpose: Purpose
     tokens: int
@@ -172,7 +184,9 @@ class State:
 
     @property
     def enabled(self) -> bool:
+        """Whether the task may be recorded."""
         return self.consent == "enabled"
 
     def outcome(self, name: str, run: int) -> Outcome | None:
+        """The score with that name in that run, or None if there is none."""
         return next((each for each in self.outcomes if (each.name, each.run) == (name, run)), None)

@@ -25,11 +25,13 @@ class Lease:
 
     @staticmethod
     def grant(holder: str, token: int, at_ms: int, lease_ms: int) -> "Lease | Rejected":
+        """A lease that ends `lease_ms` after `at_ms`, or a rejection if `lease_ms` is under 1."""
         if lease_ms < 1:
             return INVALID_LEASE
         return Lease(holder, token, min(at_ms + lease_ms, MAX_INT))
 
     def expired(self, at_ms: int) -> bool:
+        """Whether it has ended by that time."""
         return at_ms >= self.expires_ms
 
     def refusal(self, token: int, at_ms: int | None = None) -> Rejected | None:

@@ -85,6 +85,7 @@ class Machine(Generic[S, C, E]):
 
     @property
     def phases(self) -> tuple[str, ...]:
+        """In the order of their declaration."""
         return tuple(self.cells)
 
     def invariants_on(self, command: type) -> list[Invariant[S]]:

@@ -21,6 +21,7 @@ class Turn:
     id: str
 
     def key(self, *parts: str) -> str:
+        """A digest that names this turn, or with `parts` something within it."""
         return digest(self.session, self.workspace, self.id, *parts)
 
     def evidence_id(self, kind: Kind, memory: str) -> str:

@@ -9,6 +9,8 @@ from statekeel.evidence.pieces import Evidence
 
 @frozen
 class Opened:
+    """The stream belongs to that session."""
+
     session: str
 
 
@@ -23,12 +25,16 @@ class Noted:
 # These two are there even when no evidence is, so that the history shows every turn.
 @frozen
 class Observed:
+    """A user's message was judged, and was or wasn't a correction. Its text isn't kept."""
+
     turn_key: str
     correction: bool
 
 
 @frozen
 class Succeeded:
+    """A turn ended in success."""
+
     turn_key: str
 
 

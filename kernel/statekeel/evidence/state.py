@@ -22,6 +22,8 @@ class Kept:
 
 @frozen
 class State:
+    """One session: its recent evidence, by which a correction finds its memory."""
+
     phase: Literal["new", "open"] = "new"
     session: str | None = None
     pieces: int = 0
@@ -32,4 +34,5 @@ class State:
     """The keys of the latest turns whose message was a correction."""
 
     def recent_in(self, workspace: str) -> list[Evidence]:
+        """The recent evidence of one workspace, in the order that it was recorded."""
         return [kept.evidence for kept in self.recent if kept.evidence.workspace == workspace]

@@ -37,10 +37,12 @@ class Tally:
 
     @property
     def counts(self) -> dict[Kind, int]:
+        """How many pieces of evidence there are of each kind."""
         return {kind: getattr(self, kind) for kind in KINDS}
 
     @property
     def total(self) -> int:
+        """How many pieces of evidence there are in all."""
         return self.seen + self.read + self.cite + self.reuse + self.success + self.correction
 
     @property
@@ -50,6 +52,7 @@ class Tally:
 
     @property
     def uses(self) -> int:
+        """The successes and reuses, up to the most that count."""
         return min(self.success + self.reuse, USES_COUNTED)
 
     @property

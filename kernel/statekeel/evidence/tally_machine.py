@@ -34,6 +34,8 @@ from statekeel.evidence.tally_model import MODEL
 
 @frozen
 class Counted:
+    """The tally has one more piece of evidence of that kind, from that session."""
+
     kind: Kind
     session: str
 

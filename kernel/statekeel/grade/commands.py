@@ -44,6 +44,8 @@ class Claim:
 
 @frozen
 class Renew:
+    """Extend the lease of the attempt with that token to `lease_ms` from `at_ms`."""
+
     token: int
     lease_ms: int
     at_ms: int
@@ -89,6 +91,8 @@ class Expire:
 
 @frozen
 class SetCap:
+    """Set how many failures in a row exhaust the document."""
+
     max_failures: int
 
 

@@ -11,12 +11,16 @@ from statekeel.grade.state import Failure, Round
 
 @frozen
 class RoundStarted:
+    """Grading begins again at the first stage."""
+
     round: Round
     regrade: str | None
 
 
 @frozen
 class ProgressImported:
+    """The round takes over progress that another tool recorded."""
+
     stage_completed: int
     consecutive_failures: int
     failure: Failure | None
@@ -25,6 +29,8 @@ class ProgressImported:
 
 @frozen
 class StageStarted:
+    """An attempt at a stage has the lease."""
+
     stage: int
     lease: Lease
     at_ms: int
@@ -32,23 +38,31 @@ class StageStarted:
 
 @frozen
 class LeaseRenewed:
+    """The running attempt holds its stage for longer."""
+
     lease: Lease
 
 
 @frozen
 class StagePassed:
+    """A stage has its grade, whatever the verdict."""
+
     stage: int
     grade: Grade
 
 
 @frozen
 class StageFailed:
+    """An attempt ended with no grade, and counts towards the cap."""
+
     stage: int
     failure: Failure
 
 
 @frozen
 class StageAbandoned:
+    """An attempt ended through no fault of the document, so it counts as no failure."""
+
     stage: int
     cause: Literal["rate_limited", "interrupted", "content_changed"]
 
@@ -60,12 +74,14 @@ class RoundCompleted:
 
 @frozen
 class CapChanged:
+    """The document has a new cap on failures in a row."""
+
     max_failures: int
 
 
 @frozen
 class FailuresCleared:
-    pass
+    """The count of failures in a row is 0 again."""
 
 
 Event = (

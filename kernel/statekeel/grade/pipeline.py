@@ -34,6 +34,8 @@ class Gate:
 
 @frozen
 class StageSpec:
+    """A stage's name, and the gate that the grade before it must meet for it to run."""
+
     name: str
     when: Gate | None = None
 
@@ -53,6 +55,7 @@ class Pipeline:
         return gate is None or gate.admits(grade)
 
     def problem(self) -> str | None:
+        """Why a round can't use it, or None if it can."""
         if not self.stages:
             return "a pipeline needs a stage"
         if self.stages[0].when is not None:

@@ -37,6 +37,8 @@ class Pick:
 
 @frozen
 class Plan:
+    """The documents to work on now, and those passed over as exhausted or missing."""
+
     picks: tuple[Pick, ...]
     exhausted: tuple[str, ...]
     missing: tuple[str, ...]

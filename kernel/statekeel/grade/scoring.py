@@ -16,6 +16,8 @@ TOP_LEVEL: Final = 4
 
 @frozen
 class Finding:
+    """One thing that a grader objects to, and its line if it has one."""
+
     severity: Severity
     message: str
     line: int | None = None
@@ -32,6 +34,8 @@ class Viewpoint:
 
 @frozen
 class Category:
+    """A part of a rubric: viewpoints that are scored together, and their weight in the total."""
+
     name: str
     weight: int
     viewpoints: tuple[str, ...]
@@ -45,6 +49,7 @@ class Rubric:
     pass_score: int = 70
 
     def problem(self) -> str | None:
+        """Why it can't score a grade, or None if it can."""
         if not 0 <= self.pass_score <= 100:
             return f"pass_score is {self.pass_score}, and must be from 0 to 100"
         for category in self.categories:
@@ -58,6 +63,8 @@ class Rubric:
 
 @frozen
 class Grade:
+    """One stage's viewpoints, with the score and the verdict that the rubric gives them."""
+
     verdict: Verdict
     score: int
     category_scores: tuple[int, ...]
@@ -65,6 +72,7 @@ class Grade:
 
     @property
     def findings(self) -> tuple[Finding, ...]:
+        """Those of every viewpoint, in order."""
         return tuple(finding for viewpoint in self.viewpoints for finding in viewpoint.findings)
 
 

@@ -30,6 +30,8 @@ class Failure:
 
 @frozen
 class State:
+    """One document: its round, the grades so far, and any attempt or failure."""
+
     phase: Phase = "ungraded"
     round: Round | None = None
     stage_completed: int = 0
@@ -57,9 +59,11 @@ class State:
 
     @property
     def final(self) -> bool:
+        """Whether the round is complete, so that its grade is no longer provisional."""
         return self.phase == "complete"
 
     def is_round_of(self, source: Source | None, pipeline: Pipeline) -> bool:
+        """Whether the present round is for that content and that pipeline."""
         current = self.round
         return current is not None and current.source == source and current.pipeline == pipeline
 

@@ -13,6 +13,8 @@ from statekeel.rectification.window import LocalTime, Place, Window
 
 @frozen
 class Open:
+    """Begin a case. `reported` is the time that the person was told, if there is one."""
+
     window: Window
     place: Place
     reported: LocalTime | None = None
@@ -37,34 +39,46 @@ class AddEvidence:
 
 @frozen
 class GiveDate:
+    """Answer the open question with when an event happened."""
+
     focus: int
     when: Interval
 
 
 @frozen
 class GiveOccupation:
+    """Answer the open question with the person's occupation."""
+
     focus: int
     occupation: str
 
 
 @frozen
 class CannotPresent:
+    """The host can't show the question of that focus, so another must be chosen."""
+
     focus: int
 
 
 @frozen
 class CorrectEvidence:
+    """Replace the life event with that number."""
+
     number: int
     event: LifeEvent
 
 
 @frozen
 class WithdrawEvidence:
+    """Take back the life event with that number."""
+
     number: int
 
 
 @frozen
 class DeclineDomain:
+    """The person doesn't want to be asked about that part of life."""
+
     domain: str
 
 
@@ -111,6 +125,8 @@ class WithdrawOccupation:
 
 @frozen
 class ChangeWindow:
+    """Look for the birth time in another window."""
+
     window: Window
 
 
@@ -131,21 +147,23 @@ class Continue:
 
 @frozen
 class Pause:
-    pass
+    """Ask nothing more until `Resume`."""
 
 
 @frozen
 class Resume:
-    pass
+    """Go on after `Pause`."""
 
 
 @frozen
 class Abandon:
-    pass
+    """End the case for good, with no result."""
 
 
 @frozen
 class Claim:
+    """Take the engine's work that is due, for `lease_ms`."""
+
     worker: str
     lease_ms: int
     at_ms: int
@@ -153,6 +171,8 @@ class Claim:
 
 @frozen
 class ReportScores:
+    """The result of the scoring with that token."""
+
     token: int
     scores: Scores
     at_ms: int
@@ -160,6 +180,8 @@ class ReportScores:
 
 @frozen
 class ReportProbes:
+    """The result of the refresh with that token."""
+
     token: int
     probes: tuple[Probe, ...]
     at_ms: int
@@ -167,6 +189,8 @@ class ReportProbes:
 
 @frozen
 class Fail:
+    """The attempt with that token ended with no result."""
+
     token: int
     kind: Literal["error", "timeout", "invalid_output"]
     reason: str
@@ -182,6 +206,8 @@ class Release:
 
 @frozen
 class Expire:
+    """End the attempt with that token, whose lease has run out."""
+
     token: int
     at_ms: int
 
@@ -193,6 +219,8 @@ class Retry:
 
 @frozen
 class Adopt:
+    """Take a minute of the card. `Delivery.adopt` fills in the fields that name the card."""
+
     minute: int
     revision: int
     candidate_set_id: str

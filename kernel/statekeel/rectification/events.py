@@ -13,23 +13,31 @@ from statekeel.rectification.window import Window
 
 @frozen
 class CaseOpened:
+    """The case has begun, with this birth and this policy."""
+
     birth: Birth
     policy: Policy
 
 
 @frozen
 class FocusOpened:
+    """A question is put to the person."""
+
     focus: Focus
 
 
 @frozen
 class FocusClosed:
+    """The question is no longer open, and `status` says why."""
+
     focus: int
     status: Closure
 
 
 @frozen
 class ProbeAnswered:
+    """The person has answered a probe."""
+
     answer: AnsweredProbe
 
 
@@ -58,6 +66,8 @@ class EvidenceChanged:
 
 @frozen
 class OccupationGiven:
+    """The person has said what their occupation is."""
+
     occupation: str
 
 
@@ -68,6 +78,8 @@ class OccupationWithdrawn:
 
 @frozen
 class DomainDeclined:
+    """The person won't be asked about that part of life."""
+
     domain: str
 
 
@@ -80,57 +92,73 @@ class DomainReopened:
 
 @frozen
 class WindowChanged:
+    """The birth time is now looked for in this window."""
+
     window: Window
 
 
 @frozen
 class RescoreRequested:
-    pass
+    """The scores are out of date, so the engine must be asked again."""
 
 
 @frozen
 class StopChanged:
+    """The person asked to stop the questions, or to go on with them."""
+
     stopped: bool
 
 
 @frozen
 class PauseChanged:
+    """The case was paused or resumed."""
+
     paused: bool
 
 
 @frozen
 class CaseAbandoned:
-    pass
+    """The case has ended with no result."""
 
 
 @frozen
 class WorkRequested:
+    """Work for the engine is due."""
+
     work: WorkKind
 
 
 @frozen
 class WorkStarted:
+    """An attempt at the engine's work has the lease."""
+
     attempt: Attempt
 
 
 @frozen
 class WorkDropped:
-    pass
+    """The engine's work is no longer wanted."""
 
 
 @frozen
 class Scored:
+    """The engine's scores are in."""
+
     candidate_set_id: str
     scores: Scores
 
 
 @frozen
 class ScoringFailed:
+    """An attempt at scoring ended with no result."""
+
     failure: Failure
 
 
 @frozen
 class RefreshEnded:
+    """The engine's search for more probes is over, whether it found any or failed."""
+
     attempt: RefreshAttempt
     probes: tuple[Probe, ...] = ()
     failure: Failure | None = None
@@ -143,21 +171,23 @@ class RefreshesCleared:
 
 @frozen
 class FailuresCleared:
-    pass
+    """The count of the engine's failures in a row is 0 again."""
 
 
 @frozen
 class CardDelivered:
-    pass
+    """The person is shown the candidates, and may adopt one."""
 
 
 @frozen
 class CardWithdrawn:
-    pass
+    """The card no longer stands, so nothing can be adopted from it."""
 
 
 @frozen
 class TimeAdopted:
+    """The person has taken a minute of the card."""
+
     adoption: Adoption
 
 
@@ -168,7 +198,7 @@ class AdoptionEnded:
 
 @frozen
 class TimeConfirmed:
-    pass
+    """The adopted time is final."""
 
 
 Event = (

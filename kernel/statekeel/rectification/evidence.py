@@ -25,14 +25,17 @@ class Interval:
 
     @property
     def first(self) -> Date:
+        """Its first day."""
         return Date(self.year, self._months()[0], self.day or 1)
 
     @property
     def last(self) -> Date:
+        """Its last day."""
         month = self._months()[1]
         return Date(self.year, month, self.day or days_in(self.year, month))
 
     def exists(self) -> bool:
+        """Whether its fields name a real year, quarter, month or day."""
         fits = self.day is None if self.month is None else self.quarter is None
         return fits and 0 not in (self.month, self.day, self.quarter) and self.first.exists()
 

@@ -64,6 +64,8 @@ class RefreshAttempt:
 
 @frozen
 class Inference:
+    """The engine's scores with the person's answers applied: how likely each candidate is."""
+
     window: Window
     candidate_set_id: str
     revision: int

@@ -32,6 +32,8 @@ class Quorum:
 
 @frozen
 class Policy:
+    """What a case asks, in what order, and how much evidence adopting and confirming need."""
+
     domains: tuple[str, ...] = (
         "education",
         "relocation",
@@ -61,9 +63,11 @@ class Policy:
         return dict(self.prompts).get(key, SHIPPED[self.language].get(key, ""))
 
     def can_speak_of(self, domain: str) -> bool:
+        """Whether it has the words for a question about that domain."""
         return domain != OCCUPATION and bool(self.prompt(f"topic:{domain}"))
 
     def problem(self) -> str | None:
+        """Why a case can't use it, or None if it can."""
         counts = (
             *(self.to_adopt.events, self.to_adopt.domains, self.max_answers, self.max_failures),
             *(self.to_confirm.events, self.to_confirm.domains, self.elimination_gap),

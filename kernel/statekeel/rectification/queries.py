@@ -20,6 +20,8 @@ from statekeel.rectification.window import Place, Window
 
 @frozen
 class Question:
+    """The view of a case that waits for the person's answer."""
+
     focus: Focus
     text: str
     kind: Literal["question"] = "question"
@@ -27,6 +29,8 @@ class Question:
 
 @frozen
 class Waiting:
+    """The view of a case that waits for the engine."""
+
     work: WorkKind
     deadline_ms: int | None
     """When other workers will give up on the one that has the work. None while none has it."""
@@ -48,20 +52,26 @@ class Delivery:
     kind: Literal["card"] = "card"
 
     def adopt(self, minute: int) -> Adopt:
+        """The command that adopts a minute of this card."""
         return Adopt(minute, self.revision, self.candidate_set_id)
 
     def confirm(self, minute: int, *, validated: bool, consent: bool) -> Confirm:
+        """The command that confirms a minute of this card."""
         return Confirm(minute, self.revision, self.candidate_set_id, validated, consent)
 
 
 @frozen
 class Unavailable:
+    """The view of a case whose engine keeps failing."""
+
     reason: str
     kind: Literal["engine_unavailable"] = "engine_unavailable"
 
 
 @frozen
 class Inactive:
+    """The view of a case in which nothing is asked or under way."""
+
     kind: Literal["unopened", "paused", "abandoned"]
 
 
@@ -69,6 +79,7 @@ View: TypeAlias = Question | Waiting | Delivery | Unavailable | Inactive
 
 
 def view(state: State) -> View:
+    """What to show the person now."""
     match state.phase:
         case "unopened" | "paused" | "abandoned":
             return Inactive(state.phase)

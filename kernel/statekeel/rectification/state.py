@@ -60,6 +60,8 @@ class Failure:
 
 @frozen
 class Adoption:
+    """The minute of the window that the person took, and its time on the clock."""
+
     minute: int
     time: LocalTime
     utc_offset_minutes: int
@@ -67,6 +69,8 @@ class Adoption:
 
 @frozen
 class State:
+    """One case: what the person has said, what the engine made of it, and what is under way."""
+
     phase: Phase = "unopened"
     birth: Birth | None = None
     policy: Policy = Policy()
@@ -100,10 +104,12 @@ class State:
 
     @property
     def active_focus(self) -> Focus | None:
+        """The open question, if there is one."""
         return self.focus if self.focus and self.focus.status == "active" else None
 
     @property
     def engine_unavailable(self) -> bool:
+        """Whether the engine has failed as often in a row as the policy allows."""
         return self.consecutive_failures >= self.policy.max_failures
 
     @property

@@ -44,10 +44,12 @@ class MutationReport:
 
     @property
     def counts(self) -> Counter[Verdict]:
+        """How many mutants ended in each way."""
         return Counter(mutant.verdict for mutant in self.mutants)
 
     @property
     def survivors(self) -> list[Mutant]:
+        """The mutants that no property noticed."""
         return [mutant for mutant in self.mutants if mutant.verdict == "survived"]
 
     @property

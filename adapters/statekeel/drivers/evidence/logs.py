@@ -44,6 +44,8 @@ class Line(msgspec.Struct, gc=False):
 
 @frozen
 class Skipped:
+    """A line of a log that couldn't be read, and why."""
+
     file: str
     line: int
     cause: str
@@ -75,6 +77,7 @@ class Logs:
             )
 
     def lines(self) -> Iterator[Line]:
+        """Each line that could be read, in the order of the files."""
         decode = msgspec.json.Decoder(Line).decode
         for path in self._paths:
             with _text(path) as file:

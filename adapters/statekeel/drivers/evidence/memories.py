@@ -34,6 +34,8 @@ _WORTH_A_SNAPSHOT: Final = 8
 
 @frozen
 class Added:
+    """How many events of an import were new, and how many the store already had."""
+
     new: int
     repeated: int
 

@@ -99,6 +99,7 @@ class Grading:
         return run.summary()
 
     def state(self, document: str) -> grade.State:
+        """The document's stored state. One that was never graded has the initial state."""
         return self._setup.ledger.get(document)
 
     def standings(self, documents: Mapping[str, str]) -> dict[str, grade.Standing]:

@@ -72,6 +72,7 @@ class ChartEngine:
         self._chart = lru_cache(_CHARTS_KEPT)(Chart)
 
     def score(self, request: r.Request) -> r.Scores:
+        """Score the request's minutes by how well their charts fit its life events."""
         charts = self._charts(request)
         events = [
             (e.domain, middle_day(e.when)) for e in request.events if e.when and e.domain in _HOUSES
@@ -85,6 +86,7 @@ class ChartEngine:
         )
 
     def refresh(self, request: r.Request) -> Sequence[r.Probe]:
+        """Probes that tell the request's minutes apart."""
         return _probes(request, self._charts(request))
 
     def _charts(self, request: r.Request) -> dict[int, Chart]:

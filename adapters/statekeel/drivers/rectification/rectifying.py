@@ -24,6 +24,7 @@ class Rectifying:
         self._repository = db.repository(r.MACHINE)
 
     def state(self, case: str) -> r.State:
+        """The case's stored state. One that was never opened has the initial state."""
         return self._repository.get(case)
 
     def view(self, case: str) -> r.View:
@@ -69,10 +70,12 @@ class Rectifying:
     view_async = runtime.on_a_thread(view)
 
     async def advance_async(self, case: str) -> r.View:
+        """As `advance`, with an async engine on the caller's event loop."""
         await self._work([case]).run_async()
         return await self.view_async(case)
 
     async def sweep_async(self, *, jobs: int = 1) -> list[str]:
+        """As `sweep`, with an async engine on the caller's event loop."""
         await (work := self._work(self._waiting(), jobs)).run_async()
         return list(work.advanced)
 
