@@ -31,7 +31,6 @@ from statekeel.host.urls import open_store
 from statekeel.host.verifying import verify
 from statekeel.store import Busy, UnknownOutcome
 from tests.samples import STORES
-from tests.stateful.killing import Killed
 
 LIMITS = Limits(batches=2, batch_records=2)
 GRANT = Grant(steps=6, tokens=60, reserve_tokens=30)
@@ -41,6 +40,10 @@ kinds = st.lists(
     st.sampled_from([*KEPT, *KEPT, "system", "hidden", "junk"]), min_size=1, max_size=5
 )
 FATES = ["fails", "outage", "unknown", "killed before", "killed after"]
+
+
+class Killed(BaseException):
+    pass
 
 
 class Faulty:

@@ -4,13 +4,15 @@ Besides the machine's own invariants, both are compared with a record kept here:
 really answered, and which calls the engine really received.
 """
 
+import asyncio
 import sys
 from collections import Counter
-from contextlib import ExitStack
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 import pytest
+from attrs import evolve
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -24,16 +26,11 @@ from hypothesis.stateful import (
 
 from statekeel import check
 from statekeel import rectification as r
+from statekeel.check.simulation import searching
 from statekeel.core import Accepted, Rejected, Trial, Violation
-from statekeel.drivers.rectification import Rectifying
-from statekeel.host import connect
-from statekeel.host.urls import open_store
+from statekeel.drivers.rectification import Rectifying, engine_handlers
 from statekeel.rectification import cards
-from statekeel.rectification.work import BACKOFF
 from tests.rectification.cases import PLACE, THREE, events, probe, scores, window
-from tests.samples import STORES, Clock
-from tests.stateful.by_hand import ByHand, Later
-from tests.stateful.killing import Killed, Mortal
 from tests.stateful.rectification_incidents import BROKEN_PROMISES, INCIDENTS, OTHER_FAULTS
 
 TIMEOUT_MS, LEASE_MS = 100, 5_100
@@ -266,17 +263,15 @@ class Pure(Person):
 
 
 class Driven(Person):
-    """Rival workers are advanced by hand, so that every interleaving is repeatable."""
+    """The same person in a simulation, where rival requests, sweeps and workers meet faults."""
 
-    def __init__(self, seen, url):
+    def __init__(self, seen, world):
         super().__init__(seen)
-        self.url, self.clock, self.stack, self.fate = url, Clock(), ExitStack(), "works"
-        self.stores = [open_store(url, create=True)]
-        self.stores.append(self.stores[0] if url == "memory:" else open_store(url, create=False))
-        for store in self.stores:
-            self.stack.callback(store.close)
-        self.db = connect(self.stores[0], clock=self.clock)
-        self.cases, self.workers, self.pending, self.calls = Rectifying(self.db, self), [], [], 0
+        self.world, self.fate, self.tokens, self.is_patient = world, "works", [], False
+        self.cases = Rectifying(world.db, self)
+        self.handlers = {
+            kind: partial(self.handle, each) for kind, each in engine_handlers(self).items()
+        }
 
     @property
     def state(self):
@@ -285,80 +280,83 @@ class Driven(Person):
     def execute(self, command):
         return self.cases.send("case", command, wait=False)
 
+    def handle(self, handler, asked, attempt):
+        token = int(attempt.key.split("-")[1])
+        assert token not in self.tokens, "one claim made two calls"
+        self.tokens.append(token)
+        if not (self.state.attempt and self.state.attempts == token):
+            raise OSError("The case has moved on, so the record has nothing to say of this call.")
+        return handler(asked, attempt)
+
     def score(self, request):
-        return self.call(request, "scoring")
+        return self.later(self.engine(request, "scoring", self.fate), self.fate)
 
     def refresh(self, request):
-        return self.call(request, "refreshing")
+        return self.later(self.engine(request, "refreshing", self.fate), self.fate)
 
-    def call(self, request, work):
-        self.calls += 1
-        self.pending.append((Later(), self.engine(request, work, self.fate)))
-        return self.pending[-1][0]
-
-    def advance(self, worker):
-        try:
-            goes_on = worker[0].advance()
-        except Killed:
-            goes_on = False
-            self.seen["killed"] += 1
-        self.note_scoring()
-        if not goes_on:
-            self.workers.remove(worker)
+    async def later(self, answer, fate):
+        await asyncio.sleep(9 if fate == "hangs" else 0.01)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
 
     def engine_goes_on(self, fate):
-        last, self.fate = self.fate, fate
-        if last == "dies":
-            self.workers.clear()
-        if last in ("dies", "hangs"):
-            self.pending.clear()
-        while self.pending:
-            self.the_engine_answers(0)
-        if self.state.attempt and (last == "hangs" or not self.workers):
-            self.clock.ms += TIMEOUT_MS if self.workers else LEASE_MS
-        elif self.state.failure and not self.state.attempt:
-            self.clock.ms += BACKOFF.max_ms
-        for worker in list(self.workers):
-            self.advance(worker)
-        self.a_sweep_starts(fate, self.chance.choice([None] * 8 + [1, 2]))
+        self.fate, sweeps = fate, self.chance.random() < 0.5
 
-    @precondition(lambda self: len(self.workers) < 3)
-    @rule(fate=st.sampled_from(FATES), writes=st.sampled_from([None, None, 1, 2]))
-    def a_sweep_starts(self, fate, writes):
-        self.fate, store = fate, Mortal(self.stores[1], writes)
-        cases = Rectifying(connect(store, clock=self.clock), self, timeout_ms=TIMEOUT_MS)
-        self.workers.append((ByHand(cases._work(cases._waiting()), self.clock), store))
-        self.advance(self.workers[-1])
+        def main(db):
+            cases = Rectifying(db, self, timeout_ms=TIMEOUT_MS)
+            cases._handlers = self.handlers
+            return cases.sweep() if sweeps else cases.advance("case")
 
-    @precondition(lambda self: self.pending)
-    @rule(which=st.integers(0, 2))
-    def the_engine_answers(self, which):
-        future, answer = self.pending.pop(which % len(self.pending))
-        (future.set_exception if isinstance(answer, Exception) else future.set_result)(answer)
-
-    @precondition(lambda self: self.workers)
-    @rule(which=st.integers(0, 2), fate=st.sampled_from(["dies", "interrupted", "hangs", "stalls"]))
-    def one_worker(self, which, fate):
-        job, store = worker = self.workers[which % len(self.workers)]
-        if fate == "interrupted":
-            store.writes_left = None
-            job.interrupt()
-        if fate in ("dies", "interrupted"):
-            self.workers.remove(worker)
+        process = self.world.start_process(main)
+        if self.is_patient or self.chance.random() < 0.7:
+            process.wait()
+            self.world.wait_until(lambda: not self.state.attempt, ms=LEASE_MS)
         else:
-            self.clock.ms += TIMEOUT_MS if fate == "hangs" else LEASE_MS
-            self.advance(worker)
+            self.world.sleep_up_to(ms=LEASE_MS)
 
-    def teardown(self):
-        with self.stack:
-            super().teardown()
-            if sys.exception() is None and self.state.birth:
-                assert [each.name for each in check.audit(r.MACHINE, self.db)] == [None]
-                assert self.calls <= self.state.attempts, "the engine was called with no claim"
-                for commit in self.db.repository(r.MACHINE).history("case"):
-                    for event in commit.events:
-                        if failure := getattr(event, "failure", None):
-                            self.seen[f"{type(event).__name__} {failure.kind}"] += 1
+    def acts(self):
+        """One of the rules, as Hypothesis would pick it."""
+        pick, state = self.chance.choice, self.state
+        either = partial(pick, [False, True])
+        commands = [r.Stop(), r.Continue(), r.Retry(), r.Rescore(), r.ChangeWindow(window(4))]
+        commands += [r.WithdrawEvidence(pick([1, 2, 3])), r.DeclineDomain(pick(DOMAINS))]
+        rules = [
+            *[lambda: self.the_case_goes_on(pick([1, 2, 4, 8]))] * 3,
+            lambda: self.volunteers(pick(DOMAINS), either(), either()),
+            lambda: self.interrupts(pick(commands), either()),
+            lambda: state.answers and self.revises_an_answer(pick([0, 1]), pick(["no", None])),
+            lambda: state.closed_topics and self.reopens(pick([0, 1, 2])),
+            lambda: state.transition and self.adopts(pick(range(9)), pick([0, 0, 1]), either()),
+            self.the_engine_is_upgraded,
+        ]
+        pick(rules)()
+        self.the_case_agrees_with_the_record()
+
+
+def one_case(world, seen):
+    person = Driven(seen, world)
+    if world.choose([False, False, True]):
+        world.start_workers([r.MACHINE], person.handlers, count=1, lease_ms=TIMEOUT_MS)
+    size, seed = world.choose([6, 1, 3, 9]), world.choose(range(10_000))
+    person.opens(size, seed, early=world.choose([False, False, True]))
+    for _ in range(world.choose([2, 6])):
+        person.acts()
+    person.is_patient = True
+    person.teardown()
+    world.settle()
+    assert [each.name for each in check.audit(r.MACHINE, world.db)] == [None]
+    assert max(person.tokens, default=0) <= person.state.attempts, "a call had no claim"
+    for commit in world.db.repository(r.MACHINE).history("case"):
+        for event in commit.events:
+            if failure := getattr(event, "failure", None):
+                seen[f"{type(event).__name__} {failure.kind}"] += 1
+
+
+def simulated(tmp_path, **options):
+    seen = Counter()
+    report = check.simulate(partial(one_case, seen=seen), save=tmp_path / "failure.json", **options)
+    return {*+seen, *report.faults}
 
 
 REACHED = {
@@ -380,20 +378,12 @@ def test_the_pure_machine_keeps_every_invariant_and_agrees_with_the_record():
     assert exercise(lambda seen: Pure(seen, r.MACHINE), max_examples=150) >= REACHED
 
 
-@pytest.mark.parametrize("kind", STORES)
-def test_so_does_the_driver_through_kills_and_rival_workers(new_url, kind):
-    seen = exercise(
-        lambda seen: Driven(seen, new_url(kind)), max_examples=120 if kind == "memory" else 20
-    )
+def test_so_does_the_driver_through_kills_and_rival_workers(url, tmp_path):
+    seen = simulated(tmp_path, runs=60 if url == "memory:" else 8, store=url)
     kinds = ("error", "timeout", "invalid_output", "lease_lost")
     failures = {f"{event} {kind}" for event in ("ScoringFailed", "RefreshEnded") for kind in kinds}
-    assert seen >= {
-        "killed",
-        "narrowed refresh",
-        "adopted after answers",
-        "RefreshEnded lease_lost",
-    }
-    assert kind != "memory" or seen >= REACHED | failures
+    assert seen >= {"crash", "narrowed refresh", "adopted after answers"}
+    assert url != "memory:" or seen >= REACHED | failures
 
 
 ONLY_FIND = {"max_examples": 1_000, "phases": [Phase.generate], "report_multiple_bugs": False}
@@ -406,12 +396,13 @@ def test_a_planted_incident_is_caught_under_the_default_policy(incident):
         exercise(lambda seen: Pure(seen, machine), **ONLY_FIND)
 
 
-def test_the_record_of_calls_catches_a_refresh_that_is_made_again(new_url, monkeypatch):
-    # A host never checks that invariant, so only the engine's own record can tell.
+def test_the_record_of_calls_catches_a_refresh_that_is_made_again(tmp_path, monkeypatch):
+    # The simulator would catch it by an invariant, so those go, and only the record can tell.
     machine, _ = INCIDENTS["7: an empty refresh isn't recorded, and is made again"]
-    monkeypatch.setattr(r, "MACHINE", machine)
+    monkeypatch.setattr(r, "MACHINE", evolve(machine, invariants=()))
+    monkeypatch.setattr(searching, "_SHRINKING_STEPS", -1)
     with pytest.raises(AssertionError, match="one refresh twice"):
-        exercise(lambda seen: Driven(seen, new_url("memory")), **ONLY_FIND)
+        simulated(tmp_path)
 
 
 @pytest.mark.parametrize("fault", [*INCIDENTS, *OTHER_FAULTS])

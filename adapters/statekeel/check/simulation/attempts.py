@@ -30,6 +30,9 @@ class Agent:
 
     name: str
     settings: Settings
+    is_serving: bool
+    is_driven: bool
+    """Whether a driver says what is due, in place of the machine."""
     latest_ms: int = 0
     """The furthest that its clock has been."""
     is_stopping: bool = False

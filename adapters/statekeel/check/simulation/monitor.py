@@ -135,7 +135,7 @@ class Monitor:
         unexplained = [
             (key, step)
             for key, step, changes in flat
-            if agent and self._needs_reason(key, step, changes)
+            if agent and not agent.is_driven and self._needs_reason(key, step, changes)
         ]
         reasons: dict[int, object] = {}
         try:
@@ -151,7 +151,7 @@ class Monitor:
             self.attempts.committed(key, step, changes, agent, now)
             if step.command is not None:
                 stream = self.streams[key]
-                if isinstance(timer := reasons.get(id(step)), Timer):
+                if isinstance(timer := reasons.get(id(step)), Timer) and agent and agent.is_serving:
                     self._check_prompt(stream, timer)
                 self.moves, stream.changed_ms = self.moves + 1, self._stage.now_ms()
                 self.phases.setdefault(stream.machine, set()).add(step.after.state.phase)

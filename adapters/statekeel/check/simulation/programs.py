@@ -61,7 +61,7 @@ class Program(Generic[T_co]):
             result = self._main(process.db)
             answer = self._stage.loop.wait_for(result) if isawaitable(result) else result
         except (Busy, UnknownOutcome) as error:
-            if not process.store_errors:
+            if not self._stage.faults.dealt:
                 raise
             self._stage.tell("process", None, "exits with {}", type(error).__name__)
         else:

@@ -16,6 +16,7 @@ from statekeel.check.simulation.story import name_of, span_text
 from statekeel.host.executor import Executor
 from statekeel.worker import Problem, RateLimited
 from statekeel.worker.claims import Claim
+from statekeel.worker.driving import DrivenEngine
 from statekeel.worker.engine import POLL_MS, Engine, Turn
 from statekeel.worker.handlers import Handler
 from statekeel.worker.runners import Ended, Runners
@@ -73,7 +74,12 @@ class _Shell(Shell):
     ) -> None:
         super().__init__(engine, handlers, executor, notify)
         self._process, self._cluster, self._loop = process, process.cluster, process.stage.loop
-        self._agent = Agent(process.name, engine.scheduler._settings)
+        self._agent = Agent(
+            process.name,
+            engine.scheduler._settings,
+            not engine.until_idle,
+            isinstance(engine, DrivenEngine),
+        )
         self._acts, self._bell = deque[Callable[[], None]](), Signal(self._loop)
         self._is_hinted, self._unhinted_ms = False, -1
 
@@ -91,7 +97,7 @@ class _Shell(Shell):
             self._drive(_Calls(process, agent, self._handlers, self._ended))
         finally:
             del process.agents[fiber], self._cluster.watchers[self._changed]
-        if agent.is_stopping and process.store_errors == errors:
+        if agent.is_stopping and process.store_errors == errors and not self._engine._errors:
             self._cluster.monitor.stopped(agent)
 
     async def run_async(self) -> None:
