@@ -86,11 +86,11 @@ with db:
 def test_a_job_killed_at_each_write_repeats_nothing_recorded(durable_url):
     with connect(durable_url) as db:
         documents = db.repository(grade.MACHINE)
-        for write in range(1, 8):  # A round, and then a claim and a report for each stage.
+        for write in range(1, 5):  # Each begins the round or reports a stage, and claims the next.
             code, before = finish(python(JOB, durable_url, 100 * write + write))
             state = documents.get(str(write))
-            assert (code, state.stage_completed) == (-9, (write - 1) // 2)
-            assert (state.phase == "running") == (write % 2 == 0)
+            assert (code, state.stage_completed) == (-9, write - 1)
+            assert (state.phase == "running") == (write < 4)
             code, after = finish(python(JOB, durable_url, 100 * write))
             assert (code, before + after, documents.get(str(write)).final) == (0, [*"123"], True)
 
