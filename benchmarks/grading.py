@@ -17,15 +17,16 @@ async def _answer(task: Task) -> str:
     return ANSWER
 
 
-def library(trial: Trial, *, use_async: bool = False) -> None:
+def library(trial: Trial, *, use_async: bool = False, jobs: int = 1) -> None:
     documents = {f"docs/{number}.md": f"text {number}" for number in range(trial.documents)}
     grader = _answer if use_async else lambda task: ANSWER
     with connect(trial.url("sqlite")) as db:
         grading = Grading(db, [Stage(f"stage {number}", grader) for number in range(STAGES)])
         with trial.timing(STAGES):
-            summary = (
-                asyncio.run(grading.run_async(documents)) if use_async else grading.run(documents)
-            )
+            if use_async:
+                summary = asyncio.run(grading.run_async(documents, jobs=jobs))
+            else:
+                summary = grading.run(documents, jobs=jobs)
     assert len(summary.complete) == trial.documents
 
 

@@ -130,6 +130,7 @@ CASES = [
         200,
         [
             Contender("library", call("grading:library")),
+            Contender("library, 64 jobs", call("grading:library", jobs=64)),
             Contender("asyncio", call("grading:library", use_async=True)),
             Contender("command line", call("commands:grade_run")),
         ],

@@ -12,7 +12,7 @@ import pytest
 
 from statekeel.drivers import InputError
 from statekeel.drivers.grade import GraderUnavailable, Grading, RateLimited, Stage
-from statekeel.grade import Category, Finding, Rubric, Selection, Viewpoint
+from statekeel.grade import MACHINE, Category, Finding, Rubric, Selection, Viewpoint
 from statekeel.host import connect
 from tests.samples import GATE, GOOD, GOOD_TEXT, POOR
 
@@ -36,6 +36,25 @@ def raising(error):
         raise error
 
     return grader
+
+
+def test_a_large_project_is_planned_from_snapshots_while_they_are_current(new_url, monkeypatch):
+    monkeypatch.setattr("statekeel.drivers.grade.ledger._WORTH_SNAPSHOTS", 3)
+    url, texts = new_url("sqlite"), {name: name for name in "abcd"}
+
+    def anew(act):
+        with connect(url) as db:
+            return act(three(db, lambda task: GOOD)), db._executor.loader(MACHINE).snapshots(
+                [*texts]
+            )
+
+    anew(lambda grading: grading.run(texts))
+    assert anew(lambda grading: grading.plan(texts).picks) == ((), {})
+    selected, saved = anew(lambda grading: grading.run(texts).selected)
+    assert (selected, [*saved]) == ((), [*texts])
+    anew(lambda grading: (grading.forget("a"), grading.run({"a": "other", "b": "other"})))
+    picks, _ = anew(lambda grading: grading.plan(texts | {"c": "edited"}).picks)
+    assert sorted((each.document, each.reason) for each in picks) == [(n, "changed") for n in "abc"]
 
 
 def test_the_incident_four_of_ten_documents_resume_at_their_failed_stage(db):

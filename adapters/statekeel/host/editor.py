@@ -25,13 +25,16 @@ class Editor(Generic[S, C, E]):
     """A driver's own, in place of the machine's."""
     moves: list[Move[S, C, E]] | None = None
     """If it is a list, each move that has events is added to it."""
+    _given: Agenda[S, C, E] | None = None
 
     @property
     def agenda(self) -> Agenda[S, C, E]:
         draft = self.draft
         if self.due is None:
             return draft.agenda
-        return Agenda.given(draft.loader.machine, draft.state, self.due(draft.state))
+        if self._given is None or self._given.state is not draft.state:
+            self._given = Agenda.given(draft.loader.machine, draft.state, self.due(draft.state))
+        return self._given
 
     def carry(self, trace: str, metadata: Mapping[str, str] | None = None) -> None:
         """Store these with the commands from now on. The jobs that those begin keep the trace.

@@ -44,7 +44,8 @@ class Secrets:
 
     @cached_property
     def _longest_first(self) -> list[str]:
-        return _all_forms(tuple(os.environ.items()))
+        # Decoding every variable takes far longer than seeing that none has changed.
+        return _all_forms(tuple(getattr(os.environ, "_data", os.environ).items()))
 
     def hide(self, text: str, *, keep_words: bool = False) -> str:
         """`text` without these secrets, a bearer token or the credentials of any URL.
@@ -61,12 +62,12 @@ class Secrets:
 
 
 @lru_cache(maxsize=1)
-def _all_forms(environment: tuple[tuple[str, str], ...]) -> list[str]:
+def _all_forms(environment: tuple[tuple[str | bytes, str | bytes], ...]) -> list[str]:
     """Each secret as it is, as Python quotes it and as a URL does, with the longest first."""
     forms = {
         form
         for name, value in environment
-        for secret in _secrets_in(name, value.strip())
+        for secret in _secrets_in(os.fsdecode(name), os.fsdecode(value).strip())
         if len(secret) >= 4
         for form in (secret, repr(secret)[1:-1], quote(secret, safe="", errors="replace"))
     }

@@ -31,13 +31,13 @@ def name_of(path: str) -> str:
 
 
 @contextmanager
-def opened(path: str) -> Iterator[BinaryIO]:
+def opened(path: str, buffering: int = -1) -> Iterator[BinaryIO]:
     """A file, or for `-` standard input, which is left open."""
     try:
         if path == "-":
             yield sys.stdin.buffer
         else:
-            with open(path, "rb") as file:
+            with open(path, "rb", buffering) as file:
                 yield file
     except BrokenPipeError:  # From reporting on the file, and no fault of its own.
         raise
@@ -48,7 +48,7 @@ def opened(path: str) -> Iterator[BinaryIO]:
 def read_bytes(path: str, limit_mib: int) -> bytearray:
     # In pieces, because `read(n)` allocates all n bytes however short the file is.
     data = bytearray()
-    with opened(path) as file:
+    with opened(path, buffering=0) as file:
         while piece := file.read(1 << 16):
             data += piece
             if len(data) > limit_mib << 20:

@@ -78,4 +78,5 @@ def content_hash(text: str) -> str:
 
 def normalize(text: str) -> str:
     """`text` without what only tells how it was saved: a byte-order mark and CRLF."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n") if "\r" in text else text  # One character is found sooner.

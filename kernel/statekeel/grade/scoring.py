@@ -109,7 +109,10 @@ def assess(viewpoints: Sequence[Viewpoint], rubric: Rubric) -> Grade | Rejected:
 
 def repeated(names: Iterable[str]) -> str | None:
     """The first name that comes more than once."""
-    return next((name for name, count in Counter(names).items() if count > 1), None)
+    listed = list(names)
+    if len(set(listed)) == len(listed):  # It is the usual case, and counting is slow.
+        return None
+    return next(name for name, count in Counter(listed).items() if count > 1)
 
 
 def _divide(dividend: int, divisor: int) -> int:

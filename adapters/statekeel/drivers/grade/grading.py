@@ -53,22 +53,7 @@ class Grading:
         self, documents: Mapping[str, str], selection: Selection = Selection(), *, run_id: str = ""
     ) -> grade.Plan:
         """What `run` would take. Nothing is written."""
-        if run_id:
-            check_name(run_id, "a run id")
-        setup = self._setup
-        hashes = setup.hash_references(setup.read_references())
-
-        def source(name: str) -> grade.Source | None:
-            content = documents.get(name)
-            return None if content is None else setup.source(content, hashes)
-
-        return grade.select(
-            ((name, state, source(name)) for name, state in setup.ledger.states(list(documents))),
-            setup.pipeline,
-            selection,
-            max_failures=setup.max_failures,
-            run_id=run_id,
-        )
+        return self._plan(documents, selection, run_id, save=False)
 
     def run(
         self,
@@ -141,6 +126,27 @@ class Grading:
         """The hashes that a round of `content` would have, for commands made by hand."""
         return self._setup.source(content)
 
+    def _plan(
+        self, documents: Mapping[str, str], selection: Selection, run_id: str, *, save: bool
+    ) -> grade.Plan:
+        if run_id:
+            check_name(run_id, "a run id")
+        setup = self._setup
+        hashes = setup.hash_references(setup.read_references())
+
+        def source(name: str) -> grade.Source | None:
+            content = documents.get(name)
+            return None if content is None else setup.source(content, hashes)
+
+        states = setup.ledger.states(list(documents), save=save)
+        return grade.select(
+            ((name, state, source(name)) for name, state in states),
+            setup.pipeline,
+            selection,
+            max_failures=setup.max_failures,
+            run_id=run_id,
+        )
+
     def _prepare(
         self,
         documents: Mapping[str, str],
@@ -158,5 +164,5 @@ class Grading:
         terms = Terms(
             run_id, setup.ledger.db.now_ms(), setup.pipeline, setup.max_failures, timeouts_ms
         )
-        plan = self.plan(documents, selection, run_id=run_id)
+        plan = self._plan(documents, selection, run_id, save=True)
         return Run(setup, documents, plan, terms, jobs, notify)

@@ -1,7 +1,7 @@
 """One pipeline's share of a store, by the names of its documents."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any, Final
 
@@ -10,11 +10,14 @@ from statekeel.core import Rejected
 from statekeel.host import Committed, Database
 from statekeel.host.loader import View, load_many
 from statekeel.inputs import InputError
+from statekeel.store.interface import check_name
 
 # No normalized path has "//" in it, and a URL has a colon before it.
 _NAME: Final = r"[^/:]+"
 _QUALIFIED: Final = re.compile(rf"({_NAME})//(.*)", re.DOTALL)
 _AT_ONCE: Final = 256
+_WORTH_SNAPSHOTS: Final = 500
+"""With fewer documents, snapshots save too little time to be worth their space."""
 
 
 def split_stream(stream: str) -> tuple[str | None, str]:
@@ -41,14 +44,31 @@ class Ledger:
     def get(self, document: str) -> grade.State:
         return self._repository.get(self.stream(document))
 
-    def states(self, documents: Iterable[str]) -> Iterator[tuple[str, grade.State]]:
-        """Each document with its state, in the same order. It is quicker than `get` for each."""
+    def states(
+        self, documents: Collection[str], *, save: bool = False
+    ) -> Iterator[tuple[str, grade.State]]:
+        """Each document with its state, in the same order. It is quicker than `get` for each.
+
+        Most of a large project stays complete from one run to the next. With `save`, each such
+        document that had to be replayed gets a snapshot, which is much quicker to read.
+        """
         loader, rest = self.db._executor.loader(grade.MACHINE), iter(documents)
-        while some := list(islice(rest, _AT_ONCE)):
-            views: list[View[Any]] = load_many(
-                loader.store, [(loader, self.stream(d)) for d in some]
-            )[0]
-            yield from zip(some, (view.state for view in views), strict=True)
+        is_large = len(documents) >= _WORTH_SNAPSHOTS
+        while some := {self.stream(name): name for name in islice(rest, _AT_ONCE)}:
+            for stream in some:
+                check_name(stream, "a stream's name")
+            heads = loader.store.heads_of(grade.MACHINE.name, list(some))
+            complete = [s for s, head in heads.items() if is_large and head.phase == "complete"]
+            saved = loader.snapshots(complete) if complete else {}
+            views = {stream: view for stream, view in saved.items() if view.is_at(heads[stream])}
+            if unread := [(loader, stream) for stream in heads if stream not in views]:
+                loaded: list[View[Any]] = load_many(loader.store, unread)[0]
+                for (_, stream), view in zip(unread, loaded, strict=True):
+                    views[stream] = view
+                    if save and is_large and view.state.final:
+                        loader.remember(stream, view, snapshot=True)
+            for stream, name in some.items():
+                yield name, views.get(stream, loader.blank).state
 
     def execute(
         self, document: str, command: grade.Command
