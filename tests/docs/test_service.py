@@ -1,4 +1,4 @@
-"""The example service, over HTTP on loopback."""
+"""The example services, over HTTP on loopback."""
 
 import json
 import os
@@ -8,17 +8,20 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from itertools import takewhile
+from itertools import count, takewhile
 from pathlib import Path
 
 import approval
+from statekeel import rectification as r
 from statekeel.host import connect
+from statekeel.store import to_json
+from tests.rectification.cases import PLACE, THREE, window
 
 DRAFT = {"type": "Draft", "text": "Your refund is on its way."}
 
 
 @contextmanager
-def service(url):
+def service(url, app="service:app"):
     with socket.create_server(("127.0.0.1", 0)) as listener:
 
         def call(path, command=None, key=None):
@@ -47,7 +50,7 @@ def service(url):
 
         call.events = events
         with subprocess.Popen(
-            [sys.executable, "-m", "uvicorn", "service:app", "--fd", str(listener.fileno())],
+            [sys.executable, "-m", "uvicorn", app, "--fd", str(listener.fileno())],
             cwd=Path(__file__).parents[2] / "examples",
             env=os.environ | {"STATEKEEL_STORE": url},
             pass_fds=[listener.fileno()],
@@ -88,3 +91,37 @@ def test_events_come_from_any_process_and_resume_after_the_last_id(new_url):
             assert message()["id"] == "3"
         with call.events(path, "9") as message:
             assert message() == {"id": "0", "event": "reset", "data": "[]"}
+
+
+def test_a_case_is_scored_by_the_worker_and_its_views_arrive_live(new_url):
+    url, keys = new_url("sqlite"), map(str, count())
+
+    def send(command, key=None):
+        return call("/cases/ada/commands", to_json(command, r.Command), key or next(keys))
+
+    def until(kind):
+        views = (json.loads(message()["data"]) for _ in count())
+        return next(view for view in views if view["kind"] == kind)
+
+    with service(url, "case_service:app") as call, call.events("/cases/ada/views", None) as message:
+        assert until("unopened") == {"kind": "unopened"}
+        lax = r.Policy(to_adopt=r.Quorum(1, 1))
+        assert send(r.Open(window(31), PLACE, policy=lax))[0] == 403
+        opening = send(r.Open(window(31), PLACE, policy=r.Policy(language="zh")))[1]
+        assert until("question") == opening
+        assert not opening["text"].isascii()
+        waiting = {"kind": "collect_waiting", "work": "scoring", "deadline_ms": None}
+        assert send(r.AddEvidence(THREE, opening["focus"]["id"])) == (200, waiting)
+        focus = until("question")["focus"]
+        assert focus["intent"] == "distinguish_candidates"
+        answers = [send(r.Answer(focus["id"], "yes"), key) for key in ("once", "once", "again")]
+        assert [status for status, _ in answers] == [200, 200, 409]
+        assert answers[2][1]["code"] in ("stale_focus", "wrong_phase")
+        assert send(r.Claim("browser", 1, 0))[0] == 403
+        assert call("/cases/ada/commands", {"type": "Answer"}, "bad")[0] == 422
+        send(r.Stop())
+        card = until("card")
+        minute = card["cards"][0]["minute"]
+        adopted = send(r.Adopt(minute, card["revision"], card["candidate_set_id"]))[1]
+        assert adopted["adoption"]["minute"] == minute
+        assert until("card") == adopted == call("/cases/ada")[1]
