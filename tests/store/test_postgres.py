@@ -236,7 +236,7 @@ def test_a_cancelled_command_does_not_land_in_the_host_s_next_transaction(db, ur
 
 
 def test_a_connection_lost_while_opening_is_worth_trying_again(url, monkeypatch):
-    def die(connection, deadline, create):
+    def die(connection, deadline, **options):
         connection.execute("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(9)")
 
     monkeypatch.setattr("statekeel.sql.postgres_link.adopt", die)
