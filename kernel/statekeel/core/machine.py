@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Final, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Final, Generic, Protocol, TypeAlias, TypeVar, get_args
 
 from attrs import field, frozen
 
@@ -90,7 +90,7 @@ class Machine(Generic[S, C, E]):
 
     def invariants_on(self, command: type) -> list[Invariant[S]]:
         """The invariants that bear on a class of command."""
-        return [rule for rule in self.invariants if issubclass(command, _tie(rule))]
+        return [rule for rule in self.invariants if issubclass(command, _ties(rule))]
 
     def __repr__(self) -> str:
         return f"<Machine {self.name}>"
@@ -145,7 +145,7 @@ class Machine(Generic[S, C, E]):
         for rules in (self.invariants, self.witnesses, self.goals):
             require_distinct((rule.name for rule in rules), "properties named")
         # A property tied to a command that never comes would pass without ever being tried.
-        ties = [(rule.name, _tie(rule)) for rule in self.invariants]
+        ties = [(rule.name, kind) for rule in self.invariants for kind in _ties(rule)]
         for goal in self.goals:
             ties += [(goal.name, each) for each in goal.named if each is not WorkerMove]
         for name, kind in ties:
@@ -167,8 +167,9 @@ AnyMachine: TypeAlias = Machine[Any, Any, Any]
 """For a list of different machines, whose types can't be written down together."""
 
 
-def _tie(rule: Invariant[S]) -> type:
-    return rule.on if isinstance(rule, StepInvariant | Expectation) else object
+def _ties(rule: Invariant[S]) -> tuple[type, ...]:
+    on = rule.on if isinstance(rule, StepInvariant | Expectation) else object
+    return (on,) if isinstance(on, type) else get_args(on)
 
 
 def _classes(records: Iterable[Record]) -> list[type]:

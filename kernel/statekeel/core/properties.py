@@ -6,6 +6,7 @@ command, and the `Accepted` outcome. Only `must_accept` and `must_reject` see re
 """
 
 from collections.abc import Awaitable, Callable, Collection, Hashable, Iterator
+from types import UnionType
 from typing import Generic, TypeAlias, TypeVar
 
 from attrs import frozen
@@ -33,7 +34,7 @@ class StepInvariant(Generic[S]):
     statement: str
     holds: Callable[..., bool]
     costly: bool
-    on: type
+    on: type | UnionType
 
 
 @frozen
@@ -52,7 +53,7 @@ class Expectation(Generic[S]):
     name: str
     statement: str
     applies: Callable[..., bool]
-    on: type
+    on: type | UnionType
     accepts: bool
     code: str | None = None
 
@@ -75,7 +76,7 @@ def invariant(
 
 
 def step_invariant(
-    statement: str, *, on: type = object, costly: bool = False
+    statement: str, *, on: type | UnionType = object, costly: bool = False
 ) -> Callable[[Callable[[S, C, Accepted[S, E]], bool]], StepInvariant[S]]:
     """True of every accepted step, or of those whose command is an `on`."""
     return lambda holds: StepInvariant(holds.__name__, statement, holds, costly, on)
@@ -99,7 +100,7 @@ def history_invariant(
 
 
 def must_accept(
-    statement: str, *, on: type = object
+    statement: str, *, on: type | UnionType = object
 ) -> Callable[[Callable[[S, C], bool]], Expectation[S]]:
     """A command of class `on` must be accepted wherever the function of (state, command) is true.
 
@@ -109,7 +110,7 @@ def must_accept(
 
 
 def must_reject(
-    statement: str, *, on: type = object, code: str | None = None
+    statement: str, *, on: type | UnionType = object, code: str | None = None
 ) -> Callable[[Callable[[S, C], bool]], Expectation[S]]:
     """A command of class `on` must be rejected wherever the function of (state, command) is true.
 

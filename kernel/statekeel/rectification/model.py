@@ -6,6 +6,7 @@ the default policy and every command; a search stops at its door, and the random
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Final, TypeAlias
 
 from attrs import evolve
@@ -14,7 +15,10 @@ from statekeel.core import Bound, Model
 from statekeel.rectification import commands as c
 from statekeel.rectification.commands import Command
 from statekeel.rectification.evidence import Interval, LifeEvent
+from statekeel.rectification.inference import Inference
+from statekeel.rectification.invariants.terms import invitations
 from statekeel.rectification.policy import OCCUPATION, Policy, Quorum
+from statekeel.rectification.queries import request, view
 from statekeel.rectification.scores import Probe, Scores
 from statekeel.rectification.state import State
 from statekeel.rectification.window import Date, LocalTime, Place, Window
@@ -289,13 +293,55 @@ def _commands(state: State) -> Iterator[Command]:
         yield from offer(state)
 
 
+def _form(state: State) -> object:
+    """In the default world, all that bears on what is still to be asked or worked out.
+
+    Which events were given, and in what order the answers came, no longer matters. The world's five
+    probes can't reach the policy's limits on answers.
+    """
+    if not _is_default(state):
+        return state
+    if state.phase not in ("asking", "scoring", "refreshing"):
+        return state.phase
+    focus, inference = state.active_focus, state.inference_state
+    return (
+        (state.phase, bool(state.attempt), state.consecutive_failures, state.stale),
+        focus and (focus.topic or focus.probe),
+        (*invitations(state), min(len(state.scored_events()), _DEFAULT.to_adopt.events)),
+        ("career" in state.declined_domains, "relocation" in state.declined_domains),
+        any(closed.topic.startswith("targeted:") for closed in state.closed_topics),
+        inference and _form_of(inference),
+    )
+
+
+def _form_of(inference: Inference) -> object:
+    best = max(count or 0 for count in inference.matches)
+    spent = (*inference.answered_probes, *inference.dropped_probes)
+    return (
+        tuple(None if count is None else best - count for count in inference.matches),
+        tuple(sorted(each.semantic_key for each in spent)),
+        tuple(probe.semantic_key for probe in inference.probes),
+        inference.is_refreshed(),
+    )
+
+
+def _is_default(state: State) -> bool:
+    return state.policy == _DEFAULT and state.birth is not None
+
+
+def _queries(state: State) -> Iterator[Callable[[], object]]:
+    yield from (partial(view, state), partial(request, state))
+
+
 MODEL: Final = Model[State, Command](
     _commands,
     bounds=(
-        Bound("the default policy", 1, lambda s: bool(s.birth) and s.policy == _DEFAULT),
+        Bound("the default policy", 1, _is_default),
         # No sound machine gets this far in a small world.
         Bound("attempts", 12, lambda state: state.attempts),
         Bound("focuses", 12, lambda state: state.focus.id if state.focus else 0),
     ),
+    canonical=_form,
+    queries=_queries,
     worker=False,
 )

@@ -6,13 +6,21 @@ therefore marked as costly, which leaves them to the checkers.
 
 from typing import Final
 
-from statekeel.rectification.invariants import adoption, answers, engine, evidence, questions
+from statekeel.rectification.invariants import (
+    adoption,
+    answers,
+    engine,
+    evidence,
+    focuses,
+    questions,
+    results,
+)
+from statekeel.rectification.invariants.refusals import REFUSALS
 
 INVARIANTS: Final = (
     answers.rescore_keeps_answers,
     answers.range_never_widens,
     answers.answers_are_as_given,
-    answers.any_answer_can_be_withdrawn,
     answers.answers_are_limited,
     answers.elimination_follows_answers,
     answers.cards_show_posterior,
@@ -37,10 +45,21 @@ INVARIANTS: Final = (
     evidence.a_change_outdates_the_scores,
     adoption.adopt_requires_inference_state,
     adoption.offered_card_is_adoptable,
-    adoption.inconsistent_adoption_is_named,
     adoption.adoption_is_well_founded,
     adoption.adoption_ends_with_its_grounds,
-    adoption.confirming_has_conditions,
-    adoption.confirming_needs_no_more,
     adoption.an_ending_is_final,
+    answers.revision_counts_changes,
+    questions.pause_holds_the_case,
+    evidence.repeat_adds_nothing,
+    focuses.focus_closes_as_answered,
+    focuses.domains_are_declined_as_said,
+    focuses.probe_is_spent_by_its_answer,
+    focuses.question_is_the_first_due,
+    focuses.targeted_question_separates,
+    results.claim_is_as_asked,
+    results.nonsense_is_a_failure,
+    results.refresh_is_recorded,
+    results.offered_probes_are_held,
+    results.set_id_names_its_grounds,
+    *REFUSALS,
 )

@@ -6,7 +6,6 @@ from typing import TypeAlias
 from statekeel.core import (
     history_invariant,
     invariant,
-    must_accept,
     step_invariant,
 )
 from statekeel.rectification import commands as c
@@ -16,10 +15,9 @@ from statekeel.rectification.inference import Inference
 from statekeel.rectification.invariants.terms import (
     REVISING,
     After,
-    is_listening,
     is_new_window,
 )
-from statekeel.rectification.state import State, inference_of
+from statekeel.rectification.state import State, Transition, inference_of
 
 
 @step_invariant("In one window, rescoring keeps every answer.")
@@ -69,9 +67,21 @@ def answers_are_as_given(
     return given == tuple((each.semantic_key, each.yes, each.choice) for each in held), given
 
 
-@must_accept("The person can withdraw any answer of the present window.", on=c.WithdrawAnswer)
-def any_answer_can_be_withdrawn(state: State, command: c.WithdrawAnswer) -> bool:
-    return is_listening(state) and command.semantic_key in (a.semantic_key for a in state.answers)
+@step_invariant(
+    "Each scoring, answer and change of an answer raises the revision by one, and the transition "
+    "says which it was.",
+    costly=True,
+)
+def revision_counts_changes(before: State, command: Command, after: After) -> bool:
+    old, new = before.inference_state, after.state.inference_state
+    if new is None:
+        return after.state.transition is None
+    is_scored = before.stale and not after.state.stale
+    if not is_scored and old and old.answered_probes == new.answered_probes:
+        return (new.revision, after.state.transition) == (old.revision, before.transition)
+    revision = old.revision + 1 if old else 1
+    wanted = Transition("scoring" if is_scored else "answer", revision, new.candidate_set_id)
+    return (new.revision, after.state.transition) == (revision, wanted)
 
 
 @invariant("No more probes are answered, or move weight, than the policy allows.", costly=True)
@@ -82,7 +92,8 @@ def answers_are_limited(state: State) -> bool:
 
 
 @invariant(
-    "A minute is eliminated exactly if some answer left it the policy's gap behind the best.",
+    "A minute is eliminated exactly if some answer left it the policy's gap behind the best. Any "
+    "other weighs its prior times 4 for each answer that it expected.",
     costly=True,
 )
 def elimination_follows_answers(state: State) -> bool:
@@ -96,10 +107,9 @@ def elimination_follows_answers(state: State) -> bool:
         floor = max(alive.values()) - state.policy.elimination_gap
         alive = {minute: matches for minute, matches in alive.items() if matches > floor}
     span = inference.credible_range
-    return (*alive,) == inference.survivors() and (span.first, span.last) == (
-        min(alive),
-        max(alive),
-    )
+    weights = {m: inference.candidates[m].prior * 4**matches for m, matches in alive.items()}
+    held = {minute: weight for minute, weight in enumerate(inference.posterior) if weight}
+    return held == weights and (span.first, span.last) == (min(alive), max(alive))
 
 
 @invariant("Shares follow from the priors and the answers, and sum to 100.", costly=True)

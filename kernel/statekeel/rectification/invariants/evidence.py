@@ -1,5 +1,7 @@
 """What must always hold for what the person has told of their life."""
 
+from typing import TypeAlias
+
 from attrs import evolve
 
 from statekeel.core import (
@@ -12,9 +14,14 @@ from statekeel.rectification.invariants.terms import (
     REVISING,
     After,
     counted,
+    spans,
 )
 from statekeel.rectification.queries import request
 from statekeel.rectification.state import Birth, State, birth_of
+
+_Restating: TypeAlias = (
+    c.CorrectEvidence | c.ChangeOccupation | c.WithdrawOccupation | c.ChangeWindow
+) | (c.ChangeAnswer | c.DeclineDomain | c.ReopenDomain | c.Stop | c.Continue | c.Adopt)
 
 
 @step_invariant(
@@ -72,16 +79,37 @@ def evidence_is_within_limits(state: State) -> bool:
 def engine_hears_each_event_once(before: State, command: c.Claim, after: After) -> bool:
     asked = request(after.state)
     events = asked.events if asked else ()
-    heard = [(event.domain, event.when.first, event.when.last) for event in events if event.when]
+    heard = spans(events)
     return len(heard) == len(events) and sorted(heard) == sorted(counted(before))
 
 
 @step_invariant(
     "A change to the events, the occupation, the window or an earlier answer makes the scores "
-    "stale, and outdates the engine's work in hand.",
+    "stale, and outdates the engine's work in hand. So do Rescore and reopening a domain, and "
+    "nothing else. After a new window, a changed answer or Rescore, scoring comes first.",
     costly=True,
 )
 def a_change_outdates_the_scores(before: State, command: Command, after: After) -> bool:
     old, new = ((s.evidence, s.occupation, s.birth) for s in (before, after.state))
     is_revised = isinstance(command, REVISING) and before.answers != after.state.answers
-    return (old == new and not is_revised) or (after.state.stale and after.state.attempt is None)
+    state, is_moved = after.state, before.birth is not None and before.birth != after.state.birth
+    is_urgent = is_revised or is_moved or isinstance(command, c.Rescore)
+    if state.rescore_due != (is_urgent or (before.rescore_due and state.stale)):
+        return False
+    if old != new or is_urgent or {*before.declined_domains} - {*state.declined_domains}:
+        return state.stale and state.attempt is None
+    return state.stale == before.stale or isinstance(command, c.ReportScores)
+
+
+@step_invariant(
+    "Saying again what the case already holds adds no event.",
+    on=_Restating,
+    costly=True,
+)
+def repeat_adds_nothing(before: State, command: _Restating, after: After) -> bool:
+    return not after.events or _said(before) != _said(after.state)
+
+
+def _said(state: State) -> tuple[object, ...]:
+    told = (state.evidence, state.occupation, state.birth, state.answers)
+    return *told, {*state.declined_domains}, state.stopped, state.adoption

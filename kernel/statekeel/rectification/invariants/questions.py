@@ -1,6 +1,6 @@
 """What must always hold for the questions that a case asks, and for their order."""
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from statekeel.core import history_invariant, invariant, step_invariant
 from statekeel.rectification import commands as c
@@ -11,6 +11,7 @@ from statekeel.rectification.invariants.terms import (
     After,
     has_room,
     imbalances,
+    invitations,
     is_listening,
     is_new_window,
     meets,
@@ -33,6 +34,19 @@ def never_a_dead_end(state: State) -> bool:
     if state.phase in ("unopened", "paused", "abandoned"):
         return True
     return [shown for present, shown in going_on if present] == [True]
+
+
+@step_invariant(
+    "A case is paused from Pause until Resume or Abandon. Pausing and resuming change only the "
+    "phase.",
+    costly=True,
+)
+def pause_holds_the_case(before: State, command: Command, after: After) -> bool:
+    is_paused = after.state.phase == "paused"
+    if isinstance(command, c.Pause | c.Resume):
+        is_same = evolve(after.state, phase=before.phase) == before
+        return is_same and is_paused == isinstance(command, c.Pause)
+    return is_paused == (before.phase == "paused" and not isinstance(command, c.Abandon))
 
 
 @frozen
@@ -174,10 +188,6 @@ def _is_due(state: State, step: str) -> bool:
     """Whether a step has something to ask. The refresh has a property of its own."""
     policy, declined = state.policy, state.declined_domains
     closed = {each.topic for each in state.closed_topics}
-    dated = {event.domain for event in state.dated_events()}
-
-    def is_uninvited(domain: str | None) -> bool:
-        return domain not in (None, *dated, *declined) and f"invite:{domain}" not in closed
 
     match step:
         case "anchor":
@@ -195,10 +205,10 @@ def _is_due(state: State, step: str) -> bool:
             offered = (*inference.reopened_probes, *inference.probes)
             return has_room(state) and bool(imbalances(state, offered))
         case "domains":
-            return any(is_uninvited(each) for each in policy.domains if each != policy.holdout)
+            return bool({*invitations(state)} - {OCCUPATION, policy.holdout})
         case "occupation":
-            return state.occupation is None and is_uninvited(OCCUPATION)
-    return step == "holdout" and is_uninvited(policy.holdout)
+            return OCCUPATION in invitations(state)
+    return step == "holdout" and policy.holdout in invitations(state)
 
 
 def _is_declining(command: Command) -> bool:
