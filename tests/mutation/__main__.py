@@ -1,7 +1,7 @@
 """How many mutants a built-in machine's vectors tell from it, with no property and no fuzzing.
 
-The mutants that count are those for which `mutate` finds a difference. It is given another seed
-than the one that chose the vectors, and none of the kept traces.
+A mutant that they miss counts against them if `mutate` can find a difference. For that it is given
+another seed than the one that chose the vectors, and none of the kept traces.
 """
 
 import os
@@ -10,8 +10,9 @@ from functools import partial
 
 from attrs import evolve
 
-from statekeel import check
+from statekeel.check.mutation.baseline import Baseline
 from statekeel.check.mutation.isolating import each_apart, keep_alive
+from statekeel.check.mutation.judging import Judge
 from statekeel.check.mutation.operators import faults_in
 from statekeel.check.porting.protocol import Reference
 from statekeel.check.porting.vectors import Vectors
@@ -19,9 +20,8 @@ from statekeel.check.subjects import subject_of
 from statekeel.cli.lookup import find_machine
 
 
-def is_missed(machine, cases, fault):
-    reference = Reference(evolve(machine, invariants=[]))
-    subject_of(machine).behaviour().clear_caches()
+def is_missed(subject, reference, cases, fault):
+    subject.behaviour().clear_caches()
     with fault.planted():
         for case in cases:
             keep_alive()
@@ -33,20 +33,23 @@ def is_missed(machine, cases, fault):
     return True
 
 
-def main(name, seed="1"):
-    machine = find_machine(name)
-    report = check.mutate(machine, seed=int(seed))
-    mutants = dict(
-        zip(faults_in(subject_of(machine).behaviour().functions), report.mutants, strict=True)
-    )
-    differing = [f for f, m in mutants.items() if m.verdict not in ("no_difference", "never_run")]
-    results = each_apart(
-        partial(is_missed, machine, [*Vectors(machine, ())]), differing, os.cpu_count()
-    )
-    missed = [mutants[fault] for fault, result in results if result]
-    print(*missed, sep="\n")
-    print(f"{name}: {dict(report.counts)}; the properties kill {report.score:.1f}%")
-    print(f"the vectors tell {len(differing) - len(missed):,} of {len(differing):,} mutants")
+def find_difference(baseline, fault):
+    return Judge(baseline, fault, effort=1).run(needs_trace=True)
+
+
+def main(name, seed="1", jobs=None):
+    machine, jobs = find_machine(name), int(jobs or os.cpu_count())
+    subject, reference = subject_of(machine), Reference(evolve(machine, invariants=[]))
+    faults, cases = faults_in(subject.behaviour().functions), [*Vectors(machine, ())]
+    results = each_apart(partial(is_missed, subject, reference, cases), faults, jobs)
+    missed = [fault for fault, result in results if result]
+    baseline = Baseline(subject, [], int(seed), effort=1)
+    findings = each_apart(partial(find_difference, baseline), missed, jobs)
+    differing = [fault for fault, finding in findings if finding is None or finding.trace]
+    for fault in differing:
+        print(f"missed: {fault.definition.code.co_filename}:{fault.node.lineno}: {fault.change}")
+    told = len(faults) - len(missed)
+    print(f"{name}: the vectors tell {told:,} of {told + len(differing):,} mutants")
 
 
 if __name__ == "__main__":

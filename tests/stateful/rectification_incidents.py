@@ -234,7 +234,6 @@ BROKEN_PROMISES = {
         r.ChangeAnswer,
         lambda state, command: revising.change_answer(state, evolve(command, choice="unsure")),
     ),
-    "any_answer_can_be_withdrawn": refusing(r.WithdrawAnswer),
     "answers_are_limited": under(r.Answer, conversation.answer, max_moving_answers=lambda n: n + 1),
     "elimination_follows_answers": with_reducer(MACHINE, r.ProbeAnswered, answer_with_a_wider_gap),
     "scoring_is_tried_as_often_as_promised": after(
@@ -267,7 +266,7 @@ BROKEN_PROMISES = {
     "adoption_ends_with_its_grounds": omitting(
         r.AdoptionEnded, r.CorrectEvidence, conversation.correct_evidence
     ),
-    "confirming_has_conditions": under(
+    "confirming_needs_a_narrow_range": under(
         r.Confirm, adoption.confirm, confirm_range_minutes=lambda n: n + 1
     ),
     "an_ending_is_final": with_decider(
@@ -278,5 +277,56 @@ BROKEN_PROMISES = {
         ),
         also_to=["adopted"],
     ),
-    "confirming_needs_no_more": refusing(r.Confirm),
+    "nothing_else_is_refused": refusing(r.WithdrawAnswer),
 }
+
+
+def altering(event, **fields):
+    """The reducer of `event` also sets these fields of the state."""
+    return after(event, lambda _, state: evolve(state, **fields))
+
+
+def inferring(event, **fields):
+    return after(event, lambda _, s: evolve(s, inference_state=evolve(s.inference_state, **fields)))
+
+
+def asking(**fields):
+    return after(r.FocusOpened, lambda _, s: evolve(s, focus=evolve(s.focus, **fields)))
+
+
+def sending(command, decide, **fields):
+    return with_decider(MACHINE, command, lambda state, sent: decide(state, evolve(sent, **fields)))
+
+
+def open_with_the_second_focus(state, command):
+    return conversation.open_case(
+        evolve(state, focus=r.Focus(1, "distinguish_candidates", status="resolved")), command
+    )
+
+
+def lose_the_probes(before, state):
+    return evolve(state, inference_state=evolve(state.inference_state, probes=()))
+
+
+# These need no search, since the vectors show them.
+FAULTS_IN_VECTORS = [
+    ("revision_counts_changes", altering(r.ProbeAnswered, transition=None)),
+    ("pause_holds_the_case", altering(r.PauseChanged, stopped=True)),
+    (
+        "repeat_adds_nothing",
+        with_decider(MACHINE, r.Continue, lambda s, c: [r.StopChanged(s.stopped)]),
+    ),
+    ("a_change_outdates_the_scores", altering(r.WindowChanged, rescore_due=False)),
+    ("focus_closes_as_answered", altering(r.FocusClosed, closed_topics=())),
+    ("focus_closes_as_answered", with_decider(MACHINE, r.Open, open_with_the_second_focus)),
+    ("domains_are_declined_as_said", altering(r.DomainDeclined, declined_domains=())),
+    ("probe_is_spent_by_its_answer", inferring(r.ProbeAnswered, probes=())),
+    ("question_is_the_first_due", asking(target_kind=None)),
+    ("targeted_question_separates", asking(separates=())),
+    ("claim_is_as_asked", sending(r.Claim, work.claim, worker="another")),
+    ("claim_is_as_asked", altering(r.ScoringFailed, failure=None)),
+    ("nonsense_is_a_failure", sending(r.Fail, work.fail, kind="invalid_output")),
+    ("refresh_is_recorded", after(r.RefreshEnded, lose_the_probes)),
+    ("offered_probes_are_held", inferring(r.Scored, dropped_probes=())),
+    ("set_id_names_its_grounds", inferring(r.Scored, candidate_set_id="")),
+]

@@ -30,8 +30,15 @@ from statekeel.check.simulation import searching
 from statekeel.core import Accepted, Rejected, Trial, Violation
 from statekeel.drivers.rectification import Rectifying, engine_handlers
 from statekeel.rectification import cards
+from statekeel.rectification.invariants.refusals import REFUSALS
 from tests.rectification.cases import PLACE, THREE, events, probe, scores, window
-from tests.stateful.rectification_incidents import BROKEN_PROMISES, INCIDENTS, OTHER_FAULTS
+from tests.stateful.planting import with_only
+from tests.stateful.rectification_incidents import (
+    BROKEN_PROMISES,
+    FAULTS_IN_VECTORS,
+    INCIDENTS,
+    OTHER_FAULTS,
+)
 
 TIMEOUT_MS, LEASE_MS = 100, 5_100
 REPLIES = ["yes", "no"] * 3 + ["unsure", "declined", "unpresentable"]
@@ -414,7 +421,7 @@ def test_the_search_catches_a_planted_fault(fault):
 @pytest.mark.slow
 @pytest.mark.parametrize("promise", BROKEN_PROMISES)
 def test_the_search_catches_a_broken_promise(promise):
-    assert check.explore(BROKEN_PROMISES[promise]).failure.name == promise
+    assert check.explore(with_only(BROKEN_PROMISES[promise], promise)).failure.name == promise
 
 
 QUERY_FAULTS = {
@@ -431,17 +438,19 @@ QUERY_FAULTS = {
 @pytest.mark.parametrize("promise", QUERY_FAULTS)
 def test_the_search_catches_a_faulty_query(promise, monkeypatch):
     monkeypatch.setattr(*QUERY_FAULTS[promise])
-    assert check.explore(r.MACHINE).failure.name == promise
+    assert check.explore(with_only(r.MACHINE, promise)).failure.name == promise
 
 
 def test_every_invariant_catches_some_planted_fault():
     catchers = {catcher for _, catcher in (INCIDENTS | OTHER_FAULTS).values()}
-    assert {*catchers, *BROKEN_PROMISES, *QUERY_FAULTS} == {
-        rule.name for rule in r.MACHINE.invariants
-    }
+    catchers |= {*BROKEN_PROMISES, *QUERY_FAULTS, *dict(FAULTS_IN_VECTORS)}
+    # The search shows that each rule of refusal applies, and then a wrong outcome must break it.
+    assert catchers >= {rule.name for rule in r.MACHINE.invariants if rule not in REFUSALS}
 
 
 def test_the_search_is_complete_and_no_bound_hides_a_dead_end():
     report = check.explore(r.MACHINE)
     assert (report.ok, report.at_bound) == (True, 1)  # The one is the default policy's opening.
+    assert not report.unproved
+    assert not [each for each in report.untested if each.endswith("never applied")]
     assert report.rows == {(p, row.command.__name__) for row in r.MACHINE.table for p in row.phases}

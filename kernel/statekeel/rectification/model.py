@@ -213,6 +213,11 @@ def _is_first_try(state: State) -> bool:
     return state.attempts <= 1 + state.consecutive_failures // 2
 
 
+def _is_opening_or_revised(state: State) -> bool:
+    """Whether nothing is scored yet, or the person has taken back something that they said."""
+    return not state.inference_state or state.rescore_due or None in state.evidence
+
+
 _DEFAULT: Final = Policy()
 _TERSE: Final = Policy(
     domains=("career",),
@@ -269,7 +274,8 @@ _WORLDS: Final[dict[Policy, tuple[Offer, ...]]] = {
         *(_plain_answers, _evasions, _engine(""), _while(_is_early, _reopenings)),
     ),
     _DEFAULT: (
-        *(_plain_answers, _evasions, _engine("abc"), _refresh_trouble, _scoring_trouble),
+        *(_plain_answers, _while(_is_opening_or_revised, _evasions), _engine("abc")),
+        *(_refresh_trouble, _while(_is_opening_or_revised, _scoring_trouble)),
         *(_second_tries, _upsets, _stop, _breaks, _going_back, _adoptions, _mistakes),
         *(_revisions, _retellings, _reopenings),
     ),

@@ -156,7 +156,10 @@ class Judge(Generic[N, C]):
         return steps
 
     def _story(self, commands: Sequence[C]) -> Iterator[str]:
-        numbered = [f"{number:>3}. {brief(command)}" for number, command in enumerate(commands, 1)]
+        describe = self._original.describe
+        numbered = [
+            f"{number:>3}. {describe(command)}" for number, command in enumerate(commands, 1)
+        ]
         yield from numbered if len(numbered) < 12 else [*numbered[:5], "     ...", *numbered[-5:]]
         for last in self._played(commands)[-1:]:
             with self._planted():

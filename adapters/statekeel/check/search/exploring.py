@@ -109,11 +109,13 @@ class Search(Generic[N, C]):
         if subject.has_canonical_form and audit:
             report.merged = Audit(graph).run()
         for goal in subject.goals:
-            liveness = Liveness(graph, goal, size)
+            liveness = Liveness(graph, goal, size, is_whole=True)
             if failure := liveness.failure() or liveness.vacuity() or liveness.runaway():
                 raise failure
             if liveness.cut_off:
                 report.unproved[goal.name] = liveness.cut_off
+            elif report.merged is not None and goal.fair is None and goal is not subject.rest:
+                report.merged += Audit(graph).run_past_bounds(goal)
         if not model_only:
             strays = Strays(graph, size)
             strays.run()

@@ -17,8 +17,8 @@ from statekeel.check.subjects.interface import C, N, Step, Subject, commands_to
 from statekeel.core.goals import Goal
 from statekeel.core.properties import is_true
 
-# Progress alone makes few paths, so they are followed past the bounds: this many states in all, and
-# this many steps on any one path.
+# Progress alone makes few paths, so they are followed past the bounds: this many states in all (or
+# as many as are within them), and this many steps on any one path.
 _PAST_BOUNDS: Final = (500, 250)
 _WORK_PAST_BOUNDS: Final = (5_000, 500)
 _PATIENCE: Final = 25  # There, a path is unfair once it has put off a duty for this many steps.
@@ -48,12 +48,15 @@ def standing(goal: Goal[object], state: object) -> tuple[bool, bool]:
 class Liveness(Generic[N, C]):
     """One goal, on the first `size` states of a graph. Those that have no edges are cut off."""
 
-    def __init__(self, graph: Graph[N, C], goal: Goal[object], size: int) -> None:
+    def __init__(
+        self, graph: Graph[N, C], goal: Goal[object], size: int, *, is_whole: bool = False
+    ) -> None:
         self._graph, self._subject, self._goal = graph, graph.subject, goal
         self._standings: dict[int, tuple[bool, bool]] = {}
         self._moves: dict[int, list[Move]] = {}
         self._runaway: _Visit | None = None
-        self._budget, self._depth = _WORK_PAST_BOUNDS if self._is_of_work else _PAST_BOUNDS
+        budget, self._depth = _WORK_PAST_BOUNDS if self._is_of_work else _PAST_BOUNDS
+        self._budget = max(budget, size if is_whole else 0)
         self.cut_off = 0
         """The number of states at which the goal was still pending when the search had to stop."""
         self._sources = [n for n in range(size) if self._standing(n) == (False, True)]

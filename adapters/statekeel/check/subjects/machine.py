@@ -176,6 +176,8 @@ class MachineSubject(Subject[Node[S], C], Generic[S, C, E]):
         state, memories = node
         if self._model.canonical is None:
             return self.key(node)
+        if self.at_bound(node):  # Only goals are followed from here, and they read no memory.
+            return self._numbering.number((self._model.canonical(state),))
         pairs = zip(self._histories, memories, strict=True)
         forms = [rule.canonical(each, state) if rule.canonical else each for rule, each in pairs]
         return self._numbering.number((self._model.canonical(state), *forms))
