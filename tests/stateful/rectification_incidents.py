@@ -328,5 +328,6 @@ FAULTS_IN_VECTORS = [
     ("nonsense_is_a_failure", sending(r.Fail, work.fail, kind="invalid_output")),
     ("refresh_is_recorded", after(r.RefreshEnded, lose_the_probes)),
     ("offered_probes_are_held", inferring(r.Scored, dropped_probes=())),
+    ("refresh_can_help", altering(r.CardDelivered, work="refreshing")),
     ("set_id_names_its_grounds", inferring(r.Scored, candidate_set_id="")),
 ]

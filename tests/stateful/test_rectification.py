@@ -425,6 +425,7 @@ def test_the_search_catches_a_broken_promise(promise):
 
 
 QUERY_FAULTS = {
+    "cards_are_rounded_fairly": (cards, "_suggestion", lambda _, span: span.last),
     "cards_are_stretches": (cards, "runs", lambda i, _: [r.Span(m, m) for m in i.survivors()]),
     "engine_hears_each_event_once": (
         r.State,

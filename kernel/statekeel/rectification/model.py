@@ -13,6 +13,7 @@ from attrs import evolve
 
 from statekeel.core import Bound, Model
 from statekeel.rectification import commands as c
+from statekeel.rectification import extremes
 from statekeel.rectification.commands import Command
 from statekeel.rectification.evidence import Interval, LifeEvent
 from statekeel.rectification.inference import Inference
@@ -20,7 +21,7 @@ from statekeel.rectification.invariants.terms import invitations
 from statekeel.rectification.policy import OCCUPATION, Policy, Quorum
 from statekeel.rectification.queries import request, view
 from statekeel.rectification.scores import Probe, Scores
-from statekeel.rectification.state import State
+from statekeel.rectification.state import State, birth_of
 from statekeel.rectification.window import Date, LocalTime, Place, Window
 
 Offer: TypeAlias = Callable[[State], Iterator[Command]]
@@ -137,6 +138,8 @@ def _reopenings(state: State) -> Iterator[Command]:
 def _there_and_back(state: State) -> Iterator[Command]:
     if state.birth and state.birth.window == _WIDER:
         yield c.ChangeWindow(_WINDOW)
+        if state.stale:  # The inference still has the answers of the other window.
+            yield from (c.WithdrawAnswer(key) for key in "de")
     elif state.inference_state and _is_calm(state):
         yield c.ChangeWindow(_WIDER)
 
@@ -188,6 +191,42 @@ def _mistakes(state: State) -> Iterator[Command]:
         yield c.Continue()
 
 
+def _misfits(state: State) -> Iterator[Command]:
+    """Each kind of answer that the active focus doesn't ask for."""
+    if focus := state.active_focus:
+        answers: list[Command] = [
+            *(c.Answer(focus.id, "yes"), c.AddEvidence((_AFTERTHOUGHT,), focus.id)),
+            *(c.GiveDate(focus.id, _WHEN), c.GiveOccupation(focus.id, "Teacher")),
+        ]
+        fitting = type(next(_plain_answers(state)))
+        yield from (each for each in answers if not isinstance(each, fitting))
+
+
+def _extremes(state: State) -> Iterator[Command]:
+    """A case meets at most one of these."""
+    if birth_of(state).window != _WINDOW or state.occupation:
+        return
+    if not state.evidence:
+        yield from map(c.AddEvidence, extremes.TELLINGS)
+        yield from map(c.ChangeOccupation, extremes.TEXTS)
+        yield from map(c.ChangeWindow, extremes.WINDOWS)
+    elif state.evidence == (LifeEvent("career", _WHEN),) and state.attempts == 1 and state.attempt:
+        report = _scores(state, "a")
+        yield from (evolve(report, scores=each) for each in extremes.results_like(report.scores))
+
+
+def _adopt_the_last(state: State) -> Iterator[Command]:
+    if inference := state.inference_state:
+        yield c.Adopt(inference.credible_range.last, inference.revision, inference.candidate_set_id)
+
+
+def _vague_tellings(state: State) -> Iterator[Command]:
+    if not state.evidence:
+        yield c.AddEvidence((LifeEvent("career"), LifeEvent("family")))
+    elif (focus := state.active_focus) and focus.collect_kind == "anchor":
+        yield c.Answer(focus.id, "declined")
+
+
 def _while(is_early: Callable[[State], bool], offer: Offer) -> Offer:
     return lambda state: offer(state) if is_early(state) else iter(())
 
@@ -234,7 +273,7 @@ _COLLECTING: Final = evolve(
 )
 _REFRESHING: Final = evolve(_TERSE, order=("probes", "refresh", "targeted"), max_moving_answers=2)
 _WORLDS: Final[dict[Policy, tuple[Offer, ...]]] = {
-    _COLLECTING: (_plain_answers, _evasions, _engine("")),
+    _COLLECTING: (_plain_answers, _evasions, _misfits, _engine("")),
     # Answers, then one change of mind, and adoption.
     evolve(_TERSE, elimination_gap=3): (
         *(_plain_answers, _engine("abc"), _while(_is_calm, _upsets), _stop, _adoptions),
@@ -244,6 +283,7 @@ _WORLDS: Final[dict[Policy, tuple[Offer, ...]]] = {
         _while(lambda s: bool(s.evidence), _evasions),
         _engine("a"),
         _refresh_trouble,
+        _misfits,
     ),
     # A failing engine.
     evolve(_TERSE, order=()): (
@@ -273,6 +313,12 @@ _WORLDS: Final[dict[Policy, tuple[Offer, ...]]] = {
     evolve(_TERSE, order=("domains",)): (
         *(_plain_answers, _evasions, _engine(""), _while(_is_early, _reopenings)),
     ),
+    # Undated events in two domains are declined, and one domain is reopened.
+    evolve(_TERSE, order=("holdout",)): (
+        *(_plain_answers, _vague_tellings, _engine(""), _while(_is_early, _reopenings)),
+    ),
+    # Each limit is met and passed.
+    evolve(_TERSE, order=("targeted",)): (_plain_answers, _extremes, _engine(""), _adopt_the_last),
     _DEFAULT: (
         *(_plain_answers, _while(_is_opening_or_revised, _evasions), _engine("abc")),
         *(_refresh_trouble, _while(_is_opening_or_revised, _scoring_trouble)),
@@ -286,6 +332,10 @@ _OPENINGS: Final[tuple[Command, ...]] = (
     c.Open(_WINDOW, Place(90_000_001, 0)),
     c.Open(_WINDOW, _PLACE, LocalTime(Date(1900, 2, 29), 0, 0)),
     c.Open(_WINDOW, _PLACE, None, Policy(order=("holdout", "domains"))),
+    c.Open(_WINDOW, Place(0, -180_000_001)),
+    c.Open(_WINDOW, _PLACE, None, Policy(max_moving_answers=16)),
+    c.Open(_WINDOW, _PLACE, None, Policy(max_answers=101)),
+    c.Open(_WINDOW, _PLACE, None, Policy(order=("refresh",))),
     c.Open(_WINDOW, _PLACE, None, Policy(domains=("pets",))),
     c.Adopt(0, 0, ""),
 )

@@ -43,7 +43,8 @@ class Baseline(Generic[N, C]):
         if report.failure:
             raise report.failure
         self.search_steps = report.steps
-        self._by_change: dict[Hashable, Stride[N, C]] = {}
+        self._firsts: dict[Hashable, Stride[N, C]] = {}
+        """The first step with each of the model's commands, and with each kind of change."""
         self.walker = walker = Walker(subject, seed, outside=4, kept=_KEPT_PER_PATH)
         try:
             with walker.guided():
@@ -51,7 +52,7 @@ class Baseline(Generic[N, C]):
                     walker.replayed(trace)
                 graph = search.graph
                 steps = [*filter(None, graph.arrivals), *(each.step for each in graph.merged)]
-                self._stock(steps)
+                self._stock(steps, graph.arrivals[: report.states])
                 # A step that fills a cap runs no new branch, so the walk wouldn't keep it.
                 largest = nlargest(_LARGEST, steps, key=lambda s: len(subject.state_json(s.node)))
                 self._largest = [walker.stray(step.before, step.command) for step in largest]
@@ -59,17 +60,18 @@ class Baseline(Generic[N, C]):
             raise shrink(subject, cast("Sequence[C]", failure.commands), failure) from None
         walker.is_thorough = False
         self._groups = defaultdict[Hashable, list[list[Stride[N, C]]]](list)
-        changes = [(step.path, [step]) for step in self._by_change.values()]
-        for path, group in (*changes, *walker.corpus.groups()):
+        firsts = [(step.path, [step]) for step in self._firsts.values()]
+        for path, group in (*firsts, *walker.corpus.groups()):
             for branch in path.branches:
                 self._groups[branch].append(group)
 
-    def _stock(self, steps: Sequence[Step[N, C]]) -> None:
+    def _stock(self, steps: Sequence[Step[N, C]], arrivals: Sequence[Step[N, C] | None]) -> None:
         """The steps by which the search found its states, others from those, and then a walk."""
         subject, walker, sample = self.subject, self.walker, self._chance.sample
         for step in sample(steps, min(len(steps), _SEARCHED_STEPS)):
             self._note(walker.stray(step.before, step.command))
-        for arrival in (None, *sample(steps, min(len(steps), _SEARCHED_STATES))):
+        self._stock_commands(arrivals[:_SEARCHED_STEPS])
+        for arrival in sample(steps, min(len(steps), _SEARCHED_STATES)):
             for command in offers_in(subject, subject.node_after(arrival)):
                 with suppress(InvalidValue):
                     self._note(walker.stray(arrival, command))
@@ -81,12 +83,23 @@ class Baseline(Generic[N, C]):
                 self._note(stride)
                 budget -= 1
 
+    def _stock_commands(self, arrivals: Iterable[Step[N, C] | None]) -> None:
+        """Each of the model's commands once, since one at a limit has no path of its own."""
+        subject = self.subject
+        for arrival in arrivals:
+            for command in offers_in(subject, subject.node_after(arrival)):
+                if (json := subject.json.encode(command)) not in self._firsts:
+                    with suppress(InvalidValue):
+                        step = self.walker.stray(arrival, command)
+                        if step.path.result != "wrong_phase":
+                            self._firsts[json] = step
+
     def _note(self, step: Stride[N, C]) -> None:
         """A lost assignment shows only in a step that changes that field, whatever its path."""
         if step.moved:
             subject = self.subject
             old, new = subject.state(subject.node_after(step.before)), subject.state(step.node)
-            self._by_change.setdefault((step.path.kind, *_changed_fields(old, new)), step)
+            self._firsts.setdefault((step.path.kind, *_changed_fields(old, new)), step)
 
     def steps_through(self, probe: int) -> list[Stride[N, C]]:
         """The steps in which a probe fires, taken from each of their paths by turns."""

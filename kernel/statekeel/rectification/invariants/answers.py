@@ -148,6 +148,25 @@ def cards_are_stretches(state: State) -> bool:
     return ([card.first for card in shown], [card.last for card in shown]) == (firsts, lasts)
 
 
+@invariant(
+    "Shares are rounded up for the largest remainders, the earliest first. A card suggests the "
+    "middle one of its heaviest minutes.",
+    costly=True,
+)
+def cards_are_rounded_fairly(state: State) -> bool:
+    if not state.delivered:
+        return True
+    weights, ranked, is_central = inference_of(state).posterior, [], True
+    for card in cards(inference_of(state)):
+        own = weights[card.first : card.last + 1]
+        whole, remainder = divmod(100 * sum(own), sum(weights))
+        ranked.append((-remainder, card.first, card.share - whole))
+        heaviest = [minute for minute, weight in enumerate(own, card.first) if weight == max(own)]
+        is_central &= card.minute == heaviest[-1 - len(heaviest) // 2]
+    extras = [extra for _, _, extra in sorted(ranked)]
+    return is_central and extras == sorted(extras, reverse=True)
+
+
 def _changes_in_one_window(before: State, after: State) -> list[tuple[Inference, Inference]]:
     old, new = before.inference_state, after.inference_state
     return [(old, new)] if old and new and old is not new and old.window == new.window else []

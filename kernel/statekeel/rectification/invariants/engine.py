@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from statekeel.core import history_invariant, step_invariant
+from statekeel.core import history_invariant, invariant, step_invariant
 from statekeel.rectification import commands as c
 from statekeel.rectification import events as e
 from statekeel.rectification.commands import Command
@@ -72,9 +72,7 @@ def refresh_comes_before_the_card(
     state, claimed = after.state, _remembered(claimed, before, command, after)
     if not state.delivered or state.stopped or "refresh" not in state.policy.order:
         return True, claimed
-    inference = inference_of(state)
-    signatures = {inference.candidates[minute].signature for minute in inference.survivors()}
-    return len(signatures) == 1 or not has_room(state) or _request(state) in claimed, claimed
+    return not _can_be_narrowed(state) or _request(state) in claimed, claimed
 
 
 @step_invariant("A refresh is about the surviving minutes, and no others.", on=c.Claim)
@@ -83,6 +81,20 @@ def refresh_uses_survivors(before: State, command: c.Claim, after: After) -> boo
         return True
     alive = tuple(m for m, count in enumerate(inference_of(before).matches) if count is not None)
     return after.state.attempt is not None and after.state.attempt.minutes == alive
+
+
+@invariant(
+    "A refresh is asked for only if the survivors' signatures differ, and an answer is left.",
+    costly=True,
+)
+def refresh_can_help(state: State) -> bool:
+    return state.work != "refreshing" or _can_be_narrowed(state)
+
+
+def _can_be_narrowed(state: State) -> bool:
+    inference = inference_of(state)
+    signatures = {inference.candidates[minute].signature for minute in inference.survivors()}
+    return len(signatures) != 1 and has_room(state)
 
 
 def _claims_a_refresh(before: State, command: Command) -> bool:

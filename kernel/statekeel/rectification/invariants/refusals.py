@@ -13,7 +13,7 @@ from statekeel.rectification import commands as c
 from statekeel.rectification.commands import Command
 from statekeel.rectification.evidence import LifeEvent
 from statekeel.rectification.invariants import adoption
-from statekeel.rectification.invariants.terms import days_of, is_listening, moment
+from statekeel.rectification.invariants.terms import choices, days_of, is_listening, moment
 from statekeel.rectification.policy import Policy
 from statekeel.rectification.prompts import SHIPPED
 from statekeel.rectification.state import State
@@ -173,7 +173,7 @@ def answer_must_stand(
 ) -> bool:
     if isinstance(command, c.ReopenTopic):
         return command.topic not in [each.topic for each in state.closed_topics]
-    return command.semantic_key not in [each.semantic_key for each in state.answers]
+    return command.semantic_key not in choices(state)
 
 
 @must_reject(
@@ -182,7 +182,7 @@ def answer_must_stand(
     code="too_many_answers",
 )
 def change_keeps_the_limit(state: State, command: c.ChangeAnswer) -> bool:
-    others = [each.choice for each in state.answers if each.semantic_key != command.semantic_key]
+    others = [choice for key, choice in choices(state).items() if key != command.semantic_key]
     is_full = others.count("yes") + others.count("no") >= state.policy.max_moving_answers
     return is_full and command.choice in ("yes", "no")
 

@@ -65,11 +65,19 @@ def is_new_window(before: State, after: State) -> bool:
     return old is not None and new is not None and old.window != new.window
 
 
+def choices(state: State) -> dict[str, str]:
+    """The answer to each probe, by its key, if it was given in the present window."""
+    inference = state.inference_state
+    if inference is None or inference.window != birth_of(state).window:
+        return {}
+    return {each.semantic_key: each.choice for each in inference.answered_probes}
+
+
 def has_room(state: State) -> bool:
     """Whether the policy allows one more answer, of any kind."""
-    choices = [answer.choice for answer in inference_of(state).answered_probes]
-    moving = choices.count("yes") + choices.count("no")
-    return len(choices) < state.policy.max_answers and moving < state.policy.max_moving_answers
+    given = [answer.choice for answer in inference_of(state).answered_probes]
+    moving = given.count("yes") + given.count("no")
+    return len(given) < state.policy.max_answers and moving < state.policy.max_moving_answers
 
 
 def imbalances(state: State, probes: tuple[Probe, ...]) -> list[int]:
