@@ -189,6 +189,27 @@ def test_a_canonical_form_that_drops_a_counter_which_matters_is_caught(limit):
     assert check.explore(machine).failure.name == "canonical_form_keeps_behaviour"
 
 
+def test_a_canonical_form_cannot_hide_a_dead_end_past_the_bounds():
+    def start(job, _):
+        after = "done" if job.token else "running"
+        return job.status == "waiting" and evolve(job, status=after, token=1)
+
+    def end_as(status):
+        return lambda job, _: job.status == "running" and evolve(job, status=status)
+
+    model = Model(
+        lambda job: [Start(), Pass(0), Fail(0)],
+        bounds=[Bound("started", 1, lambda job: job.token)],
+        canonical=lambda job: (job.token, job.status.replace("stuck", "waiting")),
+    )
+    actions = {Start: start, Pass: end_as("waiting"), Fail: end_as("stuck")}
+    failure = check.explore(of_actions("job", Job(), actions, model, goals=[ends])).failure
+    assert (failure.name, failure.commands) == (
+        "canonical_form_keeps_behaviour",
+        (Start(), Fail(0)),
+    )
+
+
 def test_a_canonical_form_cannot_hide_a_state_from_an_invariant_or_a_goal():
     small = core.invariant("Tokens are small.")(lambda job: job.token < 7)
     failure = check.explore(retrying(for_ever, (), [small], **WITHOUT_TOKENS)).failure

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from statekeel import rectification as r
 from statekeel.core import Trial, Violation
+from statekeel.rectification.invariants.adoption import confirming_needs_a_lead
 from statekeel.store import Codec
 from tests.porting.test_vectors import FOLDER
 from tests.stateful.planting import with_only
@@ -42,3 +43,7 @@ def test_an_interval_of_no_known_shape_is_refused():
     for when in (r.Interval(2015, day=1), r.Interval(2015, 1, quarter=1), r.Interval(10**12)):
         event = evolve(r.LifeEvent("career"), when=when)
         assert trial.step(r.AddEvidence((event,)))[1].code == "invalid_date"
+
+
+def test_the_lead_of_other_candidates_is_not_judged():
+    assert not confirming_needs_a_lead.applies(r.State(), r.Confirm(0, 0, "", True, True))

@@ -16,6 +16,14 @@ def named(name, declare, answer=True):
     return evolve(declare(lambda *arguments: answer), name=name)
 
 
+def test_a_rule_can_be_for_several_classes_of_command():
+    assert trying(Draft("a"), named("others", core.must_reject("No.", on=Send | Approve))).events
+    with pytest.raises(Violation, match="broke both"):
+        trying(Draft("a"), named("both", core.must_reject("No.", on=Send | Draft)))
+    with pytest.raises(core.DefinitionError, match="Drafted, which is not a command"):
+        trying(Send(), named("event", core.must_reject("No.", on=Send | Drafted)))
+
+
 @pytest.mark.parametrize("command", [Draft(""), Send()])
 def test_a_command_that_must_be_accepted_is_not_rejected_by_its_decider_or_the_table(command):
     always = named("always", core.must_accept("Yes."))

@@ -7,6 +7,7 @@ from attrs import evolve
 
 from statekeel import continuity
 from statekeel import rectification as r
+from statekeel.core import Trial
 from statekeel.store import Codec
 from tests.porting.oracle import vectors_in
 from tests.porting.test_vectors import FOLDER, NAMES, machine_named
@@ -58,3 +59,27 @@ def test_at_a_bound_a_task_is_known_by_what_its_run_has_left():
     assert form(state) == form(evolve(state, consent="enabled"))
     spent = evolve(run, spent=continuity.Cost(1, 2))
     assert form(state) != form(evolve(state, runs=(run, run, spent)))
+
+
+def test_the_world_of_limits_offers_results_on_each_side_of_each():
+    opening = next(
+        c for c in r.MACHINE.model.commands(r.State()) if c.policy.order == ("targeted",)
+    )
+    trial = Trial.of(r.MACHINE).step(opening)[0]
+    for _ in ("answer", "claim"):
+        trial = trial.step(next(iter(r.MACHINE.model.commands(trial.state))))[0]
+    reports = [c for c in r.MACHINE.model.commands(trial.state) if isinstance(c, r.ReportScores)]
+    failures = [trial.step(report)[0].state.failure for report in reports]
+    assert (failures.count(None), len({each.reason for each in failures if each})) == (8, 7)
+
+
+def test_under_the_default_policy_all_endings_of_one_kind_have_one_form():
+    form, state = r.MACHINE.model.canonical, Case().send(r.Pause()).state
+    assert form(state) == form(evolve(state, occupation="Nurse")) != form(Case().state)
+
+
+def test_a_stopped_case_is_not_offered_continue_as_a_mistake():
+    offers = r.MACHINE.model.commands
+    assert [*offers(Case().state)].count(r.Continue()) > [
+        *offers(Case().send(r.Stop()).state)
+    ].count(r.Continue())

@@ -400,7 +400,7 @@ ONLY_FIND = {"max_examples": 1_000, "phases": [Phase.generate], "report_multiple
 def test_a_planted_incident_is_caught_under_the_default_policy(incident):
     machine, catcher = INCIDENTS[incident]
     with pytest.raises((Violation, AssertionError), match=f"{catcher}|refresh twice"):
-        exercise(lambda seen: Pure(seen, machine), **ONLY_FIND)
+        exercise(lambda seen: Pure(seen, with_only(machine, catcher)), **ONLY_FIND)
 
 
 def test_the_record_of_calls_catches_a_refresh_that_is_made_again(tmp_path, monkeypatch):
@@ -415,7 +415,7 @@ def test_the_record_of_calls_catches_a_refresh_that_is_made_again(tmp_path, monk
 @pytest.mark.parametrize("fault", [*INCIDENTS, *OTHER_FAULTS])
 def test_the_search_catches_a_planted_fault(fault):
     machine, catcher = (INCIDENTS | OTHER_FAULTS)[fault]
-    assert check.explore(machine).failure.name == catcher
+    assert check.explore(with_only(machine, catcher)).failure.name == catcher
 
 
 @pytest.mark.slow

@@ -372,10 +372,11 @@ def _form(state: State) -> object:
 
 def _form_of(inference: Inference) -> object:
     best = max(count or 0 for count in inference.matches)
-    spent = (*inference.answered_probes, *inference.dropped_probes)
+    spent = [each.semantic_key for each in inference.answered_probes]
+    spent += [each.semantic_key for each in inference.dropped_probes]
     return (
         tuple(None if count is None else best - count for count in inference.matches),
-        tuple(sorted(each.semantic_key for each in spent)),
+        tuple(sorted(spent)),
         tuple(probe.semantic_key for probe in inference.probes),
         inference.is_refreshed(),
     )

@@ -3,7 +3,7 @@
 They share no code with the deciders' guards, so that a fault in a guard can't be in its rule too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final, TypeAlias
 
 from attrs import astuple, evolve
@@ -80,7 +80,7 @@ def domain_needs_a_prompt(state: State, command: c.Open | c.DeclineDomain | _Tel
     return _lacks_prompt(state.policy, {event.domain for event in _told(state, command)})
 
 
-def _lacks_prompt(policy: Policy, domains: set[str | None]) -> bool:
+def _lacks_prompt(policy: Policy, domains: Iterable[str | None]) -> bool:
     keys = {*SHIPPED[policy.language], *dict(policy.prompts)} - {"topic:occupation"}
     return any(f"topic:{domain}" not in keys for domain in domains)
 
@@ -148,10 +148,9 @@ def answer_fits_the_question(state: State, command: _Reply) -> bool:
         return False
     if isinstance(command, c.Answer):
         return command.choice == "yes" and not focus.probe
-    if focus.probe:
-        return True
     events_or_job = c.GiveOccupation if focus.domain == "occupation" else c.AddEvidence
-    return not isinstance(command, c.GiveDate if focus.collect_kind == "anchor" else events_or_job)
+    wanted = c.GiveDate if focus.collect_kind == "anchor" else events_or_job
+    return focus.probe is not None or not isinstance(command, wanted)
 
 
 @must_reject(
