@@ -19,11 +19,12 @@ from statekeel.check.reports import model_of
 from statekeel.check.subjects.keys import Numbering
 from statekeel.core import Accepted, Rejected, step
 from statekeel.core.machine import C, E, Machine, S
+from statekeel.core.properties import Expectation
 from statekeel.core.shapes import Choice, records_in, shapes_of
 from statekeel.core.values import fields
 
-# A definition doesn't list its rejection codes, so the survey can't know when it has them all. It
-# stops once this many states in a row have shown nothing new.
+# A definition needn't list all its rejection codes, so the survey can't know when it has them all.
+# Once it has those of its rules, it stops when this many states in a row have shown nothing new.
 _PATIENCE: Final = 1_000
 _MAX_STATES: Final = 50_000
 
@@ -46,13 +47,16 @@ class Survey(Generic[S, C, E]):
         self._forms, self._count_of_forms = Numbering(), 0
         self._seen = Counter[Hashable]()
         expected, last_news = set(promised(machine)), 0
+        codes = {r.code for r in machine.invariants if isinstance(r, Expectation) and r.code}
         for count in range(_MAX_STATES):
-            if not self._queue or (count > last_news + _PATIENCE and expected <= self.sights):
+            has_all = not codes and expected <= self.sights
+            if not self._queue or (count > last_news + _PATIENCE and has_all):
                 break
             _, depth, _, place = heapq.heappop(self._queue)
             self._visit(place, depth)
             if not self.sights.issuperset(place.sights):
                 self.sights.update(place.sights)
+                codes -= {s.split(" ", 2)[-1] for s in place.sights if s.startswith("rejection ")}
                 last_news = count
 
     def roads(self, start: Place[S, C]) -> Iterator[tuple[Place[S, C], tuple[C, ...]]]:
