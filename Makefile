@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --quiet --locked --python $(PYTHON)
 
-PYTHONS ?= python3.11 python3.13
+PYTHONS ?= python3.11 python3.14
 FUZZ_SECONDS ?= 600
 SEED ?= 0
 MACHINES ?= grade rectification evidence tally continuity

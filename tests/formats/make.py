@@ -9,8 +9,10 @@ from pathlib import Path
 from statekeel import grade
 from statekeel.check.notebook import NOTEBOOK, Write
 from statekeel.host import connect
+from statekeel.worker import Worker
 from tests.postgres import Cluster
 from tests.samples import GOOD, POOR, THREE, A
+from tests.work.machines import ORDER, Ask, Place
 
 ODD = "文書\0../🙂"
 RUBRIC = grade.Rubric((grade.Category("all", 1, ("clarity",)),))
@@ -48,6 +50,10 @@ def fill(url):
         )
         notebooks.execute(ODD, Write(ODD), command_id=ODD, attachments={ODD: b"\0\xff"})
         notebooks.execute(ODD, Write(""), command_id="refused")  # Format 1 kept nothing of this.
+        # Nor had it metadata, or jobs. This one is left as a failed attempt leaves it.
+        db.repository(ORDER).execute("order", Place("tea"), metadata={ODD: ODD})
+        worker = Worker(db, [ORDER], {Ask: lambda *_: 1 / 0}, notify=lambda _: worker.stop())
+        worker.serve()
 
 
 if __name__ == "__main__":

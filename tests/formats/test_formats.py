@@ -11,11 +11,13 @@ from statekeel.drivers.continuity import Continuity
 from statekeel.drivers.evidence import Memories
 from statekeel.host import connect
 from statekeel.host.verifying import verify
+from statekeel.worker import Worker
 from tests.docs.specs import MACHINES
 from tests.formats.kept import put_in_place
 from tests.formats.machines import MESSAGES
 from tests.formats.make import GRADED, ODD
 from tests.samples import DURABLE, wait_until
+from tests.work.machines import ORDER, Ask, Quote
 
 FORMATS = sorted(Path(__file__).parent.glob("[0-9]*"))
 MACHINE_STORES = sorted(Path(__file__).parent.glob("machines-*"))
@@ -37,9 +39,27 @@ def test_a_kept_store_opens_whole_and_can_go_on(new_url, kept, kind):
         assert notebooks.spent(ODD, "refused") == (kept.name != "1")
         assert notebooks.execute(ODD, Write(""), command_id="refused").code == "empty_line"
         notebooks.execute("new", Write("one"))
-        wait_until(lambda: len(list(db.follow())) == len(GRADED) + 66)
+        wait_until(lambda: len(list(db.follow())) == len(GRADED) + 66 + (kept.name != "1"))
         assert list(db.follow())[-1].stream == "new"
         assert [v for v in verify(db._store, [grade.MACHINE, NOTEBOOK]) if v.problem] == []
+
+
+@pytest.mark.parametrize("kind", DURABLE)
+@pytest.mark.parametrize("kept", FORMATS[1:], ids=lambda path: path.name)
+def test_a_kept_job_goes_on_from_its_failed_attempt(new_url, kept, kind):
+    def ask(request, attempt):
+        return Quote(attempt.number) if attempt.key == first.occurrence else None
+
+    url = put_in_place(kept, new_url(kind))
+    with connect(url, create=False, clock=lambda: 1_900_000_000_000) as db:
+        orders = db.repository(ORDER)
+        first = next(orders.attempts("order")).job
+        assert next(orders.history("order")).metadata == {ODD: ODD}
+        assert [(each.status, each.error[:17]) for each in orders.due()] == [
+            ("retrying", "ZeroDivisionError")
+        ]
+        assert Worker(db, [ORDER], {Ask: ask}).run_until_idle().jobs == 1
+        assert orders.get("order").price == 2
 
 
 def test_the_kept_stores_hold_every_command():

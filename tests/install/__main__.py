@@ -15,6 +15,11 @@ from tempfile import TemporaryDirectory
 ROOT = Path(__file__).parents[2]
 UV = ROOT / ".tools/bin/uv"
 OPENING = "1990-04-03\n8:30\nShanghai\n31.2, 121.5\nyes\n"
+NEEDS = {
+    "inspect": ("inspect", "--store", "memory:"),
+    "postgres": ("list", "grade", "--store", "postgresql:///absent?host=/absent"),
+    "check": ("simulate", "os:getcwd"),
+}
 
 
 def run(*words, cwd, code=0, given="", path=()):
@@ -44,6 +49,9 @@ def use(folder, python, source, extras):
         assert path.read_bytes() == (folder / "spec" / path.name).read_bytes(), path
     said = installed("statekeel", "rectify", "ada", given=OPENING, code=0 if extras else 2)
     assert ("Which events" if extras else "install statekeel[chart]") in said, said
+    for extra, words in () if extras else NEEDS.items():
+        (line,) = installed("statekeel", *words, code=2).splitlines()
+        assert f"install statekeel[{extra}]" in line, line
 
 
 if __name__ == "__main__":

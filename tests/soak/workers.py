@@ -21,7 +21,7 @@ from attrs import evolve, frozen
 
 from statekeel.core import Job, Machine, Retry, Send, Timer, on, row
 from statekeel.host import connect
-from statekeel.store import StoreError
+from statekeel.store import Busy, StoreError
 from statekeel.worker import Worker
 from tests.postgres import Cluster
 
@@ -96,7 +96,7 @@ def work(url, calls):
             raise ConnectionError("the provider is down")
         return Step(request.step, call, time.time_ns() // 10**6 + random.randrange(500))
 
-    with connect(url) as db:
+    with suppress(Busy), connect(url) as db:  # The server may be down just as this one starts.
         Worker(db, [RUNS, LEDGER], {Ask: handle}, lease_ms=LEASE_MS).serve()
 
 
@@ -131,6 +131,7 @@ def soak(url, folder, kills, seed, server=None):
         for kill in range(kills):
             time.sleep(chance.random() * 0.4)
             victim = workers.pop(chance.randrange(WORKERS))
+            assert not victim.exitcode, "a worker died by itself"
             victim.kill()
             victim.join()
             if server and kill == kills // 2:
