@@ -147,7 +147,7 @@ def limited(request, attempt):
 
 
 def asserting(request, attempt):
-    raise AssertionError("the fake was misused")
+    raise AssertionError(f"the fake was misused in {attempt.cancelled}")
 
 
 @pytest.mark.parametrize(

@@ -132,7 +132,7 @@ def rival_runs(world, seen):
     world.settle()
     # With every rival gone and every grader well, one run finishes or reports everything.
     desk.is_well, grading = True, desk.grading(world.db)
-    world.sleep(minutes=1)
+    world.sleep(minutes=2)  # Longer than any clock was ahead.
     summary = grading.run(desk.texts, run_id="last")
     for document, text in desk.texts.items():
         passed, failures = desk.recorded(document)
@@ -166,3 +166,18 @@ def test_the_record_of_calls_catches_a_retry_from_stage_one(tmp_path, monkeypatc
     monkeypatch.setattr(searching, "_SHRINKING_STEPS", -1)
     with pytest.raises(Failure, match="a retry reran a completed stage"):
         exercise(tmp_path)
+
+
+def test_a_run_never_takes_the_claim_of_another_with_its_id_for_its_own(tmp_path):
+    """It could, after a commit with an unknown outcome: both would have the same token."""
+
+    def twins(world):
+        desk = Desk(world, Counter())
+        desk.is_well = True
+        for _ in range(2):
+            world.start_process(lambda db: desk.grading(db).run(desk.texts, run_id="nightly"))
+        world.settle()
+        for document in DOCUMENTS:
+            desk.recorded(document)
+
+    simulate(twins, runs=12, faults=["unknown_commit"], save=tmp_path / "failure.json")

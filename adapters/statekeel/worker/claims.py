@@ -125,6 +125,12 @@ class Claims:
                 self.endings[claim] = Released("interrupted", in_doubt=claim.started)
                 self.to_cancel.append(claim)
 
+    def release_unconfirmed(self) -> None:
+        """Starts none that may not have been stored, since a rival's could look just the same."""
+        for claim in self:
+            if not claim.started:
+                self.endings.setdefault(claim, Released("interrupted"))
+
     def renewed(self, claim: Claim, at_ms: int) -> None:
         del self.renewals[claim]
         claim.renewed_ms = at_ms

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
-from typing import Final, Generic
+from typing import ClassVar, Final, Generic
 
 from statekeel.core.agenda import Agenda, Move
 from statekeel.core.due import Due, Released
@@ -36,6 +36,9 @@ class Driver(ABC, Generic[S, C, E]):
     The worker calls every hook on its own thread. If one raises, the attempts under way are
     cancelled and released, and the run raises that error.
     """
+
+    may_share_holder: ClassVar[bool] = False
+    """Whether a rival may have the same name on its leases, as when users name their runs."""
 
     def __init__(
         self,
@@ -210,6 +213,8 @@ class DrivenEngine(Engine, Generic[S, C, E]):
     def _failed(self, error: StoreError) -> None:
         if isinstance(error, UnknownOutcome):  # The driver may never be told of moves that it made.
             self._driver.error = self._driver.error or error
+            if self._driver.may_share_holder:
+                self.scheduler.claims.release_unconfirmed()
         super()._failed(error)
 
     def _wait_ms(self) -> int:

@@ -1,5 +1,6 @@
 """Making one run of a scenario, and comparing two that should be the same."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from contextvars import Context
@@ -104,7 +105,7 @@ def _as_broken(error: BaseException) -> Broken:
 def difference(first: Run, second: Run) -> Broken | None:
     """What shows that two runs with the same choices weren't the same."""
     for one, other in zip_longest(first.stage.story, second.stage.story):
-        if one is None or other is None or (one[:6] != other[:6] and _line(one) != _line(other)):
+        if one is None or other is None or (one[:6] != other[:6] and _gist(one) != _gist(other)):
             return _undetermined(one, other)
     one, other = (each.broken and each.broken.name for each in (first, second))
     if one != other:
@@ -122,6 +123,11 @@ def _undetermined(one: Entry | None, other: Entry | None) -> Broken:
     lines = " and then\n".join(f"  {_line(each)}" for each in (one, other))
     statement = f"{what} isn't deterministic. {_ADVICE} The same seed gave\n{lines}"
     return Broken("runs_are_deterministic", statement)
+
+
+def _gist(entry: Entry) -> str:
+    """Errors and requests may mention objects by their addresses, which differ harmlessly."""
+    return re.sub(r"\b0x[0-9a-f]+", "", repr(entry[:6]))
 
 
 def _line(entry: Entry | None) -> str:

@@ -281,7 +281,8 @@ class _Calls(Runners):
             if isawaitable(result):
                 result = self._await_result(result, cancelled)
         except (Exception, asyncio.CancelledError) as error:
-            stage.tell("error", key, "{} raises {}", name, f"{type(error).__name__}: {error}")
+            told = f"{type(error).__name__}: {error}".partition("\n")[0].removesuffix(": ")
+            stage.tell("error", key, "{} raises {}", name, told)
             if isinstance(error, AssertionError):  # A fake has noticed something amiss.
                 stage.fail(error)
             raise

@@ -49,6 +49,8 @@ class _Visit:
 
 
 class Run(Driver[grade.State, grade.Command, grade.Event]):
+    may_share_holder = True
+
     def __init__(
         self,
         setup: Setup,
