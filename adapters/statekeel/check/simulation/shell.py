@@ -170,22 +170,20 @@ class _Cancellation(threading.Event):
     task: "asyncio.Future[object] | None" = None
 
     def __init__(self, loop: Loop) -> None:
-        self._loop, self._signal, self._is_set = loop, Signal(loop), False
-
-    def is_set(self) -> bool:
-        return self._is_set
+        super().__init__()
+        self._loop, self._signal = loop, Signal(loop)
 
     def set(self) -> None:
-        self._is_set = True
+        super().set()
         self._signal.ring()
         if self.task:
             # After its first step, as in a real worker.
             self._loop.call_soon(self.task.cancel)
 
     def wait(self, timeout: float | None = None) -> bool:
-        if not self._is_set:
+        if not self.is_set():
             self._signal.wait(None if timeout is None else whole_ms(timeout))
-        return self._is_set
+        return self.is_set()
 
 
 class _Calls(Runners):
