@@ -16,7 +16,15 @@ import attrs
 import pytest
 from typing_extensions import TypeAliasType
 
-from statekeel.core import DefinitionError, FrozenMap, JsonValue, StoredAs, freeze, thaw
+from statekeel.core import (
+    DefinitionError,
+    FrozenMap,
+    JsonValue,
+    OmitDefault,
+    StoredAs,
+    freeze,
+    thaw,
+)
 from statekeel.core.frozen import unsorted
 from statekeel.core.shapes import Shapes, parts, records_in, shapes_of
 from statekeel.core.values import ABSENT, differences, fields, identical
@@ -169,3 +177,15 @@ def test_a_record_may_be_made_at_run_time_around_another():
 def test_a_type_that_cannot_be_stored_is_refused_with_what_to_use(kind, complaint):
     with pytest.raises(DefinitionError, match=complaint):
         shapes_of(dataclass(("value", kind)))
+
+
+def test_a_field_s_default_may_be_marked_as_omitted_inside_an_alias():
+    marked = TypeAliasType("marked", Annotated[int, OmitDefault])
+
+    @attrs.frozen
+    class Event:
+        old: int = 0
+        new: marked = 0
+
+    (shape,) = shapes_of(Event)
+    assert set(shape.omitted) == {"new"}
