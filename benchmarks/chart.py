@@ -1,4 +1,4 @@
-"""A chart of the ratios that have a target. Its colours read on both white and black."""
+"""A chart of the ratios to peers. Its colours read on both white and black."""
 
 from collections.abc import Sequence
 from html import escape
@@ -6,9 +6,9 @@ from math import log2
 
 from benchmarks.results import figure
 
-_WIDTH, _LEFT, _RIGHT, _TOP, _STEP = 760, 400, 700, 30, 22
+_WIDTH, _LEFT, _RIGHT, _TOP, _STEP = 860, 500, 800, 30, 22
 _TICKS = (0.25, 0.5, 1, 2, 4, 8, 16, 32, 64)
-_INK, _MET, _MISSED = "#767c84", "#2f81f7", "#d16900"
+_INK, _AHEAD, _BEHIND = "#767c84", "#2f81f7", "#d16900"
 
 
 def _x(ratio: float) -> int:
@@ -25,22 +25,19 @@ def chart(tables: Sequence[dict]) -> str:
     """For each case, the rival that statekeel leads by least."""
     marks, y = [], _TOP
     for table in tables:
-        bounded = [row for row in table["rows"] if any("at_least" in t for t in row["targets"])]
-        if not bounded:
+        if not (peers := [row for row in table["rows"] if row["peer"]]):
             continue
-        row, y = min(bounded, key=lambda row: row["ratio"]["median"]), y + _STEP
-        ratio, target = row["ratio"], row["targets"][0]
-        low, middle, high, goal = map(
-            _x, (ratio["low"], ratio["median"], ratio["high"], target["at_least"])
-        )
-        fill, missed = (_MET, "") if target["met"] else (_MISSED, ", missed")
+        row, y = min(peers, key=lambda row: row["ratio"]["median"]), y + _STEP
+        ratio = row["ratio"]
+        low, middle, high = map(_x, (ratio["low"], ratio["median"], ratio["high"]))
+        fill = _AHEAD if ratio["median"] >= 1 else _BEHIND
         marks += [
             _text(_LEFT - 12, y, f"{table['title']} · {row['name']}", "end"),
             f'<path d="M{_x(1)} {y}H{middle}" stroke="{fill}" stroke-width="10"/>',
-            f'<path d="M{low} {y}H{high}M{goal} {y - 9}v18" stroke="{_INK}" stroke-width="2"/>',
-            _text(max(high, goal, _x(1)) + 7, y, f"{figure(ratio['median'])}{missed}", "start"),
+            f'<path d="M{low} {y}H{high}" stroke="{_INK}" stroke-width="2"/>',
+            _text(max(high, _x(1)) + 7, y, figure(ratio["median"]), "start"),
         ]
-    legend = "statekeel's rate over its closest rival's. Lines are ranges, and ticks are targets."
+    legend = "statekeel's rate over its closest rival's. Lines are ranges."
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {y + 44}" role="img" '
         f'font-family="sans-serif" font-size="12" fill="{_INK}">',

@@ -19,14 +19,15 @@ _DOCS = Path(__file__).parents[1] / "docs"
 
 def _table(tables: Iterable[dict]) -> str:
     lines = [
-        "| Case | Contender | A second | First ÷ this | Target | Peak MiB |",
-        "|---|---|--:|---|---|--:|",
+        "| Case | Contender | A second | First ÷ this | Peak MiB |",
+        "|---|---|--:|---|--:|",
     ]
     for table in tables:
         for number, row in enumerate(table["rows"]):
             title = "" if number else f"{table['title']} ({table['unit']})"
-            lines.append(f"| {' | '.join((title, *cells(table, row)))} |")
-    return "\n".join(lines).replace("MISSED", "**missed**")
+            name, rate, ratio, _, peak = cells(table, row)  # Targets are ours, and not a user's.
+            lines.append(f"| {' | '.join((title, name, rate, ratio, peak))} |")
+    return "\n".join(lines)
 
 
 def _growth(tables: Iterable[dict]) -> str:

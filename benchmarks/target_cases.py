@@ -34,7 +34,7 @@ def _batches(store: str) -> Case:
     contenders = [
         Contender("statekeel", call("ours:batched", store=store)),
         Contender("statekeel, grade machine", call("ours:batched", store=store, real=True)),
-        peer("eventsourcing, tuned", "eventsourcing:batched", 2, store=store),
+        peer("eventsourcing, tuned", "eventsourcing:batched", 3, store=store),
         Contender("floor: bare rows", call(f"floors:{store}", store=store, rows_a_commit=1_000)),
     ]
     return Case(f"{STORES[store]}, batches of 1,000", "commands", 3_000, contenders)
@@ -44,8 +44,8 @@ def _together(store: str, *others: Contender) -> Case:
     contenders = [
         Contender("statekeel", call("ours:stored", store=store, callers=64)),
         Contender("statekeel, asyncio", call("ours:stored_async", store=store, callers=64)),
-        _tuned(store, 2, callers=64),
-        peer("DBOS", "dbos:stored", 2, 64, store=store, callers=64),
+        _tuned(store, 5, callers=64),
+        peer("DBOS", "dbos:stored", 5, 64, store=store, callers=64),
         *others,
     ]
     return Case(f"{STORES[store]}, 64 callers", "commands", 640, contenders)
@@ -83,7 +83,7 @@ CASES = [
         [
             Contender("statekeel", call("ours:steps"), documents=30_000),
             Contender("statekeel, grade machine", call("ours:steps", real=True), documents=5_000),
-            peer("automat", "automat:steps", 0.5, 30_000),
+            peer("automat", "automat:steps", 1, 30_000),
             peer("eventsourcing", "eventsourcing:steps", 3, 5_000),
             peer("transitions", "transitions:steps", 3, 5_000),
             peer("python-statemachine", "statemachine:steps", 3, 500),
@@ -103,13 +103,13 @@ CASES = [
         peer("Burr", "burr:stored", 1),
         peer("DBOS", "dbos:stored", 1, 50, store="sqlite"),
         peer("LangGraph", "langgraph:stored", 1, 50),
-        Contender("floor: a bare row", call("floors:sqlite", store="sqlite")),
+        Contender("floor: a bare row", call("floors:sqlite", store="sqlite"), at_least=0.75),
     ),
     _batches("sqlite"),
     _together(
         "sqlite",
-        peer("Burr", "burr:stored", 2, callers=64),
-        peer("LangGraph", "langgraph:stored", 2, 64, callers=64),
+        peer("Burr", "burr:stored", 5, callers=64),
+        peer("LangGraph", "langgraph:stored", 5, 64, callers=64),
     ),
     _one_by_one(
         "postgres",
@@ -135,7 +135,7 @@ CASES = [
                 call("peers.eventsourcing:replay"),
                 fixture=call("peers.eventsourcing:long_stream"),
                 peer=True,
-                at_least=5,
+                at_least=8,
             ),
             Contender(
                 "floor: read, parse", call("floors:replay"), fixture=call("ours:long_stream")

@@ -21,7 +21,7 @@ def _starts(store: str, *others: Contender) -> Case:
         peer("DBOS, polling every 10 ms", "dbos_work:starts", 2, store=store),
         *others,
     ]
-    title = f"{STORES[store]}, from a commit to its job's start in another process"
+    title = f"{STORES[store]}, from a commit to a job in another process"
     return Case(title, "starts", 40, contenders, rounds=3)
 
 

@@ -68,11 +68,11 @@ def test_the_page_and_the_chart_own_up_to_a_peer_that_is_ahead():
     setting = {"system": "Linux", "cores": 2, "load": 9, "versions": {"Python": "3"}}
     fresh = page.refreshed((ROOT / "docs/performance.md").read_text(), setting, found)
     assert "| A <case> | ahead | statekeel | 1.25 |" in fresh
-    assert "| ahead | 125 | 0.800 | ≥ 2 **missed** | 9 |" in fresh
+    assert "| ahead | 125 | 0.800 | 9 |" in fresh
     assert "overloaded" in fresh
     assert page.refreshed(fresh, setting, found) == fresh
     drawn = set(ElementTree.fromstring(chart(found)).itertext())
-    assert drawn >= {"A <case> · ahead", "0.800, missed"}
+    assert drawn >= {"A <case> · ahead", "0.800"}
 
 
 def test_a_contender_runs_on_its_fixture_and_fails_if_the_work_was_not_done():
