@@ -157,7 +157,10 @@ def _instance(value: object) -> Iterator[object]:
     elif kind.__module__ in ("typing", "typing_extensions"):
         yield recipe
     else:
-        yield identity(getattr(value, "__module__", "?"), recipe)
+        # Older NumPy's ufuncs don't name their module, and other packages make ufuncs too.
+        is_beside_its_class = getattr(sys.modules.get(kind.__module__), recipe, None) is value
+        module = kind.__module__ if is_beside_its_class else "?"
+        yield identity(getattr(value, "__module__", module), recipe)
 
 
 def _attributes(value: object) -> Iterator[tuple[str, object]]:
