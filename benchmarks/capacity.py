@@ -15,7 +15,7 @@ FROM pg_class WHERE relnamespace = 'statekeel'::regnamespace AND relkind = 'r'
 """
 
 
-def _cpu_seconds(url: str) -> float:
+def cpu_seconds(url: str) -> float:
     """Of the server and all its processes, whether they have ended or not."""
     ((folder,),) = sql(url, "SHOW data_directory")
     time.sleep(0.2)  # For the connections that have just closed to be reaped.
@@ -32,9 +32,9 @@ def _cpu_seconds(url: str) -> float:
 def server(trial: Trial, store: str, callers: int) -> None:
     """The figures include one load of each stream before its commands, and one after."""
     connect(trial.postgres).close()
-    before = (*sql(trial.postgres, _SIZES)[0], _cpu_seconds(trial.postgres))
+    before = (*sql(trial.postgres, _SIZES)[0], cpu_seconds(trial.postgres))
     ours.stored(trial, store, real=True, callers=callers)
-    after = (*sql(trial.postgres, _SIZES)[0], _cpu_seconds(trial.postgres))
+    after = (*sql(trial.postgres, _SIZES)[0], cpu_seconds(trial.postgres))
     ((commands,),) = sql(trial.postgres, "SELECT count(*) FROM statekeel.commits")
     wal, disk, cpu = (float(new - old) / commands for old, new in zip(before, after, strict=True))
     trial.notes |= {"µs of server CPU": cpu * 1e6, "bytes of WAL": wal, "bytes stored": disk}
