@@ -96,7 +96,9 @@ def _measure(url: str, streams: int, commits: int, rounds: int) -> Iterator[str]
             assert re.search(proof, texts[-1]), title
             wall, cpu = zip(*cold, strict=True)
             figures = (max(wall), max(cpu), *map(median, zip(*warm, strict=True)))
-            rest = f"; whole after {len(cold)} requests, {sum(cpu):,.0f} ms of CPU" * (len(cold) > 1)
+            rest = f"; whole after {len(cold)} requests, {sum(cpu):,.0f} ms of CPU" * (
+                len(cold) > 1
+            )
             verdict = "" if max(figures) <= _TARGET_MS else f"; over {_TARGET_MS} ms"
             yield f"{title:30}" + "".join(f"{each:10,.0f}" for each in figures) + rest + verdict
 

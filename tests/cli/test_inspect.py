@@ -9,6 +9,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from statekeel.inspector.serving import open_browser
+from tests.formats.kept import FOLDER, put_in_place
 
 SHOP = """
 from statekeel.inspector import Meter
@@ -32,6 +33,28 @@ def test_it_needs_no_store_and_finds_a_module_s_views(quick, served):
     page = TestClient(served[0]).get(f"{first[0]['url']}try?machine=order")
     assert "Our own meter" in page.text
     assert not (quick.folder / ".statekeel").exists()
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "file"])
+def test_a_store_of_an_older_format_is_shown_and_not_migrated(quick, new_url, kind, monkeypatch):
+    def look(server, sockets):
+        address = "http://127.0.0.1/token/streams?machine=grade"
+        pages.append(TestClient(server.config.app).get(address).text)
+
+    def stored():
+        return {
+            p: p.read_bytes()
+            for p in quick.folder.parent.rglob("*")
+            if p.suffix in (".db", ".jsonl")
+        }
+
+    url, pages = put_in_place(FOLDER / "1", new_url(kind)), []
+    monkeypatch.setattr("uvicorn.Server.run", look)
+    monkeypatch.setattr("secrets.token_urlsafe", lambda size: "token")
+    before = stored()
+    quick("inspect", "--store", url)
+    assert 'id="streams"' in pages[0]
+    assert stored() == before != {}
 
 
 def test_bad_input_gets_one_line(quick, served, monkeypatch):

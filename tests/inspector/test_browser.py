@@ -173,6 +173,9 @@ def test_a_long_replay_goes_on_by_itself(page, host, monkeypatch):
     answer = page.goto(f"{address}live/{stream('grade', 'long', at=590)}")
     assert "Replaying" in answer.text()
     expect(page.locator(".changes")).to_contain_text(re.compile(r"592\s*→\s*593"))
+    db.atomically(lambda batch: [batch.execute(grade.MACHINE, "other", each) for each in caps])
+    assert page.goto(f"{address}live/try?machine=grade&stream=other&version=590").status == 202
+    expect(page.locator(".state")).to_contain_text(re.compile(r"max_failures\s*593"))
 
 
 def test_stored_markup_stays_text(page, root):

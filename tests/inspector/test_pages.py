@@ -166,8 +166,11 @@ def test_a_long_stream_is_replayed_a_little_for_each_page(db, monkeypatch):
     assert ["Replaying" in page for page in pages] == [True, True, True, False]
     assert "State phase 'new' item '' price 0 until_ms 0 note 'n900'" in pages[0]
     assert "'n899' → 'n900'" in pages[-1]
-    read("try", machine="order", stream="a", version=600)
-    assert "'n600' → 'x'" in read.type(type="Note", text="x")
+    read = Reader(db, ORDER)
+    assert "Replaying, at version 250" in read("try", 202, machine="order", stream="a", version=600)
+    assert len(read.client.get("/save?machine=order&stream=a&version=800").text.splitlines()) == 801
+    read("try", machine="order", stream="a", version=800)
+    assert "'n800' → 'x'" in read.type(type="Note", text="x")
 
 
 def test_a_stored_version_is_tried_with_what_the_history_invariants_remember(db, tmp_path):
@@ -220,6 +223,15 @@ def test_a_trace_that_branches_opens_on_the_branch_that_fails(tmp_path):
     assert "no longer breaks sent_text_was_approved" in Reader(None, APPROVAL, trace=path)("trace")
     with pytest.raises(InputError, match="a trace of approval: give that as --machine"):
         Reader(None, trace=path)
+
+
+def test_a_simulation_opens_as_people_save_it(tmp_path):
+    path = scenes.failed_simulation(tmp_path / "run.json")
+    page = Reader(None, trace=path)("trace")
+    assert all(text in page for text in ("This step breaks assertion", MARKUP, "Quote(price=5)"))
+    text = json.dumps(json.loads(path.read_text()), sort_keys=True, indent=2)
+    path.write_text(f"\n{text}\n", encoding="utf-8-sig", newline="\r\n")
+    assert Reader(None, trace=path)("trace") == page
 
 
 def test_a_goal_that_fails_is_shown_at_the_end_of_its_trace(tmp_path):

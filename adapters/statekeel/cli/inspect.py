@@ -34,10 +34,12 @@ def inspect(
     from collections.abc import Callable, Iterable, Mapping
     from contextlib import ExitStack
 
-    from statekeel.cli.lookup import BUILT_IN, find_checkable, find_object, open_database, store_url
+    from statekeel.cli.lookup import BUILT_IN, find_checkable, find_object, store_url
     from statekeel.cli.output import tell
     from statekeel.drivers import InputError
     from statekeel.extras import needing_extra
+    from statekeel.host import connect
+    from statekeel.host.urls import open_store
     from statekeel.inspector import Panel
     from statekeel.store import NoStore
 
@@ -53,7 +55,10 @@ def inspect(
 
     with ExitStack() as stack:
         try:
-            db = stack.enter_context(open_database(store))
+            # Opening it in the usual way would migrate it, under the hosts that use it.
+            db = stack.enter_context(
+                connect(open_store(store_url(store), create=False, as_it_is=True))
+            )
         except NoStore:
             if store_url(store, default=""):  # Only the default store may be missing.
                 raise

@@ -92,6 +92,6 @@ def _suspects(site: Site, name: str) -> tuple[list[Head], bool]:
 
 def _due(site: Site, name: str, heads: list[Head]) -> Iterator[Pending]:
     assert site.db
-    if replayer := site.replayer(name):
+    if (replayer := site.replayer(name)) and replayer.loader.machine.due:
         return pending_at(replayer.loader, heads, site.db.now_ms())
     return stored_pending_at(site.store, name, heads, site.db.now_ms())

@@ -23,7 +23,9 @@ def is_simulation(path: str) -> bool:
     if not os.path.isfile(path):
         return False
     with opened(path) as file:
-        return b'"simulation"' in file.read(256).partition(b":")[0]
+        first_key = file.read(256).partition(b":")[0]
+    # A tool that formats JSON may have sorted the keys.
+    return b'"simulation"' in first_key or (path.endswith(".json") and b'"trace"' not in first_key)
 
 
 class Simulation:

@@ -11,7 +11,7 @@ from itertools import islice, takewhile
 from typing import Final, NamedTuple
 
 import msgspec
-from attrs import evolve
+from attrs import define, evolve
 
 from statekeel.check.subjects.machine import Node
 from statekeel.check.traces import MAX_COMMANDS, encode
@@ -25,6 +25,7 @@ from statekeel.inspector.counterexamples import Counterexample
 from statekeel.inspector.players import MachinePlayer
 from statekeel.inspector.site import NotFound, Site
 from statekeel.inspector.steps import page_around
+from statekeel.inspector.streams import head_of
 from statekeel.inspector.systems import player_of
 from statekeel.inspector.trees import Tree
 from statekeel.inspector.values import contrast
@@ -35,6 +36,14 @@ _MAX_STEPS: Final = 1_000
 _MAX_OFFERS: Final = 300
 _LONG: Final = 48
 _HISTORY_REPLAYED: Final = 2_000
+
+
+@define
+class Replaying(Exception):
+    """The stored version hasn't been reached yet. Each time that it is asked for, it is nearer."""
+
+    replayed: int
+    version: int
 
 
 class Origin(NamedTuple):
@@ -54,7 +63,7 @@ class Offer(NamedTuple):
 
 
 class Trying:
-    """Raises `InvalidValue` for a `path` that isn't whole, and `NotFound`."""
+    """Raises `InvalidValue` for a `path` that isn't whole, `NotFound` and `Replaying`."""
 
     def __init__(self, site: Site, origin: Origin, path: str, at: int | None) -> None:
         self._site, self._origin, self._tried = site, origin, _unpack(path)
@@ -202,12 +211,11 @@ def _stored_node(site: Site, machine: AnyMachine, origin: Origin) -> Node[Phased
     """A stored state, with what the history invariants would remember by then."""
     replayer = site.replayer(machine.name)
     assert replayer
-    reached = -1
-    while reached < (view := replayer.towards(origin.stream, origin.version)).version:
-        if (reached := view.version) == origin.version:
-            break
-    else:
+    head = head_of(site, machine.name, origin.stream)
+    if origin.version > (head.version if head else 0):
         raise NotFound(f"The stream {origin.stream!r} has no version {origin.version}.")
+    if (view := replayer.towards(origin.stream, origin.version)).version < origin.version:
+        raise Replaying(view.version, origin.version)
     rules = [rule for rule in machine.invariants if isinstance(rule, HistoryInvariant)]
     state, memories = machine.initial, Trial.of(machine).memories
     for commit in _history(site, origin) if rules else ():

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from importlib.resources import files
 from inspect import isawaitable
 from typing import Final, TypeAlias
@@ -22,7 +23,7 @@ from statekeel.inspector.simulations import Simulation
 from statekeel.inspector.site import NotFound, Site
 from statekeel.inspector.steps import page_around
 from statekeel.inspector.streams import head_of, pulse, stream_page
-from statekeel.inspector.trying import Origin, Trying
+from statekeel.inspector.trying import Origin, Replaying, Trying
 from statekeel.store import Busy, InvalidValue, StoreError
 from statekeel.store.interface import check_name
 
@@ -73,6 +74,8 @@ def build(site: Site, allow: Allow) -> ASGIApp:
 def _answer(site: Site, page: _Page, query: QueryParams) -> Response:
     try:
         return page(site, query)
+    except Replaying as progress:
+        return _html(site, "replaying", {"progress": progress}, 202)
     except NotFound as error:
         status, message = 404, str(error)
     except InvalidValue as error:
@@ -144,7 +147,10 @@ def _trace(site: Site, query: QueryParams) -> Response:
 
 
 def _save(site: Site, query: QueryParams) -> Response:
-    trying, _ = _trying(site, query)
+    trying = None
+    while trying is None:  # A download can't show its progress.
+        with suppress(Replaying):
+            trying, _ = _trying(site, query)
     saving = {
         "Content-Disposition": f'attachment; filename="{trying.tree.player.subject.name}.jsonl"'
     }

@@ -18,7 +18,7 @@ addEventListener("keydown", (event) => {
 
 async function get(address) {
   const response = await fetch(address);
-  if (!response.ok && response.status !== 404) throw new Error(response.statusText);
+  if ([403, 502, 503, 504].includes(response.status)) throw new Error("It may answer later.");
   return response.text();
 }
 
@@ -33,8 +33,9 @@ async function refresh() {
   const page = new DOMParser().parseFromString(await get(location.href), "text/html");
   const open = new Set(all("details[open]").map(placeOf));
   const focused = placeOf(document.activeElement);
-  const scrolled = document.querySelector("#detail").scrollTop;
+  const scrolled = document.querySelector("#detail")?.scrollTop ?? 0;
   for (const fold of all("details", page)) fold.open = open.has(placeOf(fold));
+  document.title = page.title;
   document.body.replaceChildren(...page.body.children);
   all("a, summary").find((each) => placeOf(each) === focused)?.focus({ preventScroll: true });
   document.querySelector("#detail")?.scrollTo(0, scrolled);
@@ -42,7 +43,7 @@ async function refresh() {
 }
 
 async function follow() {
-  for (let main; (main = document.querySelector("main[data-source]")); ) {
+  for (let main; (main = document.querySelector("main[data-source], main[aria-busy]")); ) {
     try {
       if (!main.ariaBusy) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       if (document.hidden && !main.ariaBusy) continue;
