@@ -1,8 +1,7 @@
 """`python -m benchmarks.inspector --help`"""
 
-import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
@@ -58,7 +57,7 @@ def _fill(url: str, streams: int, commits: int) -> None:
 
 
 def _pages(streams: int, commits: int) -> Iterator[tuple[str, str, str]]:
-    """What each is, its address, and a pattern that shows that it did its work."""
+    """What each is, its address, and some text that shows that it did its work."""
     listing, long = "streams?machine=order", "stream?machine=order&stream=long"
     middle, half = _name(streams // 2), commits // 2
     yield "Overview", "", f"{streams + 1:,} streams"
@@ -74,33 +73,24 @@ def _measure(url: str, streams: int, commits: int, rounds: int) -> Iterator[str]
     def server_cpu() -> float:
         return cpu_seconds(url) if url.startswith("postgres") else 0
 
-    def timed(work: Callable[[], object]) -> tuple[float, float]:
-        theirs, ours, began = server_cpu(), time.process_time(), time.perf_counter()
-        work()
-        wall, ours = time.perf_counter() - began, time.process_time() - ours
-        return wall * 1e3, (ours + server_cpu() - theirs) * 1e3
+    def visit(client: TestClient, address: str, proof: str) -> tuple[float, float]:
+        """The slowest answer, and all the CPU time until the page was whole."""
+        theirs, ours, slowest, text = server_cpu(), time.process_time(), 0.0, "aria-busy"
+        while "aria-busy" in text:  # The page's script would ask again.
+            began = time.perf_counter()
+            text = client.get(f"/{address}").raise_for_status().text
+            slowest = max(slowest, time.perf_counter() - began)
+        assert proof in text, address
+        return slowest * 1e3, (time.process_time() - ours + server_cpu() - theirs) * 1e3
 
     with connect(url, create=False) as db:
-        for title, address, proof in _pages(streams, commits):
+        for title, *page in _pages(streams, commits):
             # A new inspector has no checkpoint and no cached stream.
             with TestClient(inspector.app(db, [ORDER], allow=lambda request: True)) as client:
-                texts: list[str] = []
-
-                def get(client=client, address=address, texts=texts) -> None:
-                    texts.append(client.get(f"/{address}").raise_for_status().text)
-
-                cold = [timed(get)]
-                while "aria-busy" in texts[-1]:
-                    cold.append(timed(get))
-                warm = [timed(get) for _ in range(rounds)]
-            assert re.search(proof, texts[-1]), title
-            wall, cpu = zip(*cold, strict=True)
-            figures = (max(wall), max(cpu), *map(median, zip(*warm, strict=True)))
-            rest = f"; whole after {len(cold)} requests, {sum(cpu):,.0f} ms of CPU" * (
-                len(cold) > 1
-            )
-            verdict = "" if max(figures) <= _TARGET_MS else f"; over {_TARGET_MS} ms"
-            yield f"{title:30}" + "".join(f"{each:10,.0f}" for each in figures) + rest + verdict
+                first, *later = [visit(client, *page) for _ in range(1 + rounds)]
+            figures = (*first, *map(median, zip(*later, strict=True)))
+            verdict = "" if max(figures[::2]) <= _TARGET_MS else f"  over {_TARGET_MS} ms"
+            yield f"{title:30}" + "".join(f"{each:10,.0f}" for each in figures) + verdict
 
 
 @click.command()
@@ -122,7 +112,7 @@ def main(urls: tuple[str, ...], streams: int, commits: int, rounds: int) -> None
                 is_empty = not store.machines()
             if is_empty:
                 _fill(url, streams, commits)
-            columns = ("first", "its CPU", "later", "its CPU")
+            columns = ("first", "all CPU", "later", "all CPU")
             print(f"{url.partition(':')[0] + ', in ms':30}" + "".join(f"{c:>10}" for c in columns))
             for line in _measure(url, streams, commits, rounds):
                 print(line, flush=True)

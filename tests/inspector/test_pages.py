@@ -5,6 +5,7 @@ import json
 import re
 from contextlib import closing
 from itertools import combinations, permutations
+from threading import Event
 from typing import Literal
 
 import apsw
@@ -97,6 +98,11 @@ def test_stuck_work_comes_first_with_its_reason(read):
     assert "Set aside. ZeroDivisionError" in read("stream", machine="order", stream="stuck")
 
 
+def test_what_was_due_at_an_earlier_version_is_not_called_overdue(read):
+    assert "Due overdue timer lapse" in read("stream", machine="order", stream="late")
+    assert "Due waiting job quote" in read("stream", machine="order", stream="late", at=1)
+
+
 def test_a_job_that_waits_for_a_retry_is_listed_as_failing(db):
     def ask(request, attempt):
         raise ValueError("no price")
@@ -112,6 +118,23 @@ def test_more_stuck_work_than_is_listed_is_owned_up_to(db):
     page = Reader(db, ORDER)()
     assert page.count("No worker has taken it up") == 100
     assert "More streams have work" in page
+
+
+def test_the_overview_does_not_wait_for_a_slow_count(db, monkeypatch):
+    send(db, ORDER, "a", Place("tea"))
+    read, counted, calls = Reader(db, ORDER), Event(), []
+
+    def counts(store, machine):
+        calls.append(counted.wait(60))
+        return {"quoting": 7}
+
+    monkeypatch.setattr(type(db._store), "counts", counts)
+    with monkeypatch.context() as hurried:
+        hurried.setattr("statekeel.inspector.counting._SECONDS_A_PAGE", 0)
+        assert all(re.search("overdue order a .* Counting streams", read()) for _ in "12")
+    monkeypatch.setattr("statekeel.inspector.counting._FRESH_SECONDS", 600)
+    counted.set()
+    assert ("7 streams" in read(), calls) == (True, [True])
 
 
 def test_an_unknown_machine_is_shown_as_it_is_stored(furnished):

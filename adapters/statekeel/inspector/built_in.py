@@ -48,10 +48,10 @@ def case(state: rectification.State) -> Iterator[Panel]:
 
 
 def memory(tally: Tally) -> Iterator[Panel]:
-    sessions, uses, corrections = (f"{term / ONE:+.3f}" for term in tally.terms)
+    sessions, uses, corrections = (f"{term / ONE:+.4f}" for term in tally.terms)
     yield Meter("Importance", tally.importance / ONE, 1)
     terms = [
-        ("Neutral", None, f"{NEUTRAL / ONE:.3f}"),
+        ("Neutral", None, f"{NEUTRAL / ONE:.4f}"),
         ("Sessions", len(tally.sessions), sessions),
         ("Uses", tally.uses, uses),
         ("Corrections", f"{tally.correction} of {tally.tested} tested", corrections),
@@ -61,10 +61,9 @@ def memory(tally: Tally) -> Iterator[Panel]:
 
 def task(state: continuity.State) -> Iterator[Panel]:
     if state.runs:
-        run, name = state.runs[-1], f"run {len(state.runs)}"
-        steps, tokens = run.grant.reserve_steps, run.grant.reserve_tokens
-        yield Meter(f"Steps of {name}, {steps:,} in reserve", run.spent.steps, run.grant.steps)
-        yield Meter(f"Tokens of {name}, {tokens:,} in reserve", run.spent.tokens, run.grant.tokens)
+        grant, spent = state.runs[-1].grant, state.runs[-1].spent
+        yield Meter(f"Steps ({grant.reserve_steps:,} in reserve)", spent.steps, grant.steps)
+        yield Meter(f"Tokens ({grant.reserve_tokens:,} in reserve)", spent.tokens, grant.tokens)
     if notes := [(note.key, note.content, len(note.sources)) for note in state.notes]:
         yield Table("Notes", notes, ("Key", "Note", "Sources"))
 

@@ -1,4 +1,4 @@
-"""The pages about many streams. None reads more of them as the store grows, but to count them."""
+"""The pages about many streams. Neither takes longer as the store grows."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from statekeel.core.values import MAX_INT
 from statekeel.host import Pending
 from statekeel.host.operating import pending_at, stored_pending_at
 from statekeel.host.redaction import describe
+from statekeel.inspector.counting import Counts
 from statekeel.inspector.site import Site
 from statekeel.store import Head, StoreError
 
@@ -20,35 +21,42 @@ _LOOKED_AT: Final = 100
 class Summary(NamedTuple):
     name: str
     machine: AnyMachine | None
-    counts: Counter[str]
-    error: str = ""
+    counts: Counter[str] | None
+    """None if there is no store, or it is still being counted."""
+    error: str
 
 
 def overview(site: Site) -> dict[str, object]:
     # The worker keeps its own bookkeeping in machines whose names start so.
     stored = [n for n in site.store.machines() if not n.startswith("statekeel.")] if site.db else []
-    summaries, stuck, is_cut = [], list[Pending](), False
-    for name in dict.fromkeys([*site.own, *stored]) or site.machines:
-        summary = Summary(name, site.machines.get(name), Counter())
+    stuck, is_cut, errors = list[Pending](), False, dict[str, str]()
+    for name in stored:
         try:
-            if name in stored:
-                for phase, count in site.store.counts(name).items():
-                    summary.counts[_renamed(site, name, phase)] += count
-                heads, has_more = _suspects(site, name)
-                stuck += (each for each in _due(site, name, heads) if each.overdue or each.error)
-                is_cut |= has_more
+            heads, has_more = _suspects(site, name)
+            stuck += (each for each in _due(site, name, heads) if each.overdue or each.error)
+            is_cut |= has_more
         except StoreError as error:
-            summary = summary._replace(error=describe(error))
-        summaries.append(summary)
+            errors[name] = describe(error)
     stuck.sort(key=lambda each: (each.status != "set_aside", not each.error, each.since_ms or 0))
-    systems = [each for each in site.given.values() if isinstance(each, System)]
-    is_cut |= len(stuck) > _LOOKED_AT
+    counts = site.census.take(site.store, stored) if site.db else None
+    names = dict.fromkeys([*site.own, *stored]) or site.machines
     return {
-        "summaries": summaries,
-        "systems": systems,
         "stuck": stuck[:_LOOKED_AT],
-        "is_cut": is_cut,
+        "is_cut": is_cut or len(stuck) > _LOOKED_AT,
+        "is_counting": site.db is not None and counts is None,
+        "systems": [each for each in site.given.values() if isinstance(each, System)],
+        "summaries": [_summary(site, name, counts, errors.get(name, "")) for name in names],
     }
+
+
+def _summary(site: Site, name: str, counts: Counts | None, error: str) -> Summary:
+    machine, found = site.machines.get(name), None if counts is None else counts.get(name, {})
+    if not isinstance(found, dict):
+        return Summary(name, machine, None, describe(found) if found else error)
+    phases = Counter[str]()
+    for phase, count in found.items():
+        phases[_renamed(site, name, phase)] += count
+    return Summary(name, machine, phases, error)
 
 
 def listing(site: Site, name: str, phase: str, prefix: str, after: str) -> dict[str, object]:

@@ -21,6 +21,12 @@ def render(template: str, context: dict[str, object]) -> str:
     return _ENVIRONMENT.get_template(f"{template}.html").render(context)
 
 
+def compile_templates() -> None:
+    """So that the first page doesn't wait for it."""
+    for name in _ENVIRONMENT.list_templates():
+        _ENVIRONMENT.get_template(name)
+
+
 def link(page: str, **query: object) -> str:
     """Every page is at the same depth, so this holds wherever the inspector is mounted."""
     given = {name: value for name, value in query.items() if value not in (None, "")}
@@ -36,7 +42,7 @@ def _when(at_ms: int | None) -> str:
 
 
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if float(value).is_integer() else f"{value:,.4g}"
+    return f"{value:,.0f}" if float(value).is_integer() or abs(value) >= 1_000 else f"{value:,.4g}"
 
 
 def _shown(value: object) -> object:

@@ -11,6 +11,7 @@ from statekeel.host.loader import Loader
 from statekeel.host.redaction import describe
 from statekeel.inspector import built_in
 from statekeel.inspector.counterexamples import Counterexample, read_counterexample
+from statekeel.inspector.counting import Census
 from statekeel.inspector.panels import Chart, Meter, Panel, Table, Views
 from statekeel.inspector.replaying import Replayer
 from statekeel.inspector.simulations import Simulation, is_simulation
@@ -44,6 +45,7 @@ class Site:
         self.checkables: dict[str, Checkable] = {**self.machines, **self.given}
         self._views = {**built_in.VIEWS, **views}
         self._replayers: dict[str, Replayer] = {}
+        self.census = Census()
         self.saved: Counterexample | Simulation | None = None
         if trace and is_simulation(trace):
             self.saved = Simulation(trace)

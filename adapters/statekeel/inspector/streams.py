@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import msgspec
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from statekeel.core import Send
 from statekeel.core.agenda import AnyAgenda
@@ -144,10 +144,10 @@ def _moment(site: Site, name: str, head: Head | None, step: Step) -> Moment:
             raise
         return Moment(error=describe(error))
     assert site.db
-    # Nothing is called overdue in the past.
-    now_ms = site.db.now_ms() if step.number == head.version else -1
     agenda = replayer.loader.agenda
-    moment = _standing(agenda(after), head._replace(at_ms=step.at_ms or 0), now_ms)
+    moment = _standing(agenda(after), head._replace(at_ms=step.at_ms or 0), site.db.now_ms())
+    if step.number < head.version:  # Nothing is called overdue in the past.
+        moment.due = [evolve(each, overdue=False) for each in moment.due]
     if before.version < step.number - 1:  # A snapshot gave this version, but not the one before.
         moment.replayed = before.version
         return moment

@@ -18,7 +18,7 @@ from starlette.types import ASGIApp
 
 from statekeel.host.redaction import describe, storable
 from statekeel.inspector.overview import listing, overview
-from statekeel.inspector.rendering import link, render
+from statekeel.inspector.rendering import compile_templates, link, render
 from statekeel.inspector.simulations import Simulation
 from statekeel.inspector.site import NotFound, Site
 from statekeel.inspector.steps import page_around
@@ -58,6 +58,7 @@ def build(site: Site, allow: Allow) -> ASGIApp:
 
         return Route(f"/{path}", endpoint)
 
+    compile_templates()
     pages: dict[str, _Page] = {
         "": lambda site, query: _html(site, "overview", overview(site)),
         "streams": _streams,
