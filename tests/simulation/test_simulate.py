@@ -155,6 +155,16 @@ def asserting(request, attempt):
     [
         (lambda world: one_quote(world, lambda *_: Quote(-1)), "price_is_not_negative", "price"),
         (lambda world: one_quote(world, asserting), "assertion", "the fake was misused"),
+        (lambda world: one_quote(world, lambda: Quote(5)), "no_TypeError", "2 were given"),
+        (
+            lambda world: (
+                world.start_workers([ORDER]),
+                world.settle(),
+                world.execute(ORDER, "a", Place("tea")),
+            ),
+            "nothing_is_forgotten",
+            "'quote' is due in order/a",
+        ),
         (lambda world: world.start_client(lambda: 1 / 0), "no_ZeroDivisionError", "by zero"),
         (lambda world: asyncio.run(asyncio.Event().wait()), "the_scenario_ends", "never"),
         (

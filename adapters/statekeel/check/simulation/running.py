@@ -62,8 +62,10 @@ class Runner:
 
     def _play(self, world: World, stage: Stage) -> None:
         self._scenario(world)
-        if not (world._has_settled and world._are_clients_done()):
+        if world._settled_at is None:
             world.settle()
+        elif world._settled_at < len(stage.story) or not world._are_clients_done():
+            world.settle(ms=0)  # It may have timers that recur.
         stage.is_over = True
 
 

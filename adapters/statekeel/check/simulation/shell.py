@@ -25,6 +25,8 @@ from statekeel.worker.shell import Shell
 
 _CALL_MS: Final = (0, 0, 0, 0, 1, 3, 20)
 _MOST_LEASES_A_CALL: Final = 30
+_BUGS: Final = (AssertionError, AttributeError, NameError, TypeError)
+"""As mere failed attempts, these would let a run pass with its handler never tested."""
 
 
 class ProcessRuntime(Runtime):
@@ -281,7 +283,7 @@ class _Calls(Runners):
         except (Exception, asyncio.CancelledError) as error:
             told = f"{type(error).__name__}: {error}".partition("\n")[0].removesuffix(": ")
             stage.tell("error", key, "{} raises {}", name, told)
-            if isinstance(error, AssertionError):  # A fake has noticed something amiss.
+            if isinstance(error, _BUGS):
                 stage.fail(error)
             raise
         stage.tell("return", key, "{} returns {}", name, result)

@@ -51,7 +51,8 @@ class World:
         self._workers: list[Program[Summary]] = []
         self._programs: list[Program[object]] = []
         self._clients = self._clients_running = 0
-        self._has_settled = False
+        self._settled_at: int | None = None
+        """How long the story was when it last came to rest."""
 
     @cached_property
     def async_db(self) -> aio.Database:
@@ -211,7 +212,7 @@ class World:
             stage.fail(broken)
             raise broken
         stage.tell("note", None, "finds everything at rest")
-        stage.faults.is_healed, self._has_settled = False, True
+        stage.faults.is_healed, self._settled_at = False, len(stage.story)
 
     def _are_clients_done(self) -> bool:
         return not self._clients_running and all(each.is_done for each in self._programs)
