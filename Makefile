@@ -24,12 +24,13 @@ test-slow: $(UV)
 
 # The lowest version of each dependency that pyproject.toml allows, beside today's test tools.
 # OpenTelemetry's SDK, which the tests use, works only with the API of its own version.
+# Starlette is left to FastAPI, which the tests use too, and which needs a newer one.
 LOWEST := .statekeel/lowest
 test-lowest: $(UV)
 	$(UV) venv --quiet --clear --python $(PYTHON) $(LOWEST)
 	$(UV) pip compile --quiet --python $(LOWEST) --all-extras --resolution lowest-direct --no-deps \
 	    --no-strip-extras pyproject.toml | grep -E '^[a-z0-9-]+(\[.*\])?==' \
-	    | sed '/^opentelemetry-api==/{p;s/api/sdk/;}' > $(LOWEST)/pins.txt
+	    | sed '/^starlette==/d;/^opentelemetry-api==/{p;s/api/sdk/;}' > $(LOWEST)/pins.txt
 	$(UV) pip install --quiet --python $(LOWEST) --override $(LOWEST)/pins.txt -e '.[all]' --group dev
 	$(LOWEST)/bin/pytest -q $(or $(ARGS),-n auto)
 
