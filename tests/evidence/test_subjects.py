@@ -45,6 +45,37 @@ def test_a_correction_is_about_the_memories_with_most_of_its_words(message, abou
     assert could_be_about(message, TEXTS) == about
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "That's wrong, I told you yesterday",
+        "That's outdated, please update your memory",
+        "You're mistaken.",
+        "No, not Tuesday",
+        "I'm sure you've misunderstood.",
+        "你误解了",
+        "这个说法不准确",
+    ],
+)
+def test_talk_of_correcting_is_no_subject(message):
+    assert could_be_about(message, TEXTS) is None
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "No, I'm Canadian",
+        "We've moved",
+        "The date is wrong",
+        "The notification is wrong",
+        "I am not married",
+        "That's not my address",
+    ],
+)
+def test_a_correction_of_something_else_blames_no_memory(message):
+    assert could_be_about(message, {"diet": "I'm vegan, and we've a dog"}) == ()
+
+
 def test_a_number_corrects_one_of_its_own_size_first():
     texts = {"port": "port 3000", "time": "standup at 9", "name": "Tom"}
     said = ("no, it's 8080", "no, it's 8", "no, it's 80", "Incorrect, please check again.")

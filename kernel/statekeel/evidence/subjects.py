@@ -10,24 +10,40 @@ from collections.abc import Mapping
 from typing import Final
 
 from statekeel.evidence.sentences import normalized
+from statekeel.evidence.vocabulary import CLASS_OF
 
-# Grammar, and the words in which anything at all is corrected.
-_EMPTY_WORDS: Final = r"""(?xa) \b(?:
-    a|an|the|this|that|these|those|it|its|there|here|one|i|me|my|we|us|our|you|your|he|she|they|user
+# The detector's words of conflict and of report. "The date is wrong" has a subject, though, and a
+# single Chinese character is too often a part of another word.
+_OF_CORRECTING: Final = sorted(
+    (
+        word
+        for word, kind in CLASS_OF.items()
+        if kind in ("WRONG", "OLD", "NO", "SAID", "RIGHT") and len(word) > 1 and word != "date"
+    ),
+    key=len,
+    reverse=True,
+)
+# Grammar, and the words in which anything at all is corrected. The first that fits is taken, so
+# contractions come before the words that they begin with.
+_EMPTY_WORDS: Final = rf"""(?xa) \b(?:
+    \w+n't|\w+'(?:re|ve|m|ll|d)|out.of.date|the[ ]case
+    |{"|".join(filter(str.isascii, _OF_CORRECTING))}
+    |a|an|the|this|that|these|those|it|its|there|here|one|i|me|my|we|us|our|you|your|he|she|they|user
     |is|are|was|were|be|been|am|do|does|did|has|have|had|can|should|will|get|got|use[sd]?|using
-    |\w+n't|\w+'(?:re|ve|m|ll|d)|s|thats|youre|to|of|in|on|at|for|from|with|as|by|about|up
-    |and|but|or|so|no|nope|nah|not|never|now|still|just|all|again|already|any[ ]?more|longer|quite
-    |oh|um+|hm+|well|wait|sorry|please|actually|really|simply|totally|completely|think|what|way
-    |wrong|incorrect|mistaken?|outdated|out.of.date|obsolete|stale|old|false|right|correct(?:ion)?|true
-    |mixed|backwards?|(?:mis)?remember\w*|said|say|told|meant?|answer|memory|note|info\w*|fix|try
+    |s|thats|youre|to|of|in|on|at|for|from|with|as|by|about|up
+    |and|but|or|so|not|never|now|still|just|all|again|already|any[ ]?more|quite|earlier|yesterday
+    |oh|u[hm]+|ugh|hm+|well|wait|sorry|please|thanks|actually|really|simply|totally|completely
+    |what|way|(?:mis)?remember\w*|mean|answer|memory|notes?|info\w*|fix|try|update
     |(?:double.|re)?check|look|verify|redo|sure
     )\b
-    | 不对|不是|应该|已经|现在|刚才|之前|过时|其实|完全|根本|一下|这个|那个|这条|那条|这样|我们|用户
-    | 记忆|笔记|信息|回答|理解|[纠更]正|[搞弄记说写看]?[错反混][了啦]?
-    | [你我的了是吧啊呀哦吗又也都在和这那不] | それ|その|情報|記憶|間?違|[\u3041-\u309f]
+    | 不?(?:{"|".join(word for word in _OF_CORRECTING if not word.isascii())})
+    | 不是|应该|已经|现在|刚才|其实|完全|根本|一下|这个|那个|这条|那条|这样|我们|用户|说[过法]|回事
+    | 记忆|笔记|信息|回答|理解|更新|[搞弄记说写看]?[错反混][了啦]?
+    | [你我的了是吧啊呀哦吗又也都在和这那不] | それ|その|情報|記憶|違|[\u3041-\u309f]
 """
 _VALUE: Final = r"""(?x)
-    (?:\bit'?s|\bit[ ](?:is|was|should[ ]be)|\bi[ ](?:said|meant)|(?<![^ ,.!?。])not
+    (?:(?:\bit'?s|\bit[ ](?:(?:is|was)(?:n't)?|should[ ]be)|\bi[ ](?:said|meant)
+         |(?<![^,.!?。])[ ]?not)(?![a-z])
       |(?<![^ ,.!?。])(?:应该|不|而|我说的)?是) [^,;.!?。\n]*
 """
 _WORD: Final = r"[\u30a1-\u9fff]+|[^\W_\u30a1-\u9fff]+"
