@@ -36,6 +36,13 @@ _has_no_clusters: Final = re.compile(r"[\u3041-\u3096\u30a1-\u9fff\uac00-\ud7a3]
 # Normalising is quadratic in a run of combining marks, so it is done in short stretches.
 _NOT_ASCII: Final = re.compile(r"[^\0-\x7f]{1,256}")
 _HUMP: Final = re.compile(r"[a-z0-9](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2})")
+# Arabic joins its article to a word, and Hebrew its conjunctions and prepositions as well.
+_PREFIXED: Final = (
+    re.compile(r"\b(?:[وف]?[بك]?ال|[وف]?لل)(?=([\u0621-\u064a]{2,})\b)"),
+    re.compile(r"\b[והבלמשכ](?=([\u05d0-\u05ea]{3,})\b)"),
+    re.compile(r"\b(?:[וש][הבלמכ]|מה|וש)(?=([\u05d0-\u05ea]{3,})\b)"),
+)
+_has_prefixes: Final = re.compile(r"[\u05d0-\u064a]").search
 # Each byte's case, in which humps are found many times faster than in the text.
 _CASES: Final = b"".join(
     b"A" if byte.isupper() else b"a" if byte.isalnum() else b" "
@@ -58,12 +65,12 @@ def indexable(text: str) -> str:
     text = _with_humps_split(text)
     if text.isascii():
         return text
-    return _with_runs(folded(text), lambda run: _units(run, every_character=True))
+    return _with_runs(_with_bare_words(folded(text)), lambda run: _units(run, every_character=True))
 
 
 def searchable(query: str) -> str:
     """As `indexable`, but without the single characters that mean nothing alone."""
-    text = folded(_with_humps_split(query))
+    text = _with_bare_words(folded(_with_humps_split(query)))
     return _with_runs(text, lambda run: _units(run, every_character=False))
 
 
@@ -108,6 +115,13 @@ def _with_humps_split(text: str) -> str:
         return text
     humped = b" ".join([data[cases.rfind(b" ", 0, end) + 1 : end] for end in sorted(ends)])
     return f"{text} " + _HUMP.sub(r"\g<0> ", humped.decode())
+
+
+def _with_bare_words(text: str) -> str:
+    """Each word stays as it is too, since what looks like a prefix may be its own first letter."""
+    if not _has_prefixes(text):
+        return text
+    return " ".join([text, *(word for prefix in _PREFIXED for word in prefix.findall(text))])
 
 
 def _units(run: str, *, every_character: bool) -> str:
