@@ -202,6 +202,18 @@ def test_the_middleware_archives_what_is_summarised(db, how, monkeypatch):
     assert (list(state), bool(task.state().archive.gaps)) == (["messages"], how == "outage")
 
 
+def test_the_middleware_s_updates_do_not_repeat_the_context(db):
+    from langchain_core.messages import AIMessage
+    from langgraph.checkpoint.memory import InMemorySaver
+
+    from tests.continuity.langchain_agent import CONFIG, agent_of
+
+    agent, _ = agent_of(db, InMemorySaver(), [AIMessage("One."), AIMessage("Two.")])
+    agent.invoke({"messages": ["zebra"]}, CONFIG)
+    updates = str([*agent.stream({"messages": ["okapi"]}, CONFIG, stream_mode="updates")])
+    assert (updates.count("zebra"), updates.count("okapi")) == (0, 1)
+
+
 def test_the_middleware_respects_an_opt_out_and_needs_a_task_s_name(db):
     from langchain_core.messages import AIMessage
 

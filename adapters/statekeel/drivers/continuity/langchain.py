@@ -32,8 +32,25 @@ _SEEN: Final = "continuity_seen"
 _WITHHELD: Final = "continuity_withheld"
 
 
+_Changes: TypeAlias = dict[str | None, AnyMessage | None]
+"""Each new or edited message by its id, and None for each one that is to be forgotten.
+
+A graph streams and stores every update, so one that held the whole context would cost too much.
+"""
+
+
+def _changes(old: Sequence[AnyMessage], new: Sequence[AnyMessage]) -> _Changes:
+    before, after = ({message.id: message for message in each} for each in (old, new))
+    return {key: after.get(key) for key in after | before if after.get(key) != before.get(key)}
+
+
+def _changed(old: list[AnyMessage], changes: _Changes) -> list[AnyMessage]:
+    after = {message.id: message for message in old} | changes
+    return [message for message in after.values() if message is not None]
+
+
 class _State(AgentState[object]):
-    continuity_seen: NotRequired[Annotated[list[AnyMessage], PrivateStateAttr]]
+    continuity_seen: NotRequired[Annotated[list[AnyMessage], PrivateStateAttr, _changed]]
     continuity_withheld: NotRequired[Annotated[list[str | None], PrivateStateAttr]]
 
 
@@ -69,7 +86,7 @@ class ContinuityMiddleware(AgentMiddleware[_State, ContextT, object]):
         if is_erased:
             withheld = [*state.get(_WITHHELD, ()), *(message.id for message in state[_SEEN])]
             rest: _State = {"messages": state["messages"], "continuity_withheld": withheld}
-            return {_SEEN: _archivable(rest), _WITHHELD: withheld}
+            return _update(state, _archivable(rest), withheld)
         return self._archive_departed(state)
 
     def before_model(self, state: _State, runtime: object) -> _Update:
@@ -118,7 +135,7 @@ class ContinuityMiddleware(AgentMiddleware[_State, ContextT, object]):
         task, present = self._task(), [message.id for message in state["messages"]]
         stored, withheld = task.state(), set(state.get(_WITHHELD, ()))
         if not stored.enabled:
-            return {_SEEN: [], _WITHHELD: present}
+            return _update(state, [], present)
         if withheld and not stored.archive.gaps:
             task.leave_gap()
         seen = _archivable(state)
@@ -126,8 +143,7 @@ class ContinuityMiddleware(AgentMiddleware[_State, ContextT, object]):
             outcome = task.archive(departed)
             if not isinstance(outcome, Rejected) and outcome.error:
                 seen = [*departed, *seen]  # The next step tries again.
-        update = {_SEEN: seen, _WITHHELD: [each for each in present if each in withheld]}
-        return {key: value for key, value in update.items() if value != state.get(key)} or None
+        return _update(state, seen, [each for each in present if each in withheld])
 
     def _with_notes(self, request: ModelRequest[ContextT]) -> ModelRequest[ContextT]:
         if not (notes := self._task().render_notes()):
@@ -145,6 +161,15 @@ class ContinuityMiddleware(AgentMiddleware[_State, ContextT, object]):
             return self._task().dispatch(name, arguments, live=live)
 
         return StructuredTool(name=name, description=description, args_schema={**schema}, func=call)
+
+
+def _update(state: _State, seen: Sequence[AnyMessage], withheld: list[str | None]) -> _Update:
+    update: dict[str, object] = {}
+    if changes := _changes(state.get(_SEEN, ()), seen):
+        update[_SEEN] = changes
+    if withheld != state.get(_WITHHELD, []):
+        update[_WITHHELD] = withheld
+    return update or None
 
 
 def _archivable(state: _State) -> list[AnyMessage]:

@@ -89,6 +89,8 @@ def tool_definitions(form: Literal["openai", "responses", "anthropic"]) -> list[
 def parse(name: str, arguments: str | Mapping[str, object]) -> Call | Rejected:
     if name not in _TOOLS:
         return Rejected("unknown_tool", f"the tools are {', '.join(_TOOLS)}")
+    if not isinstance(arguments, str | Mapping):
+        return Rejected("invalid_arguments", "the arguments must be a JSON object")
     try:
         text = arguments if isinstance(arguments, str) else msgspec.json.encode({**arguments})
         # Models write null for what they mean to leave out, and "5" for 5.
