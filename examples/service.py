@@ -1,4 +1,8 @@
-"""The approval machine behind HTTP: `uvicorn service:app`, from this folder."""
+"""The approval machine behind HTTP.
+
+From this folder, run `uvicorn service:app --timeout-graceful-shutdown 5`. Without that limit, a
+server that is told to stop waits for every browser that is still listening to its events.
+"""
 
 import os
 from collections.abc import AsyncIterator

@@ -1,7 +1,11 @@
 """Two versions of one machine on one store."""
 
+import subprocess
+import sys
+from contextlib import ExitStack
 from decimal import Decimal
 from itertools import count, cycle
+from pathlib import Path
 from typing import Annotated, Literal
 
 import pytest
@@ -101,6 +105,41 @@ def test_a_field_an_event_and_a_phase_roll_out_with_no_failed_request(url, open_
     assert check.audit(FINAL, connect(open_again(url)))
 
 
+def serve_requests(url, version):
+    """As a process: for each line of input, a burst of commands on streams that others share."""
+    machine, command = {
+        "old": (OLD, bank.Add(1)),
+        "expanded": (EXPANDED, ExpandedAdd(1)),
+        "final": (FINAL, FinalAdd(1, fee=Decimal("0.50"))),
+    }[version]
+    with connect(url) as db:
+        accounts = db.repository(machine)
+        for _ in sys.stdin:
+            for stream in "ab" * 20:
+                assert accounts.execute(stream, command).events
+            print(len(list(accounts.states())), flush=True)
+
+
+@pytest.mark.slow
+def test_old_and_new_processes_serve_the_same_streams_at_once(durable_url):
+    def start(version):
+        program = f"import sys, {__name__} as t; t.serve_requests(*sys.argv[1:])"
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+        command = [sys.executable, "-c", program, durable_url, version]
+        return stack.enter_context(subprocess.Popen(command, cwd=root, **pipes))
+
+    root = Path(__file__).parents[2]
+    with ExitStack() as stack:
+        old, expanded, final = map(start, ("old", "expanded", "final"))
+        for fleet in [(old, expanded)] * 2 + [(expanded, final)] * 2:
+            for process in fleet:
+                process.stdin.write(b"\n")
+            assert [process.stdout.readline() for process in fleet] == [b"2\n"] * 2
+    with connect(durable_url) as db:
+        assert dict(db.repository(FINAL).states()) == dict.fromkeys("ab", Account("open", 160, 20))
+        assert check.audit(FINAL, db)
+
+
 def test_newer_data_is_refused_for_its_own_stream_and_ends_no_listing(url, open_again, caplog):
     old_db, new_db = connect(open_again(url)), connect(open_again(url))
     old, new = old_db.repository(OLD), new_db.repository(EXPANDED)
@@ -123,7 +162,7 @@ def test_newer_data_is_refused_for_its_own_stream_and_ends_no_listing(url, open_
             old.execute(stream, bank.Add(1))
     assert old.execute("f", bank.Add(1)).state.balance == 2
     assert [name for name, _ in old.states()] == ["a", "f"]
-    assert caplog.text.count("is left out of a listing") == 4
+    assert caplog.messages == ["bank: a listing left out streams from newer code"]
     assert [name for name, _ in old.streams("open")] == ["a", "b", "d", "f"]
     assert dict(old.streams())["c"] == "held"
     assert [each.stream for each in check.audit(OLD, old_db).findings] == [*"bcde"]

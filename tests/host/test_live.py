@@ -275,3 +275,10 @@ def test_states_takes_a_phase(url):
         ]
         with pytest.raises(InvalidValue, match="no phase 'gone'"):
             list(orders.states("gone"))
+
+
+def test_a_version_that_is_still_text_is_refused():
+    accounts = connect("memory:").repository(BANK)
+    for read in (accounts.watch, accounts.history):
+        with pytest.raises(InvalidValue, match="a version is an int, not str"):
+            next(read("a", after="1"))

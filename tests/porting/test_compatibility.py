@@ -135,12 +135,13 @@ def test_a_safe_change_passes(saved, change):
         ),
         ({"options": upcasting(lambda old: old["nope"])}, "an upcaster raised KeyError('nope')"),
         ({"options": upcasting(lambda old: old | {"cents": 6})}, "gave total 5, and now gives 6"),
+        ({"options": upcasting(lambda old: old | {"cents": 6})}, "mend the upcaster"),
         ({"fee": 1}, "gave total 5, and now gives 6"),
         ({"fee": None}, "fails with TypeError"),
         ({"phase": "active"}, "Add 'open': 'active' to renamed_phases."),
         ({"options": {"name": "register"}}, "stored under the name 'till'"),
     ],
-    ids=range(26),
+    ids=range(27),
 )
 def test_an_unsafe_change_is_named_with_its_fix(saved, change, told):
     found = check.incompatibilities(till(**change), saved)

@@ -111,13 +111,8 @@ class Loader(Generic[S, C, E]):
             try:
                 view = view if view.is_at(head) else self._brought_to(head, view)
             except NewerData:
-                _logger.warning(
-                    "%s stream %r is left out of a listing: it is from newer code",
-                    self.machine.name,
-                    head.stream,
-                )
-            else:
-                yield head.stream, view
+                continue
+            yield head.stream, view
 
     def _brought_to(self, head: Head, view: View[S]) -> View[S]:
         if head.version - view.version > SNAPSHOT_EVERY:

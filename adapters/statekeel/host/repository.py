@@ -1,5 +1,6 @@
 """The streams of one machine."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from heapq import merge
 from itertools import islice
@@ -23,6 +24,7 @@ from statekeel.store.records import Head, Record
 T = TypeVar("T")
 
 _STATES_AT_ONCE: Final = 32  # Few, since a state may be large.
+_logger: Final = logging.getLogger("statekeel")
 
 
 class Repository(Generic[S, C, E]):
@@ -133,9 +135,15 @@ class Repository(Generic[S, C, E]):
 
         A stream that only newer code can read is left out, and a warning is logged.
         """
-        heads = self._heads(phase)
+        heads, has_warned = self._heads(phase), False
         while some := list(islice(heads, _STATES_AT_ONCE)):
-            for stream, view in self._loader.at(some):
+            readable = list(self._loader.at(some))
+            if len(readable) < len(some) and not has_warned:
+                has_warned = True
+                _logger.warning(
+                    "%s: a listing left out streams from newer code", self._machine.name
+                )
+            for stream, view in readable:
                 # It may just have been erased, or have left the phase.
                 if view.version and phase in (None, view.state.phase):
                     yield stream, view.state
@@ -232,4 +240,6 @@ class Repository(Generic[S, C, E]):
 
 
 def _bounded(version: int) -> int:
+    if not isinstance(version, int):  # Such as an HTTP header, passed on as it came.
+        raise InvalidValue(f"a version is an int, not {type(version).__name__}")
     return min(max(version, 0), MAX_INT)

@@ -102,7 +102,9 @@ class _Comparison(Generic[S, C, E]):
     def of_replay(self) -> Iterator[Incompatibility]:
         """The first place where folding the saved events doesn't give the saved state."""
         machine, states = self._machine, dict[str, S]()
-        fix = "If stored streams should now read so, save the spec again. If not, add a new event."
+        is_upcast = machine.revision > self._saved.definition.revision
+        mend = "mend the upcaster or the reducer" if is_upcast else "add a new event"
+        fix = f"If stored streams should now read so, save the spec again. If not, {mend}."
         for step in (each for each in self._saved.steps if each.reply.events):
             try:
                 events = self._codec.events.decode(self._upcast(step.reply.events))

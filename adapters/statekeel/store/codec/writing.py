@@ -103,7 +103,7 @@ class Writer:
     def json_function(self, where: str) -> Callable[[int, object], object]:
         """The function that writes a `JsonValue` that may have so many more levels."""
         key = self.function(Scalar(str), f"a key of {where}")
-        scalar = self.function(_JSON_SCALAR, where)
+        scalar = self.function(_JSON_SCALAR, f"a value in {where}")
 
         def write(levels: int, value: object) -> object:
             if type(value) is tuple and levels:
