@@ -46,6 +46,26 @@ def quote(request, attempt):
     return Quote(5)
 
 
+def test_a_handler_reads_the_clock_that_timers_go_by(memory, clock):
+    place(memory)
+    readings = []
+
+    def slow_quote(request, attempt):
+        clock.ahead_ms = 20_000
+        readings.extend([clock(), attempt.now_ms(), clock()])
+        return Quote(5)
+
+    Worker(memory, [ORDER], {Ask: slow_quote}).run_until_idle()
+    assert readings[0] <= readings[1] <= readings[2]
+
+
+def test_a_result_of_the_wrong_type_is_the_handler_s_fault_even_if_the_machine_breaks_on_it(memory):
+    orders = place(memory, QUICK)
+    problems = Worker(memory, [QUICK], {Ask: lambda *_: Quote("5")}).run_until_idle().problems
+    assert [(each.kind, "price" in each.reason) for each in problems] == [("failed", True)] * 3
+    assert orders.get("o0").phase == "failed"
+
+
 def test_a_job_then_a_send_run_with_no_worker_there_at_the_time(db):
     orders, calls = place(db, count=3), []
     worker = Worker(db, [ORDER, STOCK], {Ask: lambda *call: calls.append(call) or Quote(60)})

@@ -29,7 +29,7 @@ _LABELLED: Final = re.compile(
 
 def describe(error: BaseException) -> str:
     try:
-        return f"{type(error).__name__}: {error}"
+        return f"{type(error).__name__}: {error}".removesuffix(": ")
     except Exception:  # It is someone else's class, and its failure must still be recorded.
         return type(error).__name__
 

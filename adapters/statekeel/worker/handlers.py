@@ -8,6 +8,7 @@ from attrs import define, field
 
 from statekeel.core.due import Failed, Released
 from statekeel.host.redaction import describe, storable
+from statekeel.store.waiting import now_ms
 
 C = TypeVar("C")
 
@@ -38,6 +39,8 @@ class Attempt:
     in_doubt: bool = False
     """Whether an earlier attempt may have taken effect."""
     last_error: str = ""
+    now_ms: Callable[[], int] = field(default=now_ms, repr=False)
+    """Reads the database's clock, which is the one that timers go by."""
     cancelled: threading.Event = field(factory=threading.Event, repr=False)
     """Set once the result is no longer wanted. An async handler is cancelled as well."""
 

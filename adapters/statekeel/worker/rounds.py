@@ -11,6 +11,7 @@ from typing import Final, TypeVar
 from attrs import Factory, define, field
 
 from statekeel.core import DefinitionError, Send, Timer
+from statekeel.core.attempts import Reported
 from statekeel.core.due import Claimable, Failed, Released
 from statekeel.core.machine import AnyMachine
 from statekeel.host import Batch
@@ -116,11 +117,11 @@ class Round:
             if isinstance(ending, Failed | Released):
                 raise
             # The result can't be stored, or the machine broke on it. Only the second is its fault.
-            is_unfit = isinstance(error, InvalidValue)
-            reason = storable(str(error) if is_unfit else describe(error))
-            ending = Failed("invalid_output", reason, in_doubt=True, error=error)
+            unfit = error if isinstance(error, InvalidValue) else _unfitness(editor, work, ending)
+            reason = storable(str(unfit) if unfit else describe(error))
+            ending = Failed("invalid_output", reason, in_doubt=True, error=unfit or error)
             editor.add(move := agenda.conclude(work, ending, moment))
-            if not is_unfit:
+            if not unfit:
                 raise
         if failed := move.failed:
             problem = Problem.at(claim.place, "failed", work.key, failed.reason, failed.error)
@@ -187,6 +188,18 @@ class Round:
             at_ms + claimed.timeout_ms,
             progress.in_doubt,
             progress.error,
+            self._batch._call.current.setting.clock,
         )
         holder, occurrence, trace = settings.holder, progress.occurrence, progress.trace
         return Claim(place, life, holder, token, occurrence, request, attempt, trace, at_ms, at_ms)
+
+
+def _unfitness(editor: AnyEditor, work: Claimable[object], result: object) -> InvalidValue | None:
+    """Why a result isn't a valid command, such as a float where a `Decimal` is declared."""
+    move = work.report(result, editor.at_ms)
+    command = move[0] if isinstance(move, Reported) else move
+    try:
+        editor.draft.loader.codec.command.encode(command)
+    except InvalidValue as error:
+        return error
+    return None
