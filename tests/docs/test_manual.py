@@ -41,6 +41,7 @@ def test_a_page_s_examples_work(page, tmp_path):
         (tmp_path / name).write_text(text)
         (tmp_path / name).chmod(0o755)
 
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     write("docs/intro.md", "# Hello")
     write("style-guide.txt", "Be brief.")
     write("llm", f"#!/bin/sh\ngrep -q Hello && echo '{GOOD_TEXT}'")  # Stands in for a model.

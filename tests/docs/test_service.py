@@ -21,12 +21,13 @@ DRAFT = {"type": "Draft", "text": "Your refund is on its way."}
 
 
 @contextmanager
-def service(url, app="service:app"):
+def service(url, app="service:app", folder="examples"):
     with socket.create_server(("127.0.0.1", 0)) as listener:
 
         def call(path, command=None, key=None):
             with closing(HTTPConnection(*listener.getsockname(), timeout=30)) as http:
-                headers = {"Idempotency-Key": key} if key else {}
+                headers = {"Content-Type": "application/json"}
+                headers |= {"Idempotency-Key": key} if key else {}
                 http.request(
                     "POST" if command else "GET", path, command and json.dumps(command), headers
                 )
@@ -51,7 +52,7 @@ def service(url, app="service:app"):
         call.events = events
         with subprocess.Popen(
             [sys.executable, "-m", "uvicorn", app, "--fd", str(listener.fileno())],
-            cwd=Path(__file__).parents[2] / "examples",
+            cwd=Path(__file__).parents[2] / folder,
             env=os.environ | {"STATEKEEL_STORE": url},
             pass_fds=[listener.fileno()],
         ) as server:
