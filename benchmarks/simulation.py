@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from statekeel import rectification as r
 from statekeel.drivers.rectification import Rectifying
-from statekeel.drivers.rectification.chart import Chart, ChartEngine, middle_day
+from statekeel.drivers.rectification.chart import BirthChart, ChartEngine, middle_day
 from statekeel.host import connect
 
 PEOPLE = 200
@@ -37,7 +37,7 @@ def simulate(cases: Rectifying, minutes: int, wrong_percent: int, seed: int) -> 
     window = r.Window(r.LocalTime(date, chance.randrange(24), chance.randrange(60)), 0, minutes)
     place = r.Place.of_degrees(chance.uniform(-55, 55), chance.uniform(-180, 180))
     secret = chance.randrange(minutes)
-    chart = Chart(window, place, secret)
+    chart = BirthChart(window, place, secret)
     years = [r.Interval(year) for year in range(date.year + 16, _THIS_YEAR)]
     told: set[r.LifeEvent] = set()
 

@@ -8,7 +8,7 @@ from benchmarks.simulation import service, simulate
 from statekeel import rectification as r
 from statekeel.drivers import InputError
 from statekeel.drivers.rectification import sky
-from statekeel.drivers.rectification.chart import Chart, ChartEngine, middle_day
+from statekeel.drivers.rectification.chart import BirthChart, ChartEngine, middle_day
 from statekeel.rectification.scores import scores_problem
 from tests.rectification.cases import Case, window
 
@@ -22,7 +22,7 @@ def request(size=31, **changes):
 def test_the_check_values_at_any_offset():
     for hour, offset in ((12, 0), (20, 480), (7, -300)):
         noon = r.Window(r.LocalTime(r.Date(2000, 1, 1), hour, 0), offset, 1)
-        chart = Chart(noon, r.Place.of_degrees(30, 120), 0)
+        chart = BirthChart(noon, r.Place.of_degrees(30, 120), 0)
         assert (round(chart.ascendant, 3), round(chart.moon, 3)) == (113.457, 199.467)
 
 
@@ -75,7 +75,7 @@ def test_scores_are_valid_and_probes_are_about_the_past(size):
         domain, year = probe.semantic_key.split(":")
         assert domain != "family"
         assert 2006 <= int(year) <= 2025
-        charts = {m: Chart(window(size), request().place, m) for m in range(0, size, 7)}
+        charts = {m: BirthChart(window(size), request().place, m) for m in range(0, size, 7)}
         for minute, chart in charts.items():
             assert chart.expects(domain, middle_day(r.Interval(int(year)))) == (
                 probe.yes[minute] == "1"

@@ -21,7 +21,7 @@ from statekeel.core.attempts import Attempts, Moment
 from statekeel.core.limits import Usage
 from statekeel.worker import DontRetry, Limit, Worker
 from statekeel.worker.claims import Claim
-from statekeel.worker.engine import Engine
+from statekeel.worker.engine import WorkerEngine
 from statekeel.worker.scanning import DeployScan
 from tests.work.machines import ORDER, STOCK, Ask, Go, Note, Place, Quote, due
 
@@ -262,9 +262,12 @@ PLANTED = {
     ),
     "a handler that isn't asked to stop": (
         "unwanted_attempts_are_cancelled",
-        (Engine, "turn", then(cancel=[])),
+        (WorkerEngine, "turn", then(cancel=[])),
     ),
-    "no grace": ("stopping_is_graceful", (Engine, "stop", lambda real, engine, _: real(engine, 0))),
+    "no grace": (
+        "stopping_is_graceful",
+        (WorkerEngine, "stop", lambda real, engine, _: real(engine, 0)),
+    ),
 }
 QUICK = ("no fence", "an early timer", "a forgotten wake-up")
 

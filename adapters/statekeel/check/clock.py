@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Final
 
 from statekeel.host.executor import Executor
-from statekeel.worker.engine import Engine
+from statekeel.worker.engine import WorkerEngine
 from statekeel.worker.handlers import Handler
 from statekeel.worker.runners import Runners
 from statekeel.worker.runtime import Runtime
@@ -49,7 +49,7 @@ class Clock(Runtime):
 
     def shell(
         self,
-        engine: Engine,
+        engine: WorkerEngine,
         handlers: Mapping[type, Handler[object]],
         executor: Executor,
         notify: Callable[[Problem], object],

@@ -15,7 +15,7 @@ from msgspec import Raw
 from statekeel.file.lines import SNAPSHOT_LINE, Blob, SnapshotLine, parse, seal, unseal
 from statekeel.store.disk import keep_owner, open_private, sync, sync_folder
 from statekeel.store.errors import Damaged
-from statekeel.store.index import Index, Stream
+from statekeel.store.index import Index, IndexedStream
 from statekeel.store.interface import SNAPSHOTS_KEPT
 from statekeel.store.interrupts import Ignoring
 from statekeel.store.records import Snapshot
@@ -53,14 +53,14 @@ class Extras:
             with Ignoring(OSError):  # The commit stands, and a later sweep will get it.
                 (self._attachments / blob.name).unlink()
 
-    def snapshot(self, held: Stream[Blob], fingerprint: str) -> Snapshot | None:
+    def snapshot(self, held: IndexedStream[Blob], fingerprint: str) -> Snapshot | None:
         for saved in self._snapshots_at(held.positions[0]) if held.records else ():
             if saved.fingerprint == fingerprint:
                 state = bytes(saved.state)
                 return Snapshot(held.life, saved.version, saved.stamp, fingerprint, state)
         return None
 
-    def save_snapshot(self, held: Stream[Blob], snapshot: Snapshot) -> None:
+    def save_snapshot(self, held: IndexedStream[Blob], snapshot: Snapshot) -> None:
         _, version, stamp, fingerprint, state = snapshot
         first = held.positions[0]
         others = [each for each in self._snapshots_at(first) if each.fingerprint != fingerprint]

@@ -9,7 +9,7 @@ from sys import intern
 from typing import Final, TypeVar
 
 from statekeel.file.extras import Extras
-from statekeel.file.lines import FORMAT, Amendment, Blob, Commit, Erased, Header, Line
+from statekeel.file.lines import FORMAT, Amendment, Blob, CommitLine, Erased, Header, LogLine
 from statekeel.file.log import Log, write_log
 from statekeel.store.checksums import record_checksum, seed
 from statekeel.store.disk import FileLock, create_private, sync_folder
@@ -82,7 +82,7 @@ class Folder:
 
         return retry_while_locked(attempt, self.path, seconds)
 
-    def write(self, lines: Sequence[Line]) -> None:
+    def write(self, lines: Sequence[LogLine]) -> None:
         """Add one batch to the log, durably. The caller then adds it to the index."""
         assert self._log is not None
         self._log.append(lines)
@@ -95,11 +95,11 @@ class Folder:
     def erase(self, key: Key) -> None:
         """Write the log again without the stream, and delete its files."""
 
-        def kept(lines: Iterator[Line]) -> Iterator[Line]:
+        def kept(lines: Iterator[LogLine]) -> Iterator[LogLine]:
             for line in lines:
                 if _owner(line) != key:
                     yield line
-                elif isinstance(line, Commit):
+                elif isinstance(line, CommitLine):
                     yield Erased(line.position, line.batch, line.stamp)
 
         if key in self._index.streams:
@@ -197,12 +197,12 @@ class Folder:
         self._index.skip_to(log.next_position)
         self._index.tidy()
 
-    def _add(self, key: Key, lines: Sequence[Line]) -> None:
+    def _add(self, key: Key, lines: Sequence[LogLine]) -> None:
         """Index lines that are of one kind and one stream."""
         index, records, attachments, wake = self._index, list[Record](), {}, None
         version = len(index.stream(*key).records)
         for line in lines:
-            if isinstance(line, Commit):
+            if isinstance(line, CommitLine):
                 if line.version != (version := version + 1):  # Loading it would never end.
                     cause = f"{key[0]} stream {key[1]!r} has no commit {version}"
                     raise Damaged(f"{self._log_path}: {cause}")
@@ -217,7 +217,9 @@ class Folder:
         if records:
             index.add((intern(key[0]), key[1]), lines[0].position, records, attachments, (), wake)
 
-    def _rewrite(self, change: Callable[[Iterator[Line]], Iterator[Line]], migrated: int) -> None:
+    def _rewrite(
+        self, change: Callable[[Iterator[LogLine]], Iterator[LogLine]], migrated: int
+    ) -> None:
         header = Header(FORMAT, self._index.identity, len(self._index.log), migrated)
         with closing(Log(self._log_path)) as log:
             lines = (line for batch in _stamped(log) for line in batch)
@@ -230,20 +232,20 @@ class Folder:
         self._swept = True
 
 
-def _stamped(log: Log) -> Iterator[list[Line]]:
+def _stamped(log: Log) -> Iterator[list[LogLine]]:
     """The log's new batches, with the stamps that format 1 lacks."""
     for batch in log.read():
         for line in batch if log.header.statekeel == 1 else ():
-            if isinstance(line, Commit):
+            if isinstance(line, CommitLine):
                 line.stamp = record_checksum(seed(line.machine, line.stream), _record(line))
         yield batch
 
 
-def _owner(line: Line) -> Key:
-    return (line.machine, line.stream) if isinstance(line, (Commit, Amendment)) else ("", "")
+def _owner(line: LogLine) -> Key:
+    return (line.machine, line.stream) if isinstance(line, (CommitLine, Amendment)) else ("", "")
 
 
-def _record(line: Commit) -> Record:
+def _record(line: CommitLine) -> Record:
     about = (line.version, line.id, line.at_ms, line.revision, intern(line.phase))
     content = (bytes(line.command), bytes(line.events), line.stamp, line.definition)
     return tuple.__new__(Record, (*about, *content, bytes(line.work), bytes(line.metadata)))

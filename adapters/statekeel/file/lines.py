@@ -2,7 +2,7 @@
 
 Each line is a JSON object that ends with `"crc"`: the CRC-32 of the bytes before that field,
 continued from the line above, so that a line that is lost or moved is noticed too. The first line
-is a `Header`, and each other is a `Line`. Format 1 had only `Commit` lines, with no stamps.
+is a `Header`, and each other is a `LogLine`. Format 1 had only `CommitLine` lines, with no stamps.
 """
 
 import re
@@ -46,14 +46,14 @@ class Blob(msgspec.Struct, frozen=True, array_like=True):
         return f"{self.position}-{self.number}"
 
 
-class Line(msgspec.Struct, omit_defaults=True):
+class LogLine(msgspec.Struct, omit_defaults=True):
     position: _Position
     batch: tuple[int, int, int]
     """The lines that count only together: their first and last positions, and a bound on their
     bytes, which tells a torn write from damage that reaches into later ones."""
 
 
-class Commit(Line):
+class CommitLine(LogLine):
     machine: str
     stream: str
     version: int
@@ -71,7 +71,7 @@ class Commit(Line):
     wake: Wake | None = None
 
 
-class Amendment(Line):
+class Amendment(LogLine):
     """A change to a stream that isn't a commit."""
 
     machine: str
@@ -81,7 +81,7 @@ class Amendment(Line):
     wake: Wake | None = None
 
 
-class Erased(Line):
+class Erased(LogLine):
     """What is left of an erased commit, so that a follower can go on from its position."""
 
     stamp: int = msgspec.field(name="erased")
@@ -96,7 +96,7 @@ class SnapshotLine(msgspec.Struct):
 
 HEADER: Final = msgspec.json.Decoder(Header)
 SNAPSHOT_LINE: Final = msgspec.json.Decoder(SnapshotLine)
-_COMMIT: Final = msgspec.json.Decoder(Commit)
+_COMMIT: Final = msgspec.json.Decoder(CommitLine)
 _AMENDMENT: Final = msgspec.json.Decoder(Amendment)
 _ERASED: Final = msgspec.json.Decoder(Erased)
 _encode: Final = msgspec.json.Encoder().encode
@@ -109,7 +109,7 @@ def seal(value: msgspec.Struct, previous: int) -> tuple[bytes, int]:
     return body + _SEAL % checksum + b"\n", checksum
 
 
-def measure(batch: Sequence[Line]) -> None:
+def measure(batch: Sequence[LogLine]) -> None:
     """Make `batch` one batch."""
     first, last = batch[0].position, batch[-1].position
     for line in batch:
@@ -132,7 +132,7 @@ def unseal(line: bytes, previous: int) -> int | None:
     return checksum if line.endswith(_SEAL % checksum) else None
 
 
-def parse_line(text: bytes) -> Line | None:
+def parse_line(text: bytes) -> LogLine | None:
     return parse(text, _COMMIT) or parse(text, _AMENDMENT) or parse(text, _ERASED)
 
 

@@ -12,7 +12,7 @@ from statekeel.file.lines import (
     FORMAT,
     HEADER,
     Header,
-    Line,
+    LogLine,
     claimed_size,
     measure,
     parse,
@@ -29,7 +29,7 @@ _BOM: Final = b"\xef\xbb\xbf"
 _TAIL_BYTES: Final = 64
 
 
-def write_log(path: str, header: Header, lines: Iterable[Line] = ()) -> None:
+def write_log(path: str, header: Header, lines: Iterable[LogLine] = ()) -> None:
     """Put a whole new log in place, atomically."""
     with open(f"{path}.new", "wb", opener=open_private) as file:
         text, checksum = seal(header, 0)
@@ -80,7 +80,7 @@ class Log:
         """Whether what has been read is no longer the start of the log."""
         return os.stat(self._path).st_ino != self._inode or self._reread_tail(0) != self._tail
 
-    def read(self) -> Iterator[list[Line]]:
+    def read(self) -> Iterator[list[LogLine]]:
         """The batches that have been added since the last call."""
         size = os.fstat(self._file.fileno()).st_size
         if self.is_writable:
@@ -88,7 +88,7 @@ class Log:
             sync(self._file.fileno())
         with open(self._path, "rb") as file:
             file.seek(self._end)
-            batch: list[Line] = []
+            batch: list[LogLine] = []
             end, checksum, number = self._end, self._checksum, self._number
             for text in file:
                 end, number = end + len(text), number + 1
@@ -116,7 +116,7 @@ class Log:
             )
         self._size = size
 
-    def append(self, batch: Sequence[Line]) -> None:
+    def append(self, batch: Sequence[LogLine]) -> None:
         measure(batch)
         texts, checksum = [b"" if self._tail.endswith(b"\n") else b"\n"], self._checksum
         for line in batch:

@@ -8,7 +8,7 @@ from typing import IO, Final, TypeVar
 from msgspec import Raw
 
 from statekeel.file.folder import Folder
-from statekeel.file.lines import Amendment, Blob, Commit, Line
+from statekeel.file.lines import Amendment, Blob, CommitLine, LogLine
 from statekeel.store.errors import Damaged, UnknownOutcome
 from statekeel.store.index import Index
 from statekeel.store.indexed import IndexedReader, within_a_page
@@ -131,7 +131,7 @@ class FileStore(IndexedReader[Blob]):
     def _append(self, index: Index[Blob], batch: Sequence[Append]) -> None:
         index.admit(batch)
         self._folder.sweep_once()
-        lines: list[Line] = []
+        lines: list[LogLine] = []
         parts, has_blobs = [], False
         for each in batch:
             if each.records or each.writes:
@@ -188,13 +188,13 @@ class _Frozen(IndexedReader[Blob]):
         return work(self._index)
 
 
-def _lines(first: int, append: Append, blobs: dict[str, Blob | None]) -> Sequence[Line]:
+def _lines(first: int, append: Append, blobs: dict[str, Blob | None]) -> Sequence[LogLine]:
     """The lines for `append`, from position `first`. The last one carries its attachments."""
-    lines: list[Commit | Amendment] = []
+    lines: list[CommitLine | Amendment] = []
     owner = (_UNMEASURED, append.machine, append.stream)
     for position, record in enumerate(append.records, first):
         about = (position, *owner, *record[:5])
-        line = Commit(*about, Raw(record.command), Raw(record.events))
+        line = CommitLine(*about, Raw(record.command), Raw(record.events))
         line.stamp, line.definition = record.stamp, record.definition
         if record.work:
             line.work = Raw(record.work)

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from statekeel.store.errors import Busy, Conflict, InvalidValue, StoreError, UnknownOutcome
 from statekeel.store.interface import Append, Store
-from statekeel.store.line import Line, Ticket
+from statekeel.store.line import Ticket, TicketQueue
 from statekeel.store.records import Key
 
 
@@ -27,7 +27,7 @@ _Group: TypeAlias = Sequence[_Request]
 
 class GroupCommit:
     def __init__(self, store: Store) -> None:
-        self._store, self._line = store, Line[_Request](1)
+        self._store, self._line = store, TicketQueue[_Request](1)
 
     def append(self, batch: Sequence[Append]) -> None:
         """As `Store.append`. Another caller's conflict is never this one's."""

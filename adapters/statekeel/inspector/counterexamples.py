@@ -8,7 +8,7 @@ from statekeel.check.failures import Failure
 from statekeel.check.subjects import Checkable
 from statekeel.check.traces import Trace
 from statekeel.inputs import InputError
-from statekeel.inspector.steps import Broken
+from statekeel.inspector.steps import BrokenRule
 from statekeel.inspector.systems import player_of
 from statekeel.inspector.trees import Tree
 
@@ -18,7 +18,7 @@ class Counterexample(NamedTuple):
     tree: Tree
     at: int
     """The step that broke the rule, or else the last."""
-    broken: Broken | None
+    broken: BrokenRule | None
     broke: str | None
     """The rule that it broke when it was saved."""
 
@@ -37,7 +37,7 @@ def read_counterexample(path: str, known: Mapping[str, Checkable]) -> Counterexa
     try:
         trace.replay(checked, None)  # It also checks the laws and the goal, which no player does.
     except Failure as failure:
-        at, broken = _end_of(tree, failure.commands), Broken(failure.name, failure.statement)
+        at, broken = _end_of(tree, failure.commands), BrokenRule(failure.name, failure.statement)
         tree.taken[at].step.broken, tree.taken[at].step.tone = broken, "fault"
     return Counterexample(os.path.basename(path), tree, at, broken, trace.header.broke)
 

@@ -35,7 +35,7 @@ class Box(NamedTuple):
     height: float
 
 
-class Arrow(NamedTuple):
+class DrawnEdge(NamedTuple):
     moves: tuple[Move, ...]
     back: tuple[Move, ...]
     """The moves in the other direction, if it has two heads."""
@@ -49,7 +49,7 @@ class Diagram(NamedTuple):
     extent: Box
     phases: dict[str, Box]
     frame: Box | None
-    arrows: list[Arrow]
+    arrows: list[DrawnEdge]
     commands: dict[Move, list[str]]
 
 
@@ -151,7 +151,7 @@ def _lay_out(
     for each in laid["edges"]:
         edge = _Edge(None, None, ()) if each["id"] == "start" else edges[int(each["id"])]
         label = _label(edge, commands), _point(each.get("lp", "0,0"))
-        arrows.append(Arrow(edge.moves, edge.back, _path(each["pos"]), *label))
+        arrows.append(DrawnEdge(edge.moves, edge.back, _path(each["pos"]), *label))
     frame = _box(objects["cluster"]["bb"]) if framed else None
     return Diagram(_box(laid["bb"], _MARGIN), boxes, frame, arrows, commands)
 

@@ -18,7 +18,7 @@ STREAMS_A_PAGE: Final = 50
 _LOOKED_AT: Final = 100
 
 
-class Summary(NamedTuple):
+class MachineSummary(NamedTuple):
     name: str
     machine: AnyMachine | None
     counts: Counter[str] | None
@@ -49,14 +49,14 @@ def overview(site: Site) -> dict[str, object]:
     }
 
 
-def _summary(site: Site, name: str, counts: Counts | None, error: str) -> Summary:
+def _summary(site: Site, name: str, counts: Counts | None, error: str) -> MachineSummary:
     machine, found = site.machines.get(name), None if counts is None else counts.get(name, {})
     if not isinstance(found, dict):
-        return Summary(name, machine, None, describe(found) if found else error)
+        return MachineSummary(name, machine, None, describe(found) if found else error)
     phases = Counter[str]()
     for phase, count in found.items():
         phases[_renamed(site, name, phase)] += count
-    return Summary(name, machine, phases, error)
+    return MachineSummary(name, machine, phases, error)
 
 
 def listing(site: Site, name: str, phase: str, prefix: str, after: str) -> dict[str, object]:

@@ -10,7 +10,7 @@ from statekeel.check.subjects.machine import MachineSubject, Node
 from statekeel.core import Job, JobFailure, Rejected, Timer
 from statekeel.core.agenda import due_in
 from statekeel.core.machine import AnyMachine, Phased
-from statekeel.inspector.steps import Broken, Execution, Step
+from statekeel.inspector.steps import BrokenRule, Execution, TimelineStep
 from statekeel.inspector.values import call
 
 
@@ -34,7 +34,7 @@ class Player(Protocol):
     def name(self, command: object) -> tuple[str, str]:
         """A title, and the rest of one line."""
 
-    def play(self, node: Any, command: object, number: int) -> tuple[object, Step]:
+    def play(self, node: Any, command: object, number: int) -> tuple[object, TimelineStep]:
         """The next node and what happened, which may be that a rule broke or some code raised."""
 
     def members(self, node: Any) -> list[Member]: ...
@@ -53,9 +53,9 @@ class MachinePlayer:
     def name(self, command: object) -> tuple[str, str]:
         return call(command)
 
-    def play(self, node: Node[Phased], command: object, number: int) -> tuple[object, Step]:
+    def play(self, node: Node[Phased], command: object, number: int) -> tuple[object, TimelineStep]:
         done = Execution(self._machine.name, self._stream, command, before=node[0], after=node[0])
-        step = Step(number, *call(command), executions=[done])
+        step = TimelineStep(number, *call(command), executions=[done])
         # A step that breaks a rule is refused, so what it would have done is worked out first.
         with suppress(Exception):
             if isinstance(outcome := self.subject.outcome(node, command), Rejected):
@@ -66,7 +66,7 @@ class MachinePlayer:
             node = self.subject.step(node, command)[0]
         except Exception as error:
             node = (done.after or node[0], node[1])
-            step.broken, step.tone = Broken(*diagnose(error)), "fault"
+            step.broken, step.tone = BrokenRule(*diagnose(error)), "fault"
         step.phase = str(node[0].phase)
         return node, step
 

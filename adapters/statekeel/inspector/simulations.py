@@ -7,7 +7,7 @@ from statekeel.check.sequences import Arrow, Note
 from statekeel.check.simulation import saved
 from statekeel.check.simulation.story import clock_text
 from statekeel.inputs import opened
-from statekeel.inspector.steps import Broken, Step
+from statekeel.inspector.steps import BrokenRule, TimelineStep
 
 _TONES: Final[dict[str, Literal["quiet", "warning"]]] = {
     "refusal": "warning",
@@ -32,16 +32,16 @@ class Simulation:
     def __init__(self, path: str) -> None:
         run = saved.read(path)
         self.file, self.scenario, self.seed = os.path.basename(path), run.scenario, run.seed
-        self.broken = Broken(run.broke, run.statement)
-        self.steps = [Step(0, "Start", tone="quiet")]
+        self.broken = BrokenRule(run.broke, run.statement)
+        self.steps = [TimelineStep(0, "Start", tone="quiet")]
         self.steps += (_step(*each) for each in enumerate(run.story, 1))
         self.steps[-1].broken, self.steps[-1].tone = self.broken, "fault"
 
 
-def _step(number: int, line: saved.Line) -> Step:
+def _step(number: int, line: saved.StoryLine) -> TimelineStep:
     stream = f"{line.machine}/{line.stream}" if line.stream else ""
     facts = {"time": clock_text(line.elapsed_ms), "who": line.who, "stream": stream}
-    step = Step(number, line.who, line.text, facts["time"], _TONES.get(line.kind, ""))
+    step = TimelineStep(number, line.who, line.text, facts["time"], _TONES.get(line.kind, ""))
     step.facts = {name: fact for name, fact in {**facts, "what": line.text}.items() if fact}
     step.told_changes = line.changes
     if stream and line.kind in ("commit", "refusal", "attempt"):

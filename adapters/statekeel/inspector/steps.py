@@ -13,7 +13,7 @@ from statekeel.core.machine import Phased
 STEPS_A_PAGE: Final = 50
 
 
-class Broken(NamedTuple):
+class BrokenRule(NamedTuple):
     """A rule that doesn't hold."""
 
     name: str
@@ -34,7 +34,7 @@ class Execution:
 
 
 @define
-class Step:
+class TimelineStep:
     """A line of a timeline. Step 0 is the start."""
 
     number: int
@@ -43,7 +43,7 @@ class Step:
     phase: str = ""
     tone: Literal["", "quiet", "warning", "fault"] = ""
     executions: Sequence[Execution] = ()
-    broken: Broken | None = None
+    broken: BrokenRule | None = None
     at_ms: int | None = None
     facts: Mapping[str, str] = {}
     jobs: Sequence[JobState] = ()
@@ -57,7 +57,7 @@ class Step:
         return [type(each.command).__name__ for each in self.executions]
 
 
-def lanes_of(steps: Iterable[Step]) -> list[str]:
+def lanes_of(steps: Iterable[TimelineStep]) -> list[str]:
     """The participants of a sequence diagram, in the order in which they first appear."""
     marks = (mark for step in steps for mark in step.marks)
     ends = ((m.over,) if isinstance(m, Note) else (m.sender, m.receiver) for m in marks)

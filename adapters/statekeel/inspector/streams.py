@@ -16,13 +16,13 @@ from statekeel.host.metadata import read_metadata
 from statekeel.host.operating import due_items
 from statekeel.host.redaction import describe
 from statekeel.inspector.site import NotFound, Site
-from statekeel.inspector.steps import Execution, Step, page_around
+from statekeel.inspector.steps import Execution, TimelineStep, page_around
 from statekeel.inspector.values import call
 from statekeel.store import Damaged, Head, Record
 
 
 @define
-class Moment:
+class Replayed:
     """What a replay tells of a version."""
 
     state: Phased | None = None
@@ -71,11 +71,13 @@ def stream_page(site: Site, name: str, stream: str, at: int | None) -> dict[str,
     }
 
 
-def _timeline(site: Site, name: str, stream: str, version: int, last: int) -> Iterator[Step]:
+def _timeline(
+    site: Site, name: str, stream: str, version: int, last: int
+) -> Iterator[TimelineStep]:
     versions = page_around(version, last)
     if (number := versions.start) == 0:
         phase = str(site.machines[name].initial.phase) if name in site.machines else ""
-        yield Step(0, "Start", phase=phase, tone="quiet")
+        yield TimelineStep(0, "Start", phase=phase, tone="quiet")
         number = 1
     limit = len(versions)
     while number in versions:
@@ -83,7 +85,7 @@ def _timeline(site: Site, name: str, stream: str, version: int, last: int) -> It
             page = site.store.read(name, stream, number - 1, min(limit, versions.stop - number))
         except Damaged as error:
             if limit == 1:
-                yield Step(number, "Damaged", describe(error), tone="fault")
+                yield TimelineStep(number, "Damaged", describe(error), tone="fault")
                 number += 1
             limit = 1  # One damaged commit mustn't hide those around it.
             continue
@@ -93,10 +95,10 @@ def _timeline(site: Site, name: str, stream: str, version: int, last: int) -> It
         number += len(page.records)
 
 
-def _step(site: Site, name: str, stream: str, record: Record) -> Step:
+def _step(site: Site, name: str, stream: str, record: Record) -> TimelineStep:
     replayer, machine = site.replayer(name), site.machines.get(name)
     phase = str(machine.renamed_phases.get(record.phase, record.phase)) if machine else record.phase
-    step = Step(record.version, "", phase=phase, at_ms=record.at_ms)
+    step = TimelineStep(record.version, "", phase=phase, at_ms=record.at_ms)
     try:
         step.jobs = decode_jobs(record.work)
         if not has_command(record):
@@ -128,21 +130,21 @@ def _news(job: JobState) -> str:
     return job.error if _has_failed(job) else job.status
 
 
-def _moment(site: Site, name: str, head: Head | None, step: Step) -> Moment:
+def _moment(site: Site, name: str, head: Head | None, step: TimelineStep) -> Replayed:
     """It also gives the step's execution its states."""
     if (replayer := site.replayer(name)) is None:
-        return Moment()
+        return Replayed()
     if head is None:
-        return Moment(replayer.loader.machine.initial)
+        return Replayed(replayer.loader.machine.initial)
     try:
         after = replayer.towards(head.stream, step.number)
         if after.version < step.number:
-            return Moment(replayed=after.version)
+            return Replayed(replayed=after.version)
         before = replayer.towards(head.stream, max(step.number - 1, 0))
     except Exception as error:
         if not is_stream_fault(error):
             raise
-        return Moment(error=describe(error))
+        return Replayed(error=describe(error))
     assert site.db
     agenda = replayer.loader.agenda
     moment = _standing(agenda(after), head._replace(at_ms=step.at_ms or 0), site.db.now_ms())
@@ -158,7 +160,7 @@ def _moment(site: Site, name: str, head: Head | None, step: Step) -> Moment:
     return moment
 
 
-def _standing(agenda: AnyAgenda, head: Head, now_ms: int) -> Moment:
+def _standing(agenda: AnyAgenda, head: Head, now_ms: int) -> Replayed:
     sends = {key: item for key, item in agenda.due.items() if isinstance(item, Send)}
     error = f"What is due is unknown: {describe(agenda.fault)}" if agenda.fault else ""
-    return Moment(agenda.state, [*due_items(agenda, head, now_ms)], sends, error=error)
+    return Replayed(agenda.state, [*due_items(agenda, head, now_ms)], sends, error=error)

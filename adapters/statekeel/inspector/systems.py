@@ -14,7 +14,7 @@ from statekeel.check.systems.world import World
 from statekeel.core import Rejected, System
 from statekeel.core.machine import Phased
 from statekeel.inspector.players import MachinePlayer, Member, Player
-from statekeel.inspector.steps import Broken, Execution, Step
+from statekeel.inspector.steps import BrokenRule, Execution, TimelineStep
 from statekeel.inspector.values import call
 
 
@@ -38,9 +38,9 @@ class SystemPlayer:
         named = command.command if isinstance(command, Execute) else command
         return type(named).__name__, self.subject.describe(command)
 
-    def play(self, node: Node, command: object, number: int) -> tuple[object, Step]:
+    def play(self, node: Node, command: object, number: int) -> tuple[object, TimelineStep]:
         world, move = self._world, self._move(command)
-        step, turn = Step(number, *self.name(command)), Turn(world, node)
+        step, turn = TimelineStep(number, *self.name(command)), Turn(world, node)
         # A move that breaks a rule is refused, so what it would have done is worked out first.
         with suppress(Exception):
             turn.make(move)
@@ -51,7 +51,7 @@ class SystemPlayer:
             node, outcome = self.subject.step(node, command)
         except Exception as error:
             node = world.after(node, turn.changed, ())
-            step.broken, step.tone = Broken(*diagnose(error)), "fault"
+            step.broken, step.tone = BrokenRule(*diagnose(error)), "fault"
         else:
             if isinstance(outcome, Rejected):
                 step.tone = "warning"

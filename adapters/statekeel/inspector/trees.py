@@ -6,14 +6,14 @@ from typing import NamedTuple, Self
 from attrs import define, evolve
 
 from statekeel.inspector.players import Player
-from statekeel.inspector.steps import Step
+from statekeel.inspector.steps import TimelineStep
 
 
 class Taken(NamedTuple):
     parent: int
     command: object
     node: object
-    step: Step
+    step: TimelineStep
 
 
 @define
@@ -26,7 +26,9 @@ class Tree:
     @classmethod
     def at(cls, player: Player, node: object, title: str = "Start") -> Self:
         phase = "" if player.is_system else str(player.members(node)[0].state.phase)
-        return cls(player, [Taken(0, None, node, Step(0, title, phase=phase, tone="quiet"))])
+        return cls(
+            player, [Taken(0, None, node, TimelineStep(0, title, phase=phase, tone="quiet"))]
+        )
 
     def copy(self) -> Self:
         return evolve(self, taken=[*self.taken])
@@ -50,9 +52,9 @@ class Tree:
             line.append(latest[line[-1]])
         return line
 
-    def forks(self, line: list[int]) -> dict[int, list[Step]]:
+    def forks(self, line: list[int]) -> dict[int, list[TimelineStep]]:
         """For each step of `line` that has any, the steps that were tried in its place."""
-        follows, forks = dict(pairwise(line)), dict[int, list[Step]]()
+        follows, forks = dict(pairwise(line)), dict[int, list[TimelineStep]]()
         for number, each in enumerate(self.taken):
             if number and follows.get(each.parent, number) != number:
                 forks.setdefault(follows[each.parent], []).append(each.step)

@@ -14,7 +14,7 @@ from psycopg.rows import TupleRow, tuple_row
 from statekeel.sql.postgres_arrays import Array, ArrayDumper
 from statekeel.sql.postgres_pool import Pool
 from statekeel.sql.postgres_server import RETRYABLE, Server, cause_of, translate
-from statekeel.sql.postgres_session import Overdue, Session, Values
+from statekeel.sql.postgres_session import Overdue, PostgresSession, Values
 from statekeel.sql.postgres_setup import adopt
 from statekeel.store import waiting
 from statekeel.store.errors import Busy, StoreError, UnknownOutcome, WrongStore
@@ -109,7 +109,7 @@ class PoolLink:
     def _try(
         self, sql: str, values: Values, deadline: float, seconds: float, writes: bool
     ) -> list[TupleRow]:
-        def fetch(session: Session) -> list[TupleRow]:
+        def fetch(session: PostgresSession) -> list[TupleRow]:
             sent = False
             try:
                 self.server.refresh_clock(session, deadline)

@@ -11,7 +11,7 @@ from typing import Final
 import psycopg
 
 from statekeel.sql.postgres_server import Server
-from statekeel.sql.postgres_session import Session
+from statekeel.sql.postgres_session import PostgresSession
 from statekeel.store.errors import StoreError
 
 _LOCK: Final = int.from_bytes(b"bell")
@@ -36,7 +36,7 @@ class PostgresListener:
 
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._session: Session | None = None
+        self._session: PostgresSession | None = None
         self._is_armed = False
         self._next_try = 0.0
 

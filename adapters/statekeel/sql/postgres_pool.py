@@ -12,11 +12,11 @@ from queue import Empty
 from typing import Final, TypeVar
 
 from statekeel.sql.postgres_server import Server
-from statekeel.sql.postgres_session import Session
+from statekeel.sql.postgres_session import PostgresSession
 from statekeel.store import waiting
 from statekeel.store.errors import Busy, StoreError
 from statekeel.store.interrupts import Mutex
-from statekeel.store.line import Line, Ticket
+from statekeel.store.line import Ticket, TicketQueue
 
 T = TypeVar("T")
 
@@ -27,19 +27,19 @@ _LIFE_SECONDS: Final = 3600.0
 class _Loan(Ticket):
     """A connection moves between here and the idle list with no call, and so no signal, between."""
 
-    session: Session | None = None
+    session: PostgresSession | None = None
 
 
 class Pool:
     """Up to `size` connections, which are made when they are needed."""
 
     def __init__(self, server: Server, size: int) -> None:
-        self._server, self._line = server, Line[_Loan](size)
-        self._idle: list[Session] = []  # The one that was used last is at the end.
+        self._server, self._line = server, TicketQueue[_Loan](size)
+        self._idle: list[PostgresSession] = []  # The one that was used last is at the end.
         self._mutex = Mutex()
         self._closed = False
 
-    def run(self, work: Callable[[Session], T], deadline: float) -> T:
+    def run(self, work: Callable[[PostgresSession], T], deadline: float) -> T:
         """Call `work` with a live connection, which is kept only if it is left idle."""
 
         def in_turn(loan: _Loan) -> T:
@@ -80,7 +80,7 @@ class Pool:
                 session.close()
                 loan.session = None
 
-    def _give_back(self, loan: _Loan, session: Session) -> None:
+    def _give_back(self, loan: _Loan, session: PostgresSession) -> None:
         session.used = time.monotonic()
         if not session.is_idle() or session.used > session.opened + _LIFE_SECONDS:
             session.abandon()
@@ -89,7 +89,7 @@ class Pool:
         if self._closed:
             self.renew()
 
-    def _put(self, loan: _Loan, session: Session) -> None:
+    def _put(self, loan: _Loan, session: PostgresSession) -> None:
         self._idle, loan.session = [*self._idle, session], None
 
     def _close_unused_since(self, moment: float) -> None:

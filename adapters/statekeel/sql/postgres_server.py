@@ -9,7 +9,7 @@ import psycopg
 from psycopg import errors
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from statekeel.sql.postgres_session import Overdue, Session
+from statekeel.sql.postgres_session import Overdue, PostgresSession
 from statekeel.store.errors import Busy, Damaged, StoreError, WrongStore
 
 # Without these, a server that vanishes is waited for for hours.
@@ -44,11 +44,11 @@ class Server:
         self._conninfo = make_conninfo("", **{**_TIME_LIMITS, **given, "client_encoding": "utf8"})
         self._clock_offset_us, self._clock_read = 0, -math.inf
 
-    def connect(self, deadline: float) -> Session:
+    def connect(self, deadline: float) -> PostgresSession:
         """Raises `WrongStore` if trying again won't help, and otherwise `Busy`."""
         seconds = None if self._has_timeout else math.ceil(max(deadline - time.monotonic(), 2))
         try:
-            session = Session.connect(
+            session = PostgresSession.connect(
                 self._conninfo, autocommit=True, prepare_threshold=None, connect_timeout=seconds
             )
         except psycopg.Error as error:
@@ -74,11 +74,11 @@ class Server:
         """The server's time, with no round trip: its last reading, and the time since then."""
         return (_elapsed_us() + self._clock_offset_us) // 1000
 
-    def refresh_clock(self, session: Session, deadline: float) -> None:
+    def refresh_clock(self, session: PostgresSession, deadline: float) -> None:
         if time.monotonic() > self._clock_read + _CLOCK_SECONDS:
             self._read_clock(session, deadline)
 
-    def _read_clock(self, session: Session, deadline: float) -> None:
+    def _read_clock(self, session: PostgresSession, deadline: float) -> None:
         asked = _elapsed_us()
         ((now_us,),) = session.fetch(_CLOCK, {}, deadline)
         # The server read it at some moment of the round trip. An offset that fits that is kept, so

@@ -45,7 +45,7 @@ class _Statement:
     described: bool = False
 
 
-class Session(psycopg.Connection[TupleRow]):
+class PostgresSession(psycopg.Connection[TupleRow]):
     """It must be in autocommit, and be used by one thread at a time."""
 
     direct = False

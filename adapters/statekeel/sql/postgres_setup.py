@@ -6,7 +6,7 @@ from psycopg import errors
 
 from statekeel.sql.postgres_functions import FUNCTIONS
 from statekeel.sql.postgres_schema import FORMAT, HAND_OVER, MIGRATION, SCHEMA
-from statekeel.sql.postgres_session import Session
+from statekeel.sql.postgres_session import PostgresSession
 from statekeel.store.errors import NoStore, WrongStore, must_migrate
 
 _SETUP_LOCK: Final = int.from_bytes(b"keel")
@@ -17,7 +17,7 @@ WHERE nspname = 'statekeel'
 _NO_SCHEMA, _EMPTY_SCHEMA = -1, 0
 
 
-def adopt(session: Session, deadline: float, *, create: bool, as_it_is: bool) -> bool:
+def adopt(session: PostgresSession, deadline: float, *, create: bool, as_it_is: bool) -> bool:
     """Leave the database with a store of today's format, and tell whether it had to be made.
 
     Raises `LockNotAvailable` if others hold the tables for long, since more would queue behind it.
@@ -50,7 +50,7 @@ def adopt(session: Session, deadline: float, *, create: bool, as_it_is: bool) ->
     return found <= _EMPTY_SCHEMA
 
 
-def _format(session: Session, deadline: float) -> int:
+def _format(session: PostgresSession, deadline: float) -> int:
     tables = {name for (name,) in session.fetch(_TABLES, {}, deadline)}
     if tables <= {None}:
         return _EMPTY_SCHEMA if tables else _NO_SCHEMA

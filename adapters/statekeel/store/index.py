@@ -22,7 +22,7 @@ _MAX_UNFILED: Final = 64
 
 
 @define
-class Stream(Generic[A]):
+class IndexedStream(Generic[A]):
     """It has no commit yet if all that it was sent was refused."""
 
     records: list[Record] = Factory(list)
@@ -53,12 +53,12 @@ class Index(Generic[A]):
     def __init__(self, identity: str, migrated: int = 0) -> None:
         self.identity, self.migrated = identity, migrated
         """`migrated` is the last position that format 1 gave out."""
-        self.streams: dict[Key, Stream[A]] = {}
+        self.streams: dict[Key, IndexedStream[A]] = {}
         self.log: list[tuple[str, str, Record] | int | None] = [None]
         """What is at each position: a commit, the stamp of an erased one, or nothing."""
         self.last = 0
         """The last position that has something at it."""
-        self._absent = Stream[A]()
+        self._absent = IndexedStream[A]()
         self.refile()
 
     def refile(self) -> None:
@@ -81,11 +81,11 @@ class Index(Generic[A]):
         index.log, index.last = self.log.copy(), self.last
         for key, held in self.streams.items():
             lists = (held.records.copy(), held.positions.copy(), held.by_id.copy())
-            index.streams[key] = Stream(*lists, held.attachments.copy(), held.wake)
+            index.streams[key] = IndexedStream(*lists, held.attachments.copy(), held.wake)
         index.refile()
         return index
 
-    def stream(self, machine: str, name: str) -> Stream[A]:
+    def stream(self, machine: str, name: str) -> IndexedStream[A]:
         return self.streams.get((machine, name), self._absent)
 
     def admit(self, batch: Sequence[Append]) -> None:
@@ -122,7 +122,7 @@ class Index(Generic[A]):
     ) -> None:
         """Add to a stream. `records` take the positions from `position` on, and end the log."""
         machine, name = key
-        held = self.streams.get(key) or self.streams.setdefault(key, Stream())
+        held = self.streams.get(key) or self.streams.setdefault(key, IndexedStream())
         if records:
             if position != len(self.log) or records[0].version != len(held.records) + 1:
                 self._make_room(held, position, records[0].version)
@@ -177,7 +177,7 @@ class Index(Generic[A]):
         """Each receipt's stream and command id."""
         return self._receipts[machine]
 
-    def _make_room(self, held: Stream[A], position: int, version: int) -> None:
+    def _make_room(self, held: IndexedStream[A], position: int, version: int) -> None:
         """Skip a gap in the positions, or take back what an interrupted `add` had done."""
         del self.log[position:], held.records[version - 1 :], held.positions[version - 1 :]
         self.skip_to(position)

@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from typing import Generic, TypeVar
 
 from statekeel.store.errors import InvalidValue
-from statekeel.store.index import A, Index, Stream
+from statekeel.store.index import A, Index, IndexedStream
 from statekeel.store.interface import PAGE, PAGE_BYTES, size_of
 from statekeel.store.positions import check_owner, history_changed, numbers_of
 from statekeel.store.records import (
@@ -170,7 +170,7 @@ def within_a_page(snapshots: Iterable[tuple[str, Snapshot]]) -> dict[str, Snapsh
     return found
 
 
-def _page(held: Stream[A], after: int, limit: int, room: int) -> tuple[Page, int]:
+def _page(held: IndexedStream[A], after: int, limit: int, room: int) -> tuple[Page, int]:
     """Also returns the bytes of `room` that are left."""
     records = held.records
     if not records:

@@ -19,7 +19,7 @@ class Ticket:
 V = TypeVar("V", bound=Ticket)
 
 
-class Line(Generic[V]):
+class TicketQueue(Generic[V]):
     """The first `width` threads have their turn. An interrupt never costs the line a turn.
 
     It needs no lock, since each operation on a list is atomic.

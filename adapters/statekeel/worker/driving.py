@@ -19,7 +19,7 @@ from statekeel.host.editor import AnyEditor
 from statekeel.store.errors import StoreError, UnknownOutcome
 from statekeel.store.interface import check_name
 from statekeel.worker.claims import Claim
-from statekeel.worker.engine import POLL_MS, Engine
+from statekeel.worker.engine import POLL_MS, WorkerEngine
 from statekeel.worker.handlers import Handlers
 from statekeel.worker.rounds import Round
 from statekeel.worker.runtime import runtime_of
@@ -97,7 +97,7 @@ class Driver(ABC, Generic[S, C, E]):
         return runtime_of(executor).shell(engine, self.handlers, executor, lambda problem: None)
 
 
-class DrivenEngine(Engine, Generic[S, C, E]):
+class DrivenEngine(WorkerEngine, Generic[S, C, E]):
     """Each stream that it has reached is in hand, or resting, or finished with."""
 
     listens = False

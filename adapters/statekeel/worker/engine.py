@@ -14,7 +14,7 @@ from statekeel.host.executor import Executor
 from statekeel.store.errors import Damaged, InvalidValue, StoreError, UnknownOutcome, WrongStore
 from statekeel.store.records import Key
 from statekeel.worker.claims import Claim, Place
-from statekeel.worker.reading import Reader
+from statekeel.worker.reading import StreamReader
 from statekeel.worker.rounds import Round
 from statekeel.worker.scanning import DeployScan, NamedScan, Scan, WakingScan
 from statekeel.worker.scheduler import Scheduler
@@ -29,7 +29,7 @@ _CLAIMS_A_MS: Final = 5
 _logger: Final = logging.getLogger("statekeel.worker")
 
 
-class Turn(NamedTuple):
+class ShellActions(NamedTuple):
     start: list[Claim]
     cancel: list[Claim]
     problems: list[Problem]
@@ -37,7 +37,7 @@ class Turn(NamedTuple):
     """How long until the next turn, unless something happens first. None, if the run is over."""
 
 
-class Engine:
+class WorkerEngine:
     """With `streams`, it looks at those alone. `ticks` gives milliseconds that only go forward."""
 
     listens: ClassVar[bool] = True
@@ -55,7 +55,7 @@ class Engine:
     ) -> None:
         self._executor, self._ticks, self.until_idle = executor, ticks, until_idle
         self._holder, self.scheduler = settings.holder, Scheduler(settings)
-        self._reader, self._scans = Reader(executor, self.scheduler), list[Scan]()
+        self._reader, self._scans = StreamReader(executor, self.scheduler), list[Scan]()
         store = executor.store
         for machine in (machine for machine in machines if machine.due):
             if streams is None:
@@ -101,7 +101,7 @@ class Engine:
         times = [self.scheduler.wake_ms(at_ms), *(scan.next_ms for scan in self._scans)]
         return min((time for time in times if time is not None), default=at_ms + self.poll_ms)
 
-    def turn(self) -> Turn:
+    def turn(self) -> ShellActions:
         """Raises a `StoreError` that waiting can't mend."""
         scheduler, claims, ticks = self.scheduler, self.scheduler.claims, self._ticks()
         if ticks >= self._polled_at + self.poll_ms:
@@ -119,7 +119,7 @@ class Engine:
             except StoreError as error:
                 self._failed(error)
                 is_over = is_last_try  # The leases will expire, and others take the work over.
-        turn = Turn(
+        turn = ShellActions(
             claims.to_start,
             claims.to_cancel,
             scheduler.problems,

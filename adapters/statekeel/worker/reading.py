@@ -20,7 +20,7 @@ _OTHER_CODE_MS: Final = 60_000
 _LOCKED_MS: Final = 1_000
 
 
-class Reader:
+class StreamReader:
     def __init__(self, executor: Executor, scheduler: Scheduler) -> None:
         self._executor, self._store, self._scheduler = executor, executor.store, scheduler
 

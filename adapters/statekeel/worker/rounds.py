@@ -32,7 +32,7 @@ _TRIES_WITH_NEW_WORK: Final = 3
 
 
 @define
-class Outcome:
+class RoundResult:
     """What a round did, if its transaction commits."""
 
     editors: dict[Place, AnyEditor] = Factory(dict)
@@ -61,7 +61,7 @@ class Round:
     """This worker's attempts of each kind, without those that end in this round."""
     edit: Callable[[Batch, AnyMachine, str], AnyEditor] = Batch._editor
     tries: int = 0
-    outcome: Outcome = field(init=False, factory=Outcome)
+    outcome: RoundResult = field(init=False, factory=RoundResult)
     _batch: Batch = field(init=False)
     _quota: Quota = field(init=False)
     _key: str | None = field(init=False, default=None)
@@ -69,7 +69,7 @@ class Round:
 
     def __call__(self, batch: Batch) -> None:
         self.tries += 1
-        self.outcome, self._batch = Outcome(), batch
+        self.outcome, self._batch = RoundResult(), batch
         self._quota = quota = Quota(batch, self.settings, self.room, self.running)
         for claim, ending in self.endings.items():
             if isinstance(ending, Released) and ending.cause == "rate_limited":

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from statekeel.host.executor import Executor
-from statekeel.worker.engine import Engine
+from statekeel.worker.engine import WorkerEngine
 from statekeel.worker.handlers import Handler
 from statekeel.worker.settings import Problem
 from statekeel.worker.shell import Shell
@@ -22,7 +22,7 @@ class Runtime:
 
     def shell(
         self,
-        engine: Engine,
+        engine: WorkerEngine,
         handlers: Mapping[type, Handler[object]],
         executor: Executor,
         notify: Callable[[Problem], object],

@@ -20,7 +20,7 @@ from statekeel.host.executor import Executor
 from statekeel.host.telemetry import instruments
 from statekeel.store.records import Key
 from statekeel.worker.claims import Claim
-from statekeel.worker.engine import POLL_MS, Engine, Turn
+from statekeel.worker.engine import POLL_MS, ShellActions, WorkerEngine
 from statekeel.worker.handlers import Handler, ending_of
 from statekeel.worker.runners import Runners
 from statekeel.worker.settings import Problem
@@ -41,7 +41,7 @@ def ticks() -> int:
 class Shell:
     def __init__(
         self,
-        engine: Engine,
+        engine: WorkerEngine,
         handlers: Mapping[type, Handler[object]],
         executor: Executor,
         notify: Callable[[Problem], object],
@@ -124,7 +124,7 @@ class Shell:
                 claim.span = found.attempt(claim.trace, attempt.machine, request, attempt.number)
                 claim.trace = claim.span.trace
 
-    def _turn(self) -> Turn:
+    def _turn(self) -> ShellActions:
         return self._engine.turn()
 
     def _post(self, act: Callable[[], None]) -> None:

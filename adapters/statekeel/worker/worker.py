@@ -14,7 +14,7 @@ from statekeel.core.machine import AnyMachine
 from statekeel.host import Database
 from statekeel.inputs import InputError
 from statekeel.store.interface import check_name
-from statekeel.worker.engine import Engine
+from statekeel.worker.engine import WorkerEngine
 from statekeel.worker.handlers import Handler
 from statekeel.worker.runtime import runtime_of
 from statekeel.worker.settings import Problem, Settings
@@ -126,7 +126,9 @@ class Worker:
             limits=self._limits,
         )
         executor, named = self._db._executor, None if streams is None else self._named(streams)
-        engine = Engine(executor, self._machines, settings, named, ticks, until_idle=until_idle)
+        engine = WorkerEngine(
+            executor, self._machines, settings, named, ticks, until_idle=until_idle
+        )
         problems: list[Problem] = []
 
         def notify(problem: Problem) -> None:
@@ -171,7 +173,7 @@ class Worker:
 @frozen
 class _Run:
     shell: Shell
-    engine: Engine
+    engine: WorkerEngine
     problems: list[Problem]
 
     def summary(self) -> Summary:

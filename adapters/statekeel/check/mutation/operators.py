@@ -14,7 +14,7 @@ from attrs import frozen
 
 from statekeel.check.mutation.other_languages import OtherLanguage, port_mistakes
 from statekeel.check.source.probes import probe_before
-from statekeel.check.source.rewriting import Definition, bound, definitions, swapped
+from statekeel.check.source.rewriting import FunctionSource, bound, definitions, swapped
 
 T = TypeVar("T", bound=ast.AST)
 Node: TypeAlias = ast.expr | ast.stmt
@@ -40,7 +40,7 @@ _WIDTH: Final = 70
 class Fault:
     """One change to the source of some functions: `edits` has what takes each node's place."""
 
-    definition: Definition
+    definition: FunctionSource
     functions: list[FunctionType]
     edits: Mapping[Node, Node]
     change: str
@@ -170,7 +170,7 @@ def _changes(node: Node, parent: ast.AST, role: str) -> Iterator[Node]:
         yield ast.Pass()
 
 
-def _renumbered(node: Node, definition: Definition, function: FunctionType) -> Iterator[Node]:
+def _renumbered(node: Node, definition: FunctionSource, function: FunctionType) -> Iterator[Node]:
     """A named limit is changed where it is used, so a property still has the right one."""
     code = definition.code
     if (

@@ -16,7 +16,7 @@ from attrs import frozen
 from msgspec import UNSET
 
 from statekeel.check.porting.comparing import json_differences, shown
-from statekeel.check.porting.saved import Sample, Sampler, Saved, Schema, read_spec
+from statekeel.check.porting.saved import Sample, Sampler, SavedSpec, Schema, read_spec
 from statekeel.check.porting.schemas import schemas
 from statekeel.core import fold
 from statekeel.core.machine import C, E, Machine, S
@@ -57,7 +57,7 @@ def incompatibilities(
 
 
 class _Comparison(Generic[S, C, E]):
-    def __init__(self, machine: Machine[S, C, E], saved: Saved) -> None:
+    def __init__(self, machine: Machine[S, C, E], saved: SavedSpec) -> None:
         self._machine, self._codec, self._saved = machine, Codec(machine), saved
         self._revision = saved.definition.revision
 

@@ -20,9 +20,9 @@ from statekeel.check.porting.comparing import (
     shown,
 )
 from statekeel.check.porting.fuzzing import Breeder
-from statekeel.check.porting.process import Broken, Port, excerpt
+from statekeel.check.porting.process import Port, PortFailure, excerpt
 from statekeel.check.porting.protocol import Case
-from statekeel.check.porting.reducing import Reducer
+from statekeel.check.porting.reducing import CaseShrinker
 from statekeel.check.porting.vectors import Vectors
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
@@ -104,7 +104,7 @@ def conform(
         bred = _until(time.monotonic() + seconds, islice(breeder, steps))
         found = found or judge.first_fault(bred)
         fuzzed_steps = judge.agreed - vector_steps
-        mismatch = _shrunk(judge, Reducer(vectors), *found) if found else judge.finish()
+        mismatch = _shrunk(judge, CaseShrinker(vectors), *found) if found else judge.finish()
     return Conformance(
         vector_steps, fuzzed_steps, breeder.skipped, breeder.fault, vectors.missed, mismatch
     )
@@ -136,7 +136,7 @@ class _Judge(Generic[S, C, E]):
         assert self._port
         try:
             self._port.finish()
-        except Broken as broken:
+        except PortFailure as broken:
             return Mismatch(broken.kind, broken.cause, self._port.stderr)
         return None
 
@@ -153,7 +153,7 @@ class _Judge(Generic[S, C, E]):
         try:
             for _ in range(unanswered):
                 port.receive()
-        except Broken:
+        except PortFailure:
             self.close()
 
     def _hear(self, port: Port, case: Case[S, C, E]) -> Mismatch | None:
@@ -164,7 +164,7 @@ class _Judge(Generic[S, C, E]):
             if not differences:
                 return None
             cause = f"the port's reply to step {case.depth} isn't the kernel's"
-        except Broken as broken:
+        except PortFailure as broken:
             kind, cause = broken.kind, broken.cause
         commands = [each.command for each in case.trace()]
         steps = tuple(_story(Codec(self._machine).state.encode(self._machine.initial), case))
@@ -177,7 +177,7 @@ def _until(deadline: float, cases: Iterable[Case[S, C, E]]) -> Iterator[Case[S, 
 
 
 def _shrunk(
-    judge: _Judge[S, C, E], reducer: Reducer[S, C, E], case: Case[S, C, E], mismatch: Mismatch
+    judge: _Judge[S, C, E], reducer: CaseShrinker[S, C, E], case: Case[S, C, E], mismatch: Mismatch
 ) -> Mismatch:
     deadline = time.monotonic() + _SHRINK_SECONDS
     # Each try at a hang would cost a whole time-out.
@@ -197,7 +197,7 @@ def _compare(machine: Machine[S, C, E], expected: bytes, line: bytes) -> tuple[D
     try:
         return compare_replies(machine, expected, line)
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
-        raise Broken("rubbish", f"the port printed {excerpt(line)!r}: {error}") from None
+        raise PortFailure("rubbish", f"the port printed {excerpt(line)!r}: {error}") from None
 
 
 def _story(initial: bytes, last: Case[S, C, E]) -> Iterator[str]:

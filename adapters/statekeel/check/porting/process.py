@@ -21,7 +21,7 @@ _WATCHDOG: Final = (sys.executable, "-IS", os.path.join(os.path.dirname(__file__
 
 
 @define
-class Broken(Exception):
+class PortFailure(Exception):
     """The port didn't keep to the protocol."""
 
     kind: Literal["crash", "hang", "rubbish"]
@@ -74,17 +74,19 @@ class Port:
         """The next line that isn't blank."""
         if line := self._next_line():
             return line
-        raise Broken("crash", f"the port {self._ending()} without replying")
+        raise PortFailure("crash", f"the port {self._ending()} without replying")
 
     def finish(self) -> None:
         """End the port's input, at which it must exit with nothing more to say."""
         if self._unsent:
-            raise Broken("rubbish", "the port replied to requests that it hadn't read")
+            raise PortFailure("rubbish", "the port replied to requests that it hadn't read")
         self._input.close()
         if line := self._next_line():
-            raise Broken("rubbish", f"the port printed more lines than replies: {excerpt(line)}")
+            raise PortFailure(
+                "rubbish", f"the port printed more lines than replies: {excerpt(line)}"
+            )
         if self._process.returncode:
-            raise Broken("crash", f"the port {self._ending()} at the end of its input")
+            raise PortFailure("crash", f"the port {self._ending()} at the end of its input")
 
     def _next_line(self) -> bytes | None:
         """None if the port has exited."""
@@ -97,7 +99,7 @@ class Port:
             if self._lines:
                 break
             if len(self._unread) > MAX_LINE_BYTES:
-                raise Broken(
+                raise PortFailure(
                     "rubbish", f"the port printed a line of over {MAX_LINE_BYTES >> 20} MiB"
                 )
             if has_exited and self._is_quiet():
@@ -105,7 +107,7 @@ class Port:
                 self._unread.clear()
                 return rest or None
             if time.monotonic() > deadline:
-                raise Broken("hang", self._silence())
+                raise PortFailure("hang", self._silence())
         return self._lines.popleft()
 
     def _exchange(self, wait_seconds: float) -> None:

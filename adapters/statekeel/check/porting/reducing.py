@@ -16,7 +16,7 @@ from statekeel.store import InvalidValue
 _ROADS: Final = 300
 
 
-class Reducer(Generic[S, C, E]):
+class CaseShrinker(Generic[S, C, E]):
     def __init__(self, vectors: Vectors[S, C, E]) -> None:
         self._reference, self._survey = vectors.reference, vectors.survey
         self._subject = MachineSubject(self._reference.machine)

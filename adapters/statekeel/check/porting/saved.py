@@ -25,7 +25,7 @@ _SAMPLES: Final[dict[str | None, tuple[object, ...]]] = {
 }
 
 
-class Definition(msgspec.Struct):
+class SavedDefinition(msgspec.Struct):
     """What `machine.json` says of stored data."""
 
     spec: int
@@ -36,18 +36,18 @@ class Definition(msgspec.Struct):
     renamed_phases: dict[str, str] = {}
 
 
-class Reply(msgspec.Struct):
+class VectorReply(msgspec.Struct):
     events: list[dict[str, object]] = []
     state: dict[str, object] = {}
 
 
-class Step(msgspec.Struct):
+class VectorStep(msgspec.Struct):
     """A line of `vectors.jsonl`."""
 
     vector: str
     advance: bool
     command: dict[str, object]
-    reply: Reply
+    reply: VectorReply
 
 
 class Schema(msgspec.Struct, rename="camel"):
@@ -71,23 +71,23 @@ class Schema(msgspec.Struct, rename="camel"):
     additional_properties: "Schema | bool" = False
 
 
-class Saved(NamedTuple):
-    definition: Definition
+class SavedSpec(NamedTuple):
+    definition: SavedDefinition
     schemas: dict[str, Schema]
-    steps: list[Step]
+    steps: list[VectorStep]
 
 
-def read_spec(folder: Path) -> Saved:
+def read_spec(folder: Path) -> SavedSpec:
     """Raises `InputError`."""
-    definition = _read(folder / "machine.json", Definition)
+    definition = _read(folder / "machine.json", SavedDefinition)
     if definition.spec > VERSION:
         raise InputError(f"{folder}: this spec is of version {definition.spec}; upgrade statekeel")
     schemas = {kind: _read(folder / f"{kind}.schema.json", Schema) for kind in KINDS}
     path, steps = str(folder / "vectors.jsonl"), []
     for number, line in numbered_lines(read_bytes(path, _MAX_MIB)):
         with located(path, number):
-            steps.append(msgspec.json.decode(line.decode(), type=Step))
-    return Saved(definition, schemas, steps)
+            steps.append(msgspec.json.decode(line.decode(), type=VectorStep))
+    return SavedSpec(definition, schemas, steps)
 
 
 def _read(path: Path, kind: type[T]) -> T:

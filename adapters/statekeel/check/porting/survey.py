@@ -30,9 +30,9 @@ _MAX_STATES: Final = 50_000
 
 
 @define(eq=False)
-class Place(Generic[S, C]):
+class SurveyedState(Generic[S, C]):
     state: S
-    exits: "dict[Place[S, C], C]" = Factory(dict)
+    exits: "dict[SurveyedState[S, C], C]" = Factory(dict)
     sights: dict[str, C] = Factory(dict)
     """Each thing that one step can show here, and a command that does."""
 
@@ -40,7 +40,7 @@ class Place(Generic[S, C]):
 class Survey(Generic[S, C, E]):
     def __init__(self, machine: Machine[S, C, E]) -> None:
         self.machine, self._model = machine, model_of(machine)
-        self.start = Place[S, C](machine.initial)
+        self.start = SurveyedState[S, C](machine.initial)
         self.sights: set[str] = set()
         self._places = {machine.initial: self.start}
         self._queue = [((False, 0), 0, 0, self.start)]
@@ -59,9 +59,11 @@ class Survey(Generic[S, C, E]):
                 codes -= {s.split(" ", 2)[-1] for s in place.sights if s.startswith("rejection ")}
                 last_news = count
 
-    def roads(self, start: Place[S, C]) -> Iterator[tuple[Place[S, C], tuple[C, ...]]]:
+    def roads(
+        self, start: SurveyedState[S, C]
+    ) -> Iterator[tuple[SurveyedState[S, C], tuple[C, ...]]]:
         """Each place that `start` leads to, nearest first, with the commands that lead there."""
-        found: list[tuple[Place[S, C], tuple[C, ...]]] = [(start, ())]
+        found: list[tuple[SurveyedState[S, C], tuple[C, ...]]] = [(start, ())]
         known = {start}
         for place, road in found:
             yield place, road
@@ -70,7 +72,7 @@ class Survey(Generic[S, C, E]):
                     known.add(target)
                     found.append((target, (*road, command)))
 
-    def _visit(self, place: Place[S, C], depth: int) -> None:
+    def _visit(self, place: SurveyedState[S, C], depth: int) -> None:
         machine, state, trying = self.machine, place.state, list[C]()
         try:
             for command in list(self._model.commands(state)):
@@ -84,8 +86,8 @@ class Survey(Generic[S, C, E]):
             road = next(road for each, road in self.roads(self.start) if each is place)
             raise Failure(machine, *diagnose(error), [*road, *trying]) from error
 
-    def _place(self, state: S, depth: int) -> Place[S, C]:
-        place = self._places.setdefault(state, new := Place[S, C](state))
+    def _place(self, state: S, depth: int) -> SurveyedState[S, C]:
+        place = self._places.setdefault(state, new := SurveyedState[S, C](state))
         if place is new and not self._model.at_bound(state):
             facts: set[Hashable] = set()
             _gather(state, state.phase, facts)

@@ -12,7 +12,7 @@ from statekeel.check.simulation.monitor import Monitor
 from statekeel.check.simulation.patches import BLOCKED_SECONDS, Blocked, Patches
 from statekeel.check.simulation.processes import Cluster
 from statekeel.check.simulation.stage import Stage
-from statekeel.check.simulation.story import Broken, Entry, clock_text
+from statekeel.check.simulation.story import Broken, StoryEntry, clock_text
 from statekeel.check.simulation.world import World
 from statekeel.core import DefinitionError
 from statekeel.host.urls import open_store
@@ -26,7 +26,7 @@ _MOST_IDLE_STEPS: Final = 500_000
 _LONGEST_MS: Final = 200 * 365 * 86_400_000
 
 
-class Run(NamedTuple):
+class SimulatedRun(NamedTuple):
     stage: Stage
     monitor: Monitor
     broken: Broken | None
@@ -41,7 +41,7 @@ class Runner:
         self._scenario, self._faults = scenario, faults
         self._patches, self._stores = patches, stores
 
-    def run(self, seed: int, fixed: Iterable[Choice] | None) -> Run:
+    def run(self, seed: int, fixed: Iterable[Choice] | None) -> SimulatedRun:
         """Raises what shows that the scenario is badly written, rather than that it has failed."""
         stage = Stage(seed, fixed, self._faults, self._patches.move_to)
         self._patches.begin(stage.loop, seed)
@@ -58,7 +58,9 @@ class Runner:
             for store in self._stores[:1]:
                 for machine, stream in cluster.written:
                     store.erase(machine, stream)
-        return Run(stage, cluster.monitor, None if stage.error is None else _as_broken(stage.error))
+        return SimulatedRun(
+            stage, cluster.monitor, None if stage.error is None else _as_broken(stage.error)
+        )
 
     def _play(self, world: World, stage: Stage) -> None:
         self._scenario(world)
@@ -104,7 +106,7 @@ def _as_broken(error: BaseException) -> Broken:
     return Broken.of(error)
 
 
-def difference(first: Run, second: Run) -> Broken | None:
+def difference(first: SimulatedRun, second: SimulatedRun) -> Broken | None:
     """What shows that two runs with the same choices weren't the same."""
     for one, other in zip_longest(first.stage.story, second.stage.story):
         if one is None or other is None or (one[:6] != other[:6] and _gist(one) != _gist(other)):
@@ -119,7 +121,7 @@ def difference(first: Run, second: Run) -> Broken | None:
 _ADVICE: Final = "Make each fake inside the scenario, and use no real thread or outside state."
 
 
-def _undetermined(one: Entry | None, other: Entry | None) -> Broken:
+def _undetermined(one: StoryEntry | None, other: StoryEntry | None) -> Broken:
     ends = [each for each in (one, other) if each and each.kind in ("return", "error")]
     what = f"The handler {ends[0].values[0]}" if ends else "The scenario, or a handler,"
     lines = " and then\n".join(f"  {_line(each)}" for each in (one, other))
@@ -127,10 +129,10 @@ def _undetermined(one: Entry | None, other: Entry | None) -> Broken:
     return Broken("runs_are_deterministic", statement)
 
 
-def _gist(entry: Entry) -> str:
+def _gist(entry: StoryEntry) -> str:
     """Errors and requests may mention objects by their addresses, which differ harmlessly."""
     return re.sub(r"\b0x[0-9a-f]+", "", repr(entry[:6]))
 
 
-def _line(entry: Entry | None) -> str:
+def _line(entry: StoryEntry | None) -> str:
     return f"{clock_text(entry.elapsed_ms)} {entry.who} {entry.text}" if entry else "nothing more"

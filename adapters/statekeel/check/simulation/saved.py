@@ -7,14 +7,14 @@ from typing import Annotated, Final, Literal
 import msgspec
 
 from statekeel.check.simulation.choices import Choice
-from statekeel.check.simulation.story import Entry, Kind
+from statekeel.check.simulation.story import Kind, StoryEntry
 from statekeel.inputs import InputError, cause_of, name_of, read_text
 
 FOLDER: Final = ".statekeel/simulations"
 MAX_MIB: Final = 64
 
 
-class Line(msgspec.Struct, omit_defaults=True):
+class StoryLine(msgspec.Struct, omit_defaults=True):
     """One thing that happened, as text, so that a reader needs none of the user's code."""
 
     elapsed_ms: int
@@ -26,23 +26,23 @@ class Line(msgspec.Struct, omit_defaults=True):
     changes: list[str] = []
 
     @staticmethod
-    def of(entry: Entry) -> "Line":
+    def of(entry: StoryEntry) -> "StoryLine":
         machine, stream = entry.key or (None, None)
         text, changes = _encodable(entry.text), [*map(_encodable, entry.changes)]
-        return Line(entry.elapsed_ms, entry.who, entry.kind, text, machine, stream, changes)
+        return StoryLine(entry.elapsed_ms, entry.who, entry.kind, text, machine, stream, changes)
 
 
-class Saved(msgspec.Struct):
+class SavedRun(msgspec.Struct):
     simulation: Literal[1]
     scenario: str
     seed: Annotated[int, msgspec.Meta(ge=0)]
     broke: str
     statement: str
     choices: list[Choice]
-    story: list[Line]
+    story: list[StoryLine]
 
 
-def write(saved: Saved, path: str | None) -> str:
+def write(saved: SavedRun, path: str | None) -> str:
     if path is None:
         path = os.path.join(FOLDER, re.sub(r"[^\w.-]", "_", f"{saved.scenario}-{saved.broke}.json"))
     saved.statement = _encodable(saved.statement)
@@ -52,10 +52,10 @@ def write(saved: Saved, path: str | None) -> str:
     return path
 
 
-def read(path: str) -> Saved:
+def read(path: str) -> SavedRun:
     """Raises `InputError` if it isn't a saved simulation."""
     try:
-        return msgspec.json.decode(read_text(path, MAX_MIB), type=Saved)
+        return msgspec.json.decode(read_text(path, MAX_MIB), type=SavedRun)
     except (msgspec.MsgspecError, RecursionError) as error:
         raise InputError(f"{name_of(path)}: not a saved simulation: {cause_of(error)}") from None
 

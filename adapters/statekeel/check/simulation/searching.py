@@ -13,7 +13,7 @@ from attrs import Factory, define
 from statekeel.check.simulation import saved
 from statekeel.check.simulation.choices import plainer
 from statekeel.check.simulation.faults import FAULTS
-from statekeel.check.simulation.running import Run, Runner, Scenario, difference, runner_of
+from statekeel.check.simulation.running import Runner, Scenario, SimulatedRun, difference, runner_of
 from statekeel.check.simulation.story import Broken, SimulationFailure
 from statekeel.inputs import InputError
 
@@ -38,7 +38,7 @@ class SimulationReport:
     """For each machine, those that were reached."""
     missed_phases: dict[str, list[str]] = Factory(dict)
 
-    def _add(self, run: Run) -> None:
+    def _add(self, run: SimulatedRun) -> None:
         done = run.monitor.done
         self.runs, self.jobs = self.runs + 1, self.jobs + done["jobs"]
         self.timers, self.sends = self.timers + done["timers"], self.sends + done["sends"]
@@ -97,7 +97,7 @@ def simulate(
 
 def _search(
     runner: Runner, report: SimulationReport, runs: int | None, seconds: float | None, seed: int
-) -> Run:
+) -> SimulatedRun:
     """Returns the run that failed, or else the last."""
     began = time.monotonic()
     while True:
@@ -113,7 +113,7 @@ def _search(
             return run
 
 
-def _shrunk(runner: Runner, best: Run, broken: Broken) -> Run:
+def _shrunk(runner: Runner, best: SimulatedRun, broken: Broken) -> SimulatedRun:
     steps, tried = 0, set[object]()
     while True:
         made = best.stage.choices.made
@@ -132,10 +132,12 @@ def _shrunk(runner: Runner, best: Run, broken: Broken) -> Run:
             return best
 
 
-def _save(scenario: Scenario, run: Run, broken: Broken, path: str | os.PathLike[str] | None) -> str:
+def _save(
+    scenario: Scenario, run: SimulatedRun, broken: Broken, path: str | os.PathLike[str] | None
+) -> str:
     stage, name = run.stage, _name_of(scenario)
-    story = [saved.Line.of(entry) for entry in stage.story]
-    kept = saved.Saved(
+    story = [saved.StoryLine.of(entry) for entry in stage.story]
+    kept = saved.SavedRun(
         1, name, stage.seed, broken.name, broken.statement, stage.choices.made, story
     )
     return saved.write(kept, None if path is None else os.fspath(path))

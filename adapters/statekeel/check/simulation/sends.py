@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from statekeel.check.failures import brief
 from statekeel.check.simulation.story import Broken, span_text
-from statekeel.check.simulation.streams import Step, View
+from statekeel.check.simulation.streams import Step, StreamReading
 from statekeel.core import Accepted, Rejected, Send, Timer, step
 from statekeel.core.machine import Phased
 from statekeel.store.records import Key
@@ -40,7 +40,7 @@ def account_for(
     return reasons
 
 
-def _ended_sends(before: View, after: View) -> Iterator[Send[object]]:
+def _ended_sends(before: StreamReading, after: StreamReading) -> Iterator[Send[object]]:
     for key, was in before.due.items():
         if isinstance(was, Send):
             now = after.due.get(key)

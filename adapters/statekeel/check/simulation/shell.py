@@ -17,7 +17,7 @@ from statekeel.host.executor import Executor
 from statekeel.worker import Problem, RateLimited
 from statekeel.worker.claims import Claim
 from statekeel.worker.driving import DrivenEngine
-from statekeel.worker.engine import POLL_MS, Engine, Turn
+from statekeel.worker.engine import POLL_MS, ShellActions, WorkerEngine
 from statekeel.worker.handlers import Handler
 from statekeel.worker.runners import Ended, Runners
 from statekeel.worker.runtime import Runtime
@@ -43,7 +43,7 @@ class ProcessRuntime(Runtime):
 
     def shell(
         self,
-        engine: Engine,
+        engine: WorkerEngine,
         handlers: Mapping[type, Handler[object]],
         executor: Executor,
         notify: Callable[[Problem], object],
@@ -69,7 +69,7 @@ class _Shell(Shell):
     def __init__(
         self,
         process: Process,
-        engine: Engine,
+        engine: WorkerEngine,
         handlers: Mapping[type, Handler[object]],
         executor: Executor,
         notify: Callable[[Problem], object],
@@ -123,7 +123,7 @@ class _Shell(Shell):
         for _ in range(len(self._acts)):
             self._acts.popleft()()
 
-    def _turn(self) -> Turn:
+    def _turn(self) -> ShellActions:
         engine = self._engine
         self._agent.is_stopping = engine.scheduler.is_stopping
         turn, poll_ms = engine.turn(), self._poll_ms()

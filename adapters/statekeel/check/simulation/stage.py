@@ -8,7 +8,7 @@ from statekeel.check.clock import START_MS
 from statekeel.check.simulation.choices import Choice, Choices
 from statekeel.check.simulation.faults import Faults
 from statekeel.check.simulation.loop import Loop, Signal
-from statekeel.check.simulation.story import Entry, Kind
+from statekeel.check.simulation.story import Kind, StoryEntry
 from statekeel.store.records import Key
 
 WHO: Final = ContextVar("who", default="scenario")
@@ -26,7 +26,7 @@ class Stage:
         self.seed, self.loop = seed, Loop(self.fail, moved)
         self.choices = Choices(seed, fixed)
         self.faults = Faults(self.choices, allowed)
-        self.story: list[Entry] = []
+        self.story: list[StoryEntry] = []
         self.news = Signal(self.loop)
         """It rings for each entry in the story."""
         self.error: BaseException | None = None
@@ -50,7 +50,7 @@ class Stage:
     ) -> None:
         if not self.is_over:
             at_ms = self.loop.elapsed_ms
-            self.story.append(Entry(at_ms, who or WHO.get(), kind, key, words, values, states))
+            self.story.append(StoryEntry(at_ms, who or WHO.get(), kind, key, words, values, states))
             self.news.ring()
 
     def trouble(self, for_ms: int = 0) -> None:

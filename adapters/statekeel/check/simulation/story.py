@@ -24,7 +24,7 @@ _NOT_THE_USERS: Final = (
 )
 
 
-class Entry(NamedTuple):
+class StoryEntry(NamedTuple):
     """One thing that happened. Most are never read, so the text is put together on demand."""
 
     elapsed_ms: int
@@ -82,7 +82,7 @@ class SimulationFailure(Failure):
 
     path: str | None = None
 
-    def __init__(self, broken: Broken, entries: Sequence[Entry], seed: int) -> None:
+    def __init__(self, broken: Broken, entries: Sequence[StoryEntry], seed: int) -> None:
         keys = (None, *broken.keys)
         told = [each for each in entries if not broken.keys or each.key in keys]
         super().__init__(self, broken.name, broken.statement, told)
@@ -92,7 +92,7 @@ class SimulationFailure(Failure):
         see = f"see: statekeel inspect --trace {shlex.quote(self.path or '')}"
         return super().__str__() + (f"\nsaved: {self.path}\n{see}" if self.path else "")
 
-    def story(self, commands: Sequence[Entry]) -> Iterator[str]:
+    def story(self, commands: Sequence[StoryEntry]) -> Iterator[str]:
         left_out = len(commands) - _FIRST_LINES - _LAST_LINES
         width = max((len(each.who) for each in commands), default=0)
         for number, entry in enumerate(commands):
@@ -102,7 +102,7 @@ class SimulationFailure(Failure):
                 yield from _lines(entry, width)
 
 
-def _lines(entry: Entry, width: int) -> Iterator[str]:
+def _lines(entry: StoryEntry, width: int) -> Iterator[str]:
     stream = f"{name_of(entry.key)}: " if entry.key else ""
     yield f"{clock_text(entry.elapsed_ms):>12}  {entry.who:<{width}}  {stream}{entry.text}"
     changes = entry.changes

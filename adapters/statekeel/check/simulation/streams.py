@@ -20,7 +20,7 @@ from statekeel.store.records import Key, Record
 _rules: Final[Callable[[AnyMachine, type], Rules[Phased, object, object]]] = lru_cache(256)(Rules)
 
 
-class View(NamedTuple):
+class StreamReading(NamedTuple):
     """A stream as one version of its machine sees it."""
 
     state: Phased
@@ -32,8 +32,8 @@ class Step(NamedTuple):
     """One commit, decoded. One that only changes attempts has no command."""
 
     record: Record
-    before: View
-    after: View
+    before: StreamReading
+    after: StreamReading
     command: object = None
     events: tuple[object, ...] = ()
     error: Exception | None = None
@@ -46,7 +46,7 @@ class Stream:
         self.view = _blank(machine)
         self.changed_ms = 0
         """When it last had a command, by the true clock."""
-        self._others: dict[AnyMachine, tuple[int, View]] = {}
+        self._others: dict[AnyMachine, tuple[int, StreamReading]] = {}
 
     def add(self, machine: AnyMachine, records: Sequence[Record]) -> list[Step]:
         """Takes in the commits that this version of the machine has made."""
@@ -59,7 +59,7 @@ class Stream:
         self.records += records
         return steps
 
-    def seen_by(self, machine: AnyMachine) -> View:
+    def seen_by(self, machine: AnyMachine) -> StreamReading:
         """After a deploy, two versions of a machine may each find something else due."""
         if machine is self.machine:
             return self.view
@@ -70,11 +70,11 @@ class Stream:
         return view
 
 
-def _blank(machine: AnyMachine) -> View:
-    return View(machine.initial, Trial.of(machine).memories, {})
+def _blank(machine: AnyMachine) -> StreamReading:
+    return StreamReading(machine.initial, Trial.of(machine).memories, {})
 
 
-def _step(machine: AnyMachine, stream: str, before: View, record: Record) -> Step:
+def _step(machine: AnyMachine, stream: str, before: StreamReading, record: Record) -> Step:
     if not has_command(record):
         return Step(record, before, before)
     commit, memories, due, error = (
@@ -90,7 +90,7 @@ def _step(machine: AnyMachine, stream: str, before: View, record: Record) -> Ste
         memories = rules.check_acceptance(memories, before.state, command, accepted)
     except Exception as raised:
         error = raised
-    return Step(record, before, View(state, memories, due), command, commit.events, error)
+    return Step(record, before, StreamReading(state, memories, due), command, commit.events, error)
 
 
 @lru_cache(64)

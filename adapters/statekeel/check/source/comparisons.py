@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import TypeVar
 
-from statekeel.check.source.rewriting import Definition, bound, definitions, hook, swapped
+from statekeel.check.source.rewriting import FunctionSource, bound, definitions, hook, swapped
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ class Comparisons:
 
 
 @lru_cache(4096)
-def _watched(definition: Definition) -> CodeType | None:
+def _watched(definition: FunctionSource) -> CodeType | None:
     def watched(old: ast.AST, new: ast.AST) -> ast.AST:
         if isinstance(new, ast.Compare):
             place = f"{definition.code.co_name} {new.lineno} {new.col_offset}"

@@ -9,7 +9,7 @@ from types import CodeType, FunctionType
 from typing import Final, NamedTuple
 
 from statekeel.check.source.rewriting import (
-    Definition,
+    FunctionSource,
     bound,
     definitions,
     end_of,
@@ -28,7 +28,7 @@ class Marks(set[Hashable]):
         return id(self)
 
 
-class Probe(NamedTuple):
+class BranchProbe(NamedTuple):
     """It fires just before `node` runs, and so before all else up to `end` in the same block."""
 
     number: int
@@ -59,12 +59,12 @@ class Probes:
 
 
 @lru_cache(4096)
-def probes_of(definition: Definition) -> list[Probe]:
+def probes_of(definition: FunctionSource) -> list[BranchProbe]:
     branches = (branch for node in ast.walk(definition.tree) for branch in _branches(node))
-    return [Probe(next(_numbers), node, end) for node, end in branches]
+    return [BranchProbe(next(_numbers), node, end) for node, end in branches]
 
 
-def probe_before(definition: Definition, node: ast.expr | ast.stmt) -> int:
+def probe_before(definition: FunctionSource, node: ast.expr | ast.stmt) -> int:
     """The number of the nearest probe that must fire if `node` is to run."""
     around = (p for p in probes_of(definition) if start_of(p.node) <= start_of(node))
     return max((start_of(p.node), p.number) for p in around if end_of(node) <= p.end)[1]
@@ -118,7 +118,7 @@ def _branches(node: ast.AST) -> Iterator[tuple[ast.expr | ast.stmt, tuple[int, i
 
 
 @lru_cache(4096)
-def _probed(definition: Definition) -> CodeType:
+def _probed(definition: FunctionSource) -> CodeType:
     numbers = {probe.node: probe.number for probe in probes_of(definition)}
 
     def probed(old: ast.AST, new: ast.AST) -> ast.AST | list[ast.AST]:

@@ -15,7 +15,7 @@ from functools import lru_cache
 from types import CodeType, FrameType, FunctionType
 from typing import Final, TypeVar
 
-from statekeel.check.source.rewriting import Definition, bound, definitions, hook, swapped
+from statekeel.check.source.rewriting import FunctionSource, bound, definitions, hook, swapped
 
 T = TypeVar("T")
 
@@ -112,7 +112,7 @@ class _Hooks:
 
 
 @lru_cache(4096)
-def _backwards(definition: Definition) -> CodeType | None:
+def _backwards(definition: FunctionSource) -> CodeType | None:
     """None if nothing in the function could depend on the order of a set."""
     nodes = list(ast.walk(definition.tree))
     iterated = {part for node in nodes for part in _iterated(node)}

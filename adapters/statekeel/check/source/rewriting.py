@@ -26,7 +26,7 @@ _originals: Final[dict[FunctionType, CodeType]] = {}
 
 
 @frozen(eq=False)
-class Definition:
+class FunctionSource:
     """The source of a function. A lambda's is written as a `def` that returns its body."""
 
     code: CodeType
@@ -49,9 +49,9 @@ class Definition:
         return compiled.replace(co_name=code.co_name, co_qualname=code.co_qualname)
 
 
-def definitions(functions: Iterable[FunctionType]) -> dict[Definition, list[FunctionType]]:
+def definitions(functions: Iterable[FunctionType]) -> dict[FunctionSource, list[FunctionType]]:
     """`functions` by their source. Those with none, or whose file has changed, are left out."""
-    found: dict[Definition, list[FunctionType]] = {}
+    found: dict[FunctionSource, list[FunctionType]] = {}
     for function in functions:
         code = _originals.get(function, function.__code__)
         if definition := _definition(code, code.co_filename):
@@ -118,7 +118,7 @@ def _copy(node: ast.AST, change: Change) -> ast.AST:
 
 
 @lru_cache(4096)
-def _definition(code: CodeType, path: str) -> Definition | None:
+def _definition(code: CodeType, path: str) -> FunctionSource | None:
     codes, nodes = _parsed(path, "".join(linecache.getlines(path)))
     if code not in codes:
         return None
@@ -129,11 +129,11 @@ def _definition(code: CodeType, path: str) -> Definition | None:
         if isinstance(node, ast.FunctionDef):
             # Within a class, Python renames `__private` names, and a variant wouldn't.
             is_mangled = any("__" in name.strip("_") for name in code.co_names if name[0] == "_")
-            return None if is_mangled else Definition(code, node)
+            return None if is_mangled else FunctionSource(code, node)
         if all(start_of(node) <= (line, start or 0) <= end_of(node) for line, start in starts):
             body: list[ast.stmt] = [ast.copy_location(ast.Return(node.body), node.body)]
             tree = ast.FunctionDef(name=code.co_name, args=node.args, body=body, decorator_list=[])
-            return Definition(code, ast.copy_location(tree, node))
+            return FunctionSource(code, ast.copy_location(tree, node))
     return None
 
 

@@ -30,7 +30,7 @@ class Call(NamedTuple):
 
 
 @frozen
-class Asked:
+class DueValue:
     """Something that is due, without its functions, so that it can be compared."""
 
     kind: type
@@ -41,11 +41,11 @@ class Asked:
 
 
 @frozen
-class View:
+class StreamView:
     """What can be seen of a stream from outside."""
 
     state: object
-    due: FrozenMap[str, Asked]
+    due: FrozenMap[str, DueValue]
 
 
 def _in_order(calls: tuple[Call, ...]) -> tuple[Call, ...]:
@@ -57,7 +57,7 @@ class Part:
     place: Place
     state: object
     memories: Memories
-    due: Mapping[str, Asked]
+    due: Mapping[str, DueValue]
     """Nothing is due in a stream with no commit, whatever its state."""
     jobs: FrozenMap[str, JobState] = FrozenMap()
     """Only those at which an attempt has begun."""
@@ -73,8 +73,8 @@ class Part:
         return min(times, default=None)
 
     @property
-    def view(self) -> View:
-        return View(self.state, FrozenMap(self.due))
+    def view(self) -> StreamView:
+        return StreamView(self.state, FrozenMap(self.due))
 
     @property
     def work(self) -> tuple[object, ...]:
@@ -92,16 +92,16 @@ Node: TypeAlias = dict[Place, Part]
 """How a whole system stands. It is never changed in place."""
 
 
-def asked(due: Mapping[str, Due[object]]) -> dict[str, Asked]:
+def asked(due: Mapping[str, Due[object]]) -> dict[str, DueValue]:
     """A machine that keeps its own claims has commands for them, so those are left out."""
     found = {}
     for key, item in due.items():
         if isinstance(item, Job):
-            found[key] = Asked(Job, item.request)
+            found[key] = DueValue(Job, item.request)
         elif isinstance(item, Timer):
-            found[key] = Asked(Timer, item.command, item.at_ms)
+            found[key] = DueValue(Timer, item.command, item.at_ms)
         elif isinstance(item, Send):
-            found[key] = Asked(Send, item.command, None, Place(item.machine.name, item.stream))
+            found[key] = DueValue(Send, item.command, None, Place(item.machine.name, item.stream))
     return found
 
 

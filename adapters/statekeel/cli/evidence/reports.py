@@ -9,14 +9,14 @@ from statekeel.cli.lookup import open_database
 from statekeel.cli.output import counts_text, say, say_json, say_table, tell, warn
 from statekeel.cli.progress import is_watched, progress_bar
 from statekeel.drivers.evidence import Logs, Memories, Skipped
-from statekeel.drivers.evidence.logs import Line
+from statekeel.drivers.evidence.logs import EvidenceLine
 from statekeel.drivers.text import printable, timestamp
 from statekeel.evidence import KINDS, Evidence, Tally, aggregate, ranked
 from statekeel.evidence.tally import NEUTRAL, ONE, SESSIONS_COUNTED, USES_COUNTED
 from statekeel.inputs import InputError, name_of
 from statekeel.store.waiting import now_ms
 
-P = TypeVar("P", Evidence, Line)
+P = TypeVar("P", Evidence, EvidenceLine)
 
 # Every id stays in memory, to catch a repeat.
 MAX_EVENTS: Final = 2_000_000

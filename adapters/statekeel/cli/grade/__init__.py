@@ -7,7 +7,7 @@ import click
 from statekeel.cli.options import COUNT, F, jobs_option, json_option
 
 
-class Choice(TypedDict):
+class SelectionOptions(TypedDict):
     """The options that `run` and `list` share."""
 
     paths: tuple[str, ...]
@@ -73,7 +73,7 @@ def grade() -> None:
 @jobs_option("Grade N documents at once.")
 @click.option("--results", metavar="FILE", help="Write a tab-separated row for each stage.")
 @click.option("--dry-run", is_flag=True, help="Show what would run, and change nothing.")
-def run(jobs: int, results: str | None, dry_run: bool, **choice: Unpack[Choice]) -> int:
+def run(jobs: int, results: str | None, dry_run: bool, **choice: Unpack[SelectionOptions]) -> int:
     """Grade the documents that are due, at or below each PATH.
 
     --changed-only, --ungraded and --incomplete add up; with none, all three apply. Exits 1 if a
@@ -90,7 +90,7 @@ def run(jobs: int, results: str | None, dry_run: bool, **choice: Unpack[Choice])
 
 @grade.command("list")
 @_choice
-def list_due(**choice: Unpack[Choice]) -> None:
+def list_due(**choice: Unpack[SelectionOptions]) -> None:
     """Print the paths that `run` would take, one a line.
 
     \b

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 
 from statekeel import grade
 from statekeel.cli.exits import FAILED, TRY_LATER
-from statekeel.cli.grade import Choice
+from statekeel.cli.grade import SelectionOptions
 from statekeel.cli.grade.store import open_for
 from statekeel.cli.grade.view import Narrator, run_progress
 from statekeel.cli.output import say, say_json, say_table, warn
@@ -20,7 +20,7 @@ from statekeel.drivers.runtime import new_run_id
 from statekeel.store import NoStore
 
 
-def run(choice: Choice, jobs: int, results: str | None) -> int:
+def run(choice: SelectionOptions, jobs: int, results: str | None) -> int:
     config = Config(choice["config"])
     config.check_graders()
     config.check_references()
@@ -56,18 +56,18 @@ def run(choice: Choice, jobs: int, results: str | None) -> int:
     return TRY_LATER if summary.rate_limited else FAILED if summary.failed else 0
 
 
-def list_due(choice: Choice) -> None:
+def list_due(choice: SelectionOptions) -> None:
     _print_plan(choice, Config(choice["config"]), table=False)
 
 
-def preview(choice: Choice) -> int:
+def preview(choice: SelectionOptions) -> int:
     config = Config(choice["config"])
     config.check_graders()
     _print_plan(choice, config, table=True)
     return 0
 
 
-def _find(choice: Choice, config: Config, grading: Grading) -> list[str]:
+def _find(choice: SelectionOptions, config: Config, grading: Grading) -> list[str]:
     names = config.folder.find(choice["paths"], grading.documents())
     waiting = {
         name for phase in ("ready", "running", "failed") for name in grading.documents(phase)
@@ -77,14 +77,14 @@ def _find(choice: Choice, config: Config, grading: Grading) -> list[str]:
     return names
 
 
-def _plan(choice: Choice, config: Config) -> grade.Plan:
+def _plan(choice: SelectionOptions, config: Config) -> grade.Plan:
     with open_for(config, choice["store"], absent="empty") as db:
         grading = config.grading(db, choice["max_stage_failures"])
         files = Files(config.folder, _find(choice, config, grading))
         return grading.plan(files, _selection(choice), run_id=choice["run_id"] or "")
 
 
-def _print_plan(choice: Choice, config: Config, *, table: bool) -> None:
+def _print_plan(choice: SelectionOptions, config: Config, *, table: bool) -> None:
     config.check_references()
     plan = _plan(choice, config)
     here = os.path.join(os.getcwd(), "")
@@ -111,7 +111,7 @@ def _print_plan(choice: Choice, config: Config, *, table: bool) -> None:
             warn(f"{name}: {what}")
 
 
-def _selection(choice: Choice) -> grade.Selection:
+def _selection(choice: SelectionOptions) -> grade.Selection:
     return grade.Selection(
         changed=choice["changed_only"],
         ungraded=choice["ungraded"],

@@ -91,11 +91,11 @@ def history(
       statekeel history grade docs/a.md --follow
     """
     from statekeel.cli.lookup import find_machine, open_database
-    from statekeel.cli.streams.history import History
+    from statekeel.cli.streams.history import HistoryPrinter
 
     definition = find_machine(machine)
     with open_database(store) as db:
-        commits = History(db, definition, stream, attempts, as_json)
+        commits = HistoryPrinter(db, definition, stream, attempts, as_json)
         commits.show(wide=follow)
         if follow:
             commits.follow()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, Generic
 
 from statekeel.cli.output import tell
-from statekeel.cli.streams.command_file import Entry
+from statekeel.cli.streams.command_file import NumberedCommand
 from statekeel.core import Rejected
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.host import Batch, Committed, Database
@@ -15,8 +15,8 @@ _BYTES_A_BATCH: Final = 2**20
 
 
 def apply_all(
-    db: Database, machine: Machine[S, C, E], entries: Iterable[Entry[C]]
-) -> Iterator[list[tuple[Entry[C], Committed[S, E] | Rejected]]]:
+    db: Database, machine: Machine[S, C, E], entries: Iterable[NumberedCommand[C]]
+) -> Iterator[list[tuple[NumberedCommand[C], Committed[S, E] | Rejected]]]:
     """Each batch's lines and outcomes, once it is durable.
 
     It comes to the same as executing them one by one: if a line raises, all before it land.
@@ -32,7 +32,7 @@ def apply_all(
                 raise run.error
 
 
-def _batches(entries: Iterable[Entry[C]]) -> Iterator[list[Entry[C]]]:
+def _batches(entries: Iterable[NumberedCommand[C]]) -> Iterator[list[NumberedCommand[C]]]:
     batch, size = [], 0
     for entry in entries:
         batch.append(entry)
@@ -44,7 +44,10 @@ def _batches(entries: Iterable[Entry[C]]) -> Iterator[list[Entry[C]]]:
 
 
 def tell_outcome(
-    entry: Entry[C], outcome: Committed[S, E] | Rejected, codec: Codec[S, C, E], as_json: bool
+    entry: NumberedCommand[C],
+    outcome: Committed[S, E] | Rejected,
+    codec: Codec[S, C, E],
+    as_json: bool,
 ) -> None:
     fields: dict[str, object] = {"line": entry.line, "stream": entry.stream, "id": entry.id}
     if isinstance(outcome, Rejected):
@@ -66,7 +69,7 @@ def tell_outcome(
 class _Run(Generic[S, C, E]):
     """Lines for one batch. Each retry takes half, so a busy stream can't starve the rest."""
 
-    def __init__(self, machine: Machine[S, C, E], entries: Sequence[Entry[C]]) -> None:
+    def __init__(self, machine: Machine[S, C, E], entries: Sequence[NumberedCommand[C]]) -> None:
         self._machine, self.entries, self._tried = machine, entries, False
         self.error: Exception | None = None
 
@@ -95,7 +98,7 @@ class _Run(Generic[S, C, E]):
         return outcomes
 
 
-def _place(entries: Sequence[Entry[C]]) -> str:
+def _place(entries: Sequence[NumberedCommand[C]]) -> str:
     if len(entries) > 1:
         return f"(lines {entries[0].line} to {entries[-1].line})"
     return f"(line {entries[0].line}, stream {entries[0].stream!r})"

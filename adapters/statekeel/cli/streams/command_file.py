@@ -21,7 +21,7 @@ class _Line(msgspec.Struct, forbid_unknown_fields=True):
     id: str | None = None
 
 
-class Entry(NamedTuple, Generic[C]):
+class NumberedCommand(NamedTuple, Generic[C]):
     line: int
     stream: str
     id: str | None
@@ -29,7 +29,7 @@ class Entry(NamedTuple, Generic[C]):
     size: int
 
 
-def read_commands(path: str, json: Json[C]) -> Iterator[Entry[C]]:
+def read_commands(path: str, json: Json[C]) -> Iterator[NumberedCommand[C]]:
     """One bad line refuses the whole file, before the first is given out."""
     data = read_bytes(path, MAX_FILE_MIB)
     decode = msgspec.json.Decoder(_Line).decode
@@ -46,9 +46,11 @@ def read_commands(path: str, json: Json[C]) -> Iterator[Entry[C]]:
             refuse_repeated_keys(text)
 
     # They are decoded again as they are needed: all at once, they take many times the file's size.
-    def entries() -> Iterator[Entry[C]]:
+    def entries() -> Iterator[NumberedCommand[C]]:
         for number, written in numbered_lines(data):
             line = decode(written)
-            yield Entry(number, line.stream, line.id, json.decode(line.command), len(written))
+            yield NumberedCommand(
+                number, line.stream, line.id, json.decode(line.command), len(written)
+            )
 
     return entries()

@@ -16,7 +16,7 @@ from statekeel.store import Codec, Record
 _HEADER = ("version", "time", "command", "events", "id", "metadata")
 
 
-class History(Generic[S, C, E]):
+class HistoryPrinter(Generic[S, C, E]):
     """A stream's commits, and with `attempts` the changes to its jobs among them."""
 
     def __init__(

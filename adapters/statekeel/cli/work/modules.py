@@ -13,14 +13,14 @@ from statekeel.worker.handlers import Handler
 
 
 @define
-class Found:
+class Workload:
     machines: list[AnyMachine] = Factory(list)
     handlers: dict[type, Handler[object]] = Factory(dict)
     limits: dict[type, Limit] = Factory(dict)
 
 
-def find_work(names: Iterable[str]) -> Found:
-    found = Found()
+def find_work(names: Iterable[str]) -> Workload:
+    found = Workload()
     for name in names:
         if name in BUILT_IN:
             found.machines.append(find_machine(name))

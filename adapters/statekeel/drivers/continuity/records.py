@@ -14,7 +14,7 @@ Fetch: TypeAlias = Callable[[str], bytes | None]
 """Gives one task's attachment by its key."""
 
 
-class Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+class ArchiveRecord(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     id: str
     role: str
     text: str
@@ -41,7 +41,7 @@ _CALLS_WITHIN: Final = 256
 # MessagePack, since JSON's escapes could take a full batch past the limit of an attachment.
 encode: Final = msgspec.msgpack.Encoder().encode
 _split: Final = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
-_decode: Final = msgspec.msgpack.Decoder(list[Record]).decode
+_decode: Final = msgspec.msgpack.Decoder(list[ArchiveRecord]).decode
 
 
 def key_of(number: int) -> str:
@@ -56,7 +56,7 @@ def digest_of(encoded: bytes | msgspec.Raw) -> str:
     return sha256(memoryview(encoded)).hexdigest()[:32]
 
 
-def load(batch: Batch, fetch: Fetch) -> list[Record] | None:
+def load(batch: Batch, fetch: Fetch) -> list[ArchiveRecord] | None:
     """A batch's records, unless they are missing or aren't those that the ledger names."""
     try:
         content = fetch(key_of(batch.number))
@@ -69,7 +69,7 @@ def load(batch: Batch, fetch: Fetch) -> list[Record] | None:
 
 def find(
     state: State, ids: Iterable[str], fetch: Fetch
-) -> tuple[dict[str, Record], tuple[int, ...]]:
+) -> tuple[dict[str, ArchiveRecord], tuple[int, ...]]:
     """The records of the batches that hold `ids`, and the numbers of those that are damaged."""
     batches = {batch.number: batch for each in ids if (batch := state.archive.batch_of(each))}
     loaded = {number: load(batch, fetch) for number, batch in batches.items()}

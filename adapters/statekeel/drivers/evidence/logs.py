@@ -28,7 +28,7 @@ class _Event(msgspec.Struct, gc=False):
     at_ms: Annotated[int, msgspec.Meta(ge=0, le=MAX_INT)] = msgspec.field(name="ts")
 
 
-class Line(msgspec.Struct, gc=False):
+class EvidenceLine(msgspec.Struct, gc=False):
     """`evidence.aggregate` takes these as they are, which spares building an `Evidence`."""
 
     id: _Id = msgspec.field(name="evidenceId")
@@ -76,9 +76,9 @@ class Logs:
                 line.id, line.kind, line.memory, event.session, line.workspace, event.at_ms
             )
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[EvidenceLine]:
         """Each line that could be read, in the order of the files."""
-        decode = msgspec.json.Decoder(Line).decode
+        decode = msgspec.json.Decoder(EvidenceLine).decode
         for path in self._paths:
             with _text(path) as file:
                 read = partial(file.readline, MAX_LINE_CHARACTERS + 1)

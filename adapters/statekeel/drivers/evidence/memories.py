@@ -13,7 +13,7 @@ from attrs import frozen
 from statekeel import evidence
 from statekeel.drivers.evidence.messages import Detector
 from statekeel.drivers.evidence.session import Session, memory_ids
-from statekeel.drivers.evidence.turns import Setup, retract, tell_tally
+from statekeel.drivers.evidence.turns import EvidenceSetup, retract, tell_tally
 from statekeel.drivers.runtime import on_a_thread
 from statekeel.evidence import Evidence, Retract, Tally
 from statekeel.evidence.attribution import WINDOW_MS
@@ -69,7 +69,7 @@ class Memories:
                 raise InputError("known and text_of are functions: for a dict, pass its method get")
             if iscoroutinefunction(hook):
                 raise InputError("known and text_of are plain functions, and can't be async")
-        self._db, self._setup = db, Setup(db, detector, known, text_of, window_ms)
+        self._db, self._setup = db, EvidenceSetup(db, detector, known, text_of, window_ms)
         self._tallies = db.repository(evidence.TALLY)
 
     def session(self, session: str, *, workspace: str = "") -> Session:

@@ -7,7 +7,7 @@ from typing import Final, Literal, TypeAlias
 from attrs import frozen
 
 from statekeel.drivers.evidence.messages import Heard, hear
-from statekeel.drivers.evidence.turns import Setup, TurnBatch, retract
+from statekeel.drivers.evidence.turns import EvidenceSetup, TurnBatch, retract
 from statekeel.drivers.runtime import on_a_thread
 from statekeel.drivers.text import printable
 from statekeel.evidence import MACHINE, Evidence, Noted, Record, Succeed, Turn
@@ -57,7 +57,7 @@ class Session:
     the turn happened, if not now.
     """
 
-    def __init__(self, setup: Setup, session: str, workspace: str) -> None:
+    def __init__(self, setup: EvidenceSetup, session: str, workspace: str) -> None:
         self._setup, self._session, self._workspace = setup, session, workspace
 
     def record(

@@ -21,7 +21,7 @@ MAX_NAMES: Final = 1_000
 
 
 @frozen
-class Setup:
+class EvidenceSetup:
     db: Database
     detector: Detector
     known: Callable[[str], bool] | None
@@ -38,7 +38,7 @@ class TurnBatch:
     """
 
     batch: Batch
-    setup: Setup
+    setup: EvidenceSetup
     added: list[Evidence] = Factory(list)
 
     def observe(self, turn: Turn, heard: Heard, now_ms: int, dated_ms: int | None) -> str | None:

@@ -13,7 +13,7 @@ from msgspec import Meta
 
 from statekeel import grade
 from statekeel.drivers.grade.command import CommandGrader, command_problem
-from statekeel.drivers.grade.files import Files, Folder
+from statekeel.drivers.grade.files import DocumentFolder, Files
 from statekeel.drivers.grade.grading import Grading
 from statekeel.drivers.grade.ledger import name_problem
 from statekeel.drivers.grade.model import ModelGrader
@@ -95,7 +95,7 @@ class Config:
         self._path, self._text = path, read_text(path, _MAX_CONFIG_MIB)
         file = self._parse()
         try:
-            self.folder = Folder(os.path.dirname(path) or ".", file.include)
+            self.folder = DocumentFolder(os.path.dirname(path) or ".", file.include)
         except ValueError as error:
             raise self._error("include", str(error)) from None
         self.name, self.store, self.max_failures = file.name, file.store, file.max_failures

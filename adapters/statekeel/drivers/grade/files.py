@@ -18,7 +18,7 @@ MAX_DOCUMENT_MIB: Final = 16
 _GONE: Final = (FileNotFoundError, NotADirectoryError, IsADirectoryError)
 
 
-class Folder:
+class DocumentFolder:
     def __init__(self, root: str, include: Sequence[str]) -> None:
         self.root = os.path.realpath(root)
         self._include = _compiled(include)
@@ -131,7 +131,9 @@ class Folder:
 class Files(Mapping[str, str]):
     """Each file's text, read anew whenever it is asked for."""
 
-    def __init__(self, folder: Folder, names: Sequence[str], *, required: bool = False) -> None:
+    def __init__(
+        self, folder: DocumentFolder, names: Sequence[str], *, required: bool = False
+    ) -> None:
         self._folder, self._names, self._required = folder, names, required
 
     def __getitem__(self, name: str) -> str:

@@ -8,8 +8,8 @@ from statekeel.core import Accepted, Rejected
 from statekeel.drivers import runtime
 from statekeel.drivers.grade.ledger import Ledger
 from statekeel.drivers.grade.notices import Notice, Summary
-from statekeel.drivers.grade.run import Run
-from statekeel.drivers.grade.setup import Setup
+from statekeel.drivers.grade.run import GradingRun
+from statekeel.drivers.grade.setup import GradingSetup
 from statekeel.drivers.grade.stages import LEASE_MS, Stage, pipeline_of
 from statekeel.grade import Rubric, Selection
 from statekeel.grade.state import MAX_FAILURES
@@ -47,7 +47,9 @@ class Grading:
         if not all(callable(stage.grader) for stage in stages):
             raise InputError("a stage's grader must be callable")
         ledger = Ledger(db, name)
-        self._setup = Setup(ledger, pipeline, tuple(stages), max_failures, lease_ms, content_hash)
+        self._setup = GradingSetup(
+            ledger, pipeline, tuple(stages), max_failures, lease_ms, content_hash
+        )
 
     def plan(
         self, documents: Mapping[str, str], selection: Selection = Selection(), *, run_id: str = ""
@@ -154,7 +156,7 @@ class Grading:
         run_id: str,
         jobs: int,
         notify: Callable[[Notice], object] | None,
-    ) -> Run:
+    ) -> GradingRun:
         if jobs < 1:
             raise InputError("jobs must be at least 1")
         if iscoroutinefunction(notify):
@@ -165,4 +167,4 @@ class Grading:
             run_id, setup.ledger.db.now_ms(), setup.pipeline, setup.max_failures, timeouts_ms
         )
         plan = self._plan(documents, selection, run_id, save=True)
-        return Run(setup, documents, plan, terms, jobs, notify)
+        return GradingRun(setup, documents, plan, terms, jobs, notify)

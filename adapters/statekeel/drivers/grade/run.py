@@ -12,7 +12,7 @@ from statekeel.core.agenda import Move
 from statekeel.core.due import AT_ONCE, Failed, Released
 from statekeel.drivers.grade.answers import failure_of
 from statekeel.drivers.grade.notices import Notice, Status, Summary
-from statekeel.drivers.grade.setup import Setup
+from statekeel.drivers.grade.setup import GradingSetup
 from statekeel.drivers.grade.stages import GraderUnavailable
 from statekeel.grade.breaker import Breaker
 from statekeel.grade.work import NextStage, Reading, Terms, is_rival_alive, opening
@@ -48,12 +48,12 @@ class _Visit:
     is_over: bool = False
 
 
-class Run(Driver[grade.State, grade.Command, grade.Event]):
+class GradingRun(Driver[grade.State, grade.Command, grade.Event]):
     may_share_holder = True
 
     def __init__(
         self,
-        setup: Setup,
+        setup: GradingSetup,
         documents: Mapping[str, str],
         plan: grade.Plan,
         terms: Terms,

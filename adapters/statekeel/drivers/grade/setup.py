@@ -22,7 +22,7 @@ _COMMANDS: Final = Codec(grade.MACHINE).command
 
 
 @frozen
-class Setup:
+class GradingSetup:
     ledger: Ledger
     pipeline: grade.Pipeline
     stages: Sequence[Stage]

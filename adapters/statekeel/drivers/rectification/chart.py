@@ -40,7 +40,7 @@ _HOUSES: Final = {
 _FRAMES: Final = {"en": "In {year}, was there {topic}?", "zh": "{year}年，你经历过{topic}吗？"}
 
 
-class Chart:
+class BirthChart:
     """One minute's."""
 
     def __init__(self, window: r.Window, place: r.Place, minute: int) -> None:
@@ -69,7 +69,7 @@ class ChartEngine:
     """In degrees. A birthplace nearer a pole is refused."""
 
     def __init__(self) -> None:
-        self._chart = lru_cache(_CHARTS_KEPT)(Chart)
+        self._chart = lru_cache(_CHARTS_KEPT)(BirthChart)
 
     def score(self, request: r.Request) -> r.Scores:
         """Score the request's minutes by how well their charts fit its life events."""
@@ -89,7 +89,7 @@ class ChartEngine:
         """Probes that tell the request's minutes apart."""
         return _probes(request, self._charts(request))
 
-    def _charts(self, request: r.Request) -> dict[int, Chart]:
+    def _charts(self, request: r.Request) -> dict[int, BirthChart]:
         _check_place(request.place)
         return {m: self._chart(request.window, request.place, m) for m in request.minutes}
 
@@ -102,14 +102,14 @@ def _check_place(place: r.Place) -> None:
         )
 
 
-def _prior(chart: Chart, events: Sequence[tuple[str, float]]) -> int:
+def _prior(chart: BirthChart, events: Sequence[tuple[str, float]]) -> int:
     fits = [
         chart.expects(domain, day, division) for domain, day in events for division in (1, None)
     ]
     return MIN_PRIOR + round((MAX_PRIOR - MIN_PRIOR) * fmean(fits or [0]))
 
 
-def _probes(request: r.Request, charts: dict[int, Chart]) -> tuple[r.Probe, ...]:
+def _probes(request: r.Request, charts: dict[int, BirthChart]) -> tuple[r.Probe, ...]:
     """The most even splits of these minutes, taking each distinct one before any repeat."""
     repeats, ranked = Counter[frozenset[int]](), []
     for domain, year, yes in _splits(request, charts):
@@ -128,7 +128,7 @@ def _probes(request: r.Request, charts: dict[int, Chart]) -> tuple[r.Probe, ...]
 
 
 def _splits(
-    request: r.Request, charts: dict[int, Chart]
+    request: r.Request, charts: dict[int, BirthChart]
 ) -> Iterator[tuple[str, int, frozenset[int]]]:
     """Latest first, since people remember recent years best."""
     this_year = datetime.fromtimestamp(request.at_ms // 1000, UTC).year

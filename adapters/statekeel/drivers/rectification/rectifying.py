@@ -7,7 +7,7 @@ from statekeel import rectification as r
 from statekeel.core import Rejected
 from statekeel.drivers import runtime
 from statekeel.drivers.rectification.handlers import Engine, engine_handlers
-from statekeel.drivers.rectification.work import Work
+from statekeel.drivers.rectification.work import CaseDriver
 from statekeel.host import Database
 from statekeel.inputs import InputError
 
@@ -83,7 +83,7 @@ class Rectifying:
         listings = (self._repository.streams(phase) for phase in ("scoring", "refreshing"))
         return (case for listing in listings for case, _ in listing)
 
-    def _work(self, cases: Iterable[str], jobs: int = 1) -> Work:
+    def _work(self, cases: Iterable[str], jobs: int = 1) -> CaseDriver:
         if jobs < 1:
             raise InputError("jobs must be at least 1")
-        return Work(self._db, self._handlers, self._timeout_ms, cases, jobs)
+        return CaseDriver(self._db, self._handlers, self._timeout_ms, cases, jobs)

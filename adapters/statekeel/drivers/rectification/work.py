@@ -12,7 +12,7 @@ from statekeel.worker import Handlers
 from statekeel.worker.driving import DONE, GO_ON, Driver
 
 
-class Work(Driver[r.State, r.Command, r.Event]):
+class CaseDriver(Driver[r.State, r.Command, r.Event]):
     """Takes each case as far as the engine can."""
 
     def __init__(

@@ -17,7 +17,7 @@ from statekeel.core.shapes import Items, Record, Shape, Shapes, records_in, shap
 from statekeel.core.values import fields, is_record
 from statekeel.store.codec.checking import Checker
 from statekeel.store.codec.layout import Unfit, check_omitted, default_of, set_order, tagged_in
-from statekeel.store.codec.reading import Reader
+from statekeel.store.codec.reading import DecoderCompiler
 from statekeel.store.codec.writing import Writer
 from statekeel.store.errors import InvalidValue
 from statekeel.store.interrupts import is_interrupt
@@ -96,7 +96,7 @@ class Json(Generic[T]):
 
     @cached_property
     def _read(self) -> tuple[Callable[[bytes | str | msgspec.Raw], object], Callable[[object], T]]:
-        reader = Reader(self.tagged)
+        reader = DecoderCompiler(self.tagged)
         parse = msgspec.json.Decoder(reader.parsed_as(self.shape)).decode
         return parse, cast("Callable[[object], T]", reader.function(self.shape, "it"))
 

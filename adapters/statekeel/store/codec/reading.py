@@ -51,7 +51,7 @@ INTEGER_KEY: Final = "0|-?[1-9][0-9]{0,15}"
 _EXACT_INT: Final = Annotated[int, msgspec.Meta(ge=-MAX_INT, le=MAX_INT)]
 
 
-class Reader:
+class DecoderCompiler:
     """Compiles functions that raise `Unfit`, or whatever a user's class does."""
 
     def __init__(self, tagged: Set[type]) -> None:

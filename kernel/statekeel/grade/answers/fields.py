@@ -76,7 +76,7 @@ _OTHER_LEVEL: Final = re.compile(r"(?<![\w.])(?<!line )\d(?!\w| (?:blocker|m[ai]
 
 
 @frozen
-class Head:
+class FindingPrefix:
     """What comes before a finding's message, which starts at `end`."""
 
     severity: Severity
@@ -86,7 +86,7 @@ class Head:
     """What is left open, such as emphasis, and so closes after the message."""
 
 
-def head_at(plain: str, start: int, end: int) -> Head | None:
+def head_at(plain: str, start: int, end: int) -> FindingPrefix | None:
     """The head at `start`: a severity, with a keyword and a line in any order, and a separator."""
     lead = _LEAD.match(plain, start, end)
     assert lead is not None, "a lead may be empty"
@@ -104,7 +104,7 @@ def head_at(plain: str, start: int, end: int) -> Head | None:
             severity = SEVERITIES[terms["severity"].lower()]
             line = int(terms.get("line") or terms.get("number") or 0) or None
             if len(terms) > 1 or _is_set_off(terms["severity"], lead[0]):
-                head = Head(severity, line, separator.end(), "" if is_closed else closing)
+                head = FindingPrefix(severity, line, separator.end(), "" if is_closed else closing)
             if "label" in terms or ("place" in terms and ":" in separator[0]):
                 break
     return head

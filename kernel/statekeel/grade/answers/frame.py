@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from statekeel.grade.answers.fields import LEAD, NOTHING
-from statekeel.grade.answers.output import Output, Part, Remark, Unreadable, fold
+from statekeel.grade.answers.output import AnswerPart, Output, Remark, Unreadable, fold
 from statekeel.grade.answers.reasoning import CLOSING_TAG, OPENING_TAG
 from statekeel.grade.answers.remarks import Said, any_of, asserted, lines_in, words
 
@@ -108,7 +108,7 @@ _RULE: Final = re.compile(r"[-=*_]{3,}+|[^\x00-\x7f\w]++|\$\$")
 _ONLY_THE_GRADE: Final = "this remark may qualify a passing grade; give findings, and no remarks"
 
 
-def check_frame(output: Output, parts: Sequence[Part], said: Said) -> None:
+def check_frame(output: Output, parts: Sequence[AnswerPart], said: Said) -> None:
     """Raises `Unreadable` if the text around `parts` puts their grade in doubt."""
     _check_introductions(output, parts, said)
     remarks = [each for each in output.remarks if each.role != "message"]
@@ -123,7 +123,7 @@ def check_frame(output: Output, parts: Sequence[Part], said: Said) -> None:
             raise Unreadable(remark.at, cause, remark.text)
 
 
-def _check_introductions(output: Output, parts: Sequence[Part], said: Said) -> None:
+def _check_introductions(output: Output, parts: Sequence[AnswerPart], said: Said) -> None:
     outside = sorted((r for r in output.remarks if r.role == "outside"), key=lambda r: r.at)
     fences = [each.at for each in outside if len(_FENCE.findall(each.text)) == 1]
     prose = [each for each in outside if _has_words(each.text)]
@@ -158,7 +158,7 @@ def _quotes_what_follows(line: str, said: Said) -> bool:
     return said.may_pass and bool(_QUALIFIED.search(sentence) or (introduces and not presents))
 
 
-def _doubt_of(remark: Remark, parts: Sequence[Part], said: Said) -> str | None:
+def _doubt_of(remark: Remark, parts: Sequence[AnswerPart], said: Said) -> str | None:
     text = _prose(remark.text)
     has_begun = remark.at >= parts[0].start
     if OPENING_TAG.search(remark.text) or (has_begun and CLOSING_TAG.search(remark.text)):

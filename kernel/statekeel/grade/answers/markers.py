@@ -16,14 +16,14 @@ from statekeel.grade.answers.fields import (
     NOTHING,
     PLACE,
     SIGNS,
-    Head,
+    FindingPrefix,
     head_at,
     id_in,
     level_in,
 )
 from statekeel.grade.answers.loose_json import Value
 from statekeel.grade.answers.objects import read_finding
-from statekeel.grade.answers.output import Output, Part, Remark, Unreadable
+from statekeel.grade.answers.output import AnswerPart, Output, Remark, Unreadable
 from statekeel.grade.scoring import Finding, Viewpoint
 
 _WORD: Final = r"(?:view ?po\w{2,3})"
@@ -67,7 +67,7 @@ _PLACE_AT_THE_END: Final = re.compile(
 )
 
 
-def read_block(output: Output, opening: re.Match[str]) -> Part:
+def read_block(output: Output, opening: re.Match[str]) -> AnswerPart:
     """The viewpoint that begins with `opening`, a match of `OPENING`."""
     name = _id(output, opening)
     end = (_END_OF_YAML if opening["yaml"] else _END).search(output.plain, opening.end())
@@ -83,7 +83,7 @@ def read_block(output: Output, opening: re.Match[str]) -> Part:
     if block.level is None:
         raise Unreadable(end.start(), f"missing LEVEL in viewpoint {name!r}")
     viewpoint = Viewpoint(name, block.level, tuple(block.findings))
-    return Part(opening.start(), end.end(), (viewpoint,), "block")
+    return AnswerPart(opening.start(), end.end(), (viewpoint,), "block")
 
 
 def _id(output: Output, marker: re.Match[str]) -> str:
@@ -147,7 +147,7 @@ class _Block:
         cells = re.split(r"(?<!\\)\|", self._output.text[slice(*row.span())].strip().strip("|"))
         return [cell.strip().replace("\\|", "|") for cell in cells]
 
-    def _read_finding(self, start: int, head: Head) -> None:
+    def _read_finding(self, start: int, head: FindingPrefix) -> None:
         message, at = self._message(head), head.line
         if not message.strip("*_`"):
             raise Unreadable(start, "malformed FINDING, with no message")
@@ -158,7 +158,7 @@ class _Block:
         self._output.remarks.append(Remark(start, "message", message))
         self.findings.append(Finding(head.severity, message, at))
 
-    def _message(self, head: Head) -> str:
+    def _message(self, head: FindingPrefix) -> str:
         """The text after `head`. Each further line is filed too, since it may be a finding."""
         self._position, indent = head.end, self._indent(head.end)
         parts: list[str] = []

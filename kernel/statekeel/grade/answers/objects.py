@@ -24,7 +24,7 @@ from statekeel.grade.answers.fields import (
     level_in,
 )
 from statekeel.grade.answers.loose_json import Malformed, Parser, Value
-from statekeel.grade.answers.output import Output, Part, Remark, Role, Unreadable, fold
+from statekeel.grade.answers.output import AnswerPart, Output, Remark, Role, Unreadable, fold
 from statekeel.grade.scoring import Finding, Viewpoint
 
 OPENER: Final = re.compile(r"(?:\[\s*+)?\{\{?[\s>│]*+(?=[\"'“/#]|\w{1,20} ?[:=])")
@@ -45,7 +45,7 @@ _NAMES: Final = {
 _Fields: TypeAlias = dict[str, Value]
 
 
-def read_json(output: Output, start: int) -> Part:
+def read_json(output: Output, start: int) -> AnswerPart:
     """The JSON at `start`. It gives no viewpoint if it is some other JSON, or only a snippet."""
     parser, text = Parser(output.text, start), output.text
     try:
@@ -55,13 +55,13 @@ def read_json(output: Output, start: int) -> Part:
         if at == len(text) and "END VIEWPOINT" not in text[start:]:
             raise Unreadable(start, "the JSON that starts here is cut off") from None
         if not _OF_A_GRADE.search(text, start, at):
-            return Part(start, at, (), "grade")
+            return AnswerPart(start, at, (), "grade")
         column = at - text.rfind("\n", 0, at)
         raise Unreadable(at, f"not valid JSON at column {column} ({error})") from None
     found = list(_viewpoints_in(value, ()))
     is_sketch = "..." in text[start : parser.position] and not re.search(r"\d", json.dumps(value))
     if not found or is_sketch:
-        return Part(start, parser.position, (), "grade")
+        return AnswerPart(start, parser.position, (), "grade")
     if len({tuple(key for key in path[:-1] if not key.isdigit()) for path, _ in found}) > 1:
         raise Unreadable(start, "a second answer; give only one, with no draft or example")
     if wrapper := " ".join(key for key in found[0][0][:-1] if not key.isdigit()):
@@ -70,7 +70,7 @@ def read_json(output: Output, start: int) -> Part:
     viewpoints = tuple(_viewpoint(output, start, *each) for each in found)
     _file(output, start, "beside", value)
     _file(output, start, "inside", "\n".join(parser.comments))
-    return Part(start, parser.position, viewpoints, "grade" if found[0][0] else "viewpoint")
+    return AnswerPart(start, parser.position, viewpoints, "grade" if found[0][0] else "viewpoint")
 
 
 def unwrapped(text: str) -> str:

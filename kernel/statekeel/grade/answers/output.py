@@ -48,7 +48,7 @@ class Remark:
 
 
 @frozen
-class Part:
+class AnswerPart:
     """A stretch of the output that gives viewpoints."""
 
     start: int

@@ -11,7 +11,7 @@ from statekeel.core import Rejected
 from statekeel.grade.answers.frame import check_frame
 from statekeel.grade.answers.markers import OPENING, read_block
 from statekeel.grade.answers.objects import OPENER, read_json, unwrapped
-from statekeel.grade.answers.output import MAX_LINES, Output, Part, Unreadable, as_shown
+from statekeel.grade.answers.output import MAX_LINES, AnswerPart, Output, Unreadable, as_shown
 from statekeel.grade.answers.reasoning import end_of_unopened_reasoning, without_reasoning
 from statekeel.grade.answers.remarks import Said, check_remarks, check_unopened_reasoning
 from statekeel.grade.scoring import Rubric, Viewpoint
@@ -41,7 +41,7 @@ def read(text: str, rubric: Rubric, *, accept_json: bool) -> tuple[Viewpoint, ..
     return tuple(evolve(each, id=spellings.get(each.id.casefold(), each.id)) for each in viewpoints)
 
 
-def _parts(output: Output, accept_json: bool) -> Iterator[Part]:
+def _parts(output: Output, accept_json: bool) -> Iterator[AnswerPart]:
     """Each block and each JSON grade. The text between them is filed as remarks."""
     filed = 0
     block = OPENING.search(output.plain)
@@ -60,7 +60,7 @@ def _parts(output: Output, accept_json: bool) -> Iterator[Part]:
     output.file(filed, len(output.text), "outside")
 
 
-def _the_answer(parts: Sequence[Part]) -> list[Viewpoint]:
+def _the_answer(parts: Sequence[AnswerPart]) -> list[Viewpoint]:
     answer: list[Viewpoint] = []
     by_id: dict[str, Viewpoint] = {}
     repeats = 0

@@ -31,7 +31,7 @@ from statekeel.drivers.continuity.messages.values import (
     string,
     unescaped,
 )
-from statekeel.drivers.continuity.records import Record
+from statekeel.drivers.continuity.records import ArchiveRecord
 
 RECALL_TOOLS: Final = ("history_search", "history_read")
 
@@ -65,16 +65,16 @@ _NAME_CHARS: Final = 64
 _NO_ID: Final = "__fake_id__"  # The Agents SDK gives this to every item of some models.
 
 
-class Piece(Struct, frozen=True, gc=False):
+class MessagePiece(Struct, frozen=True, gc=False):
     entry: Entry
-    record: Record | None = None
+    record: ArchiveRecord | None = None
     identified: bool = False
     orphan_of: str = ""
     """The id of the call that this is the result of, if that call wasn't among the messages."""
 
 
 @define
-class Reader:
+class MessageReader:
     """Adds a message to `pieces`. It raises, or sets `problem`, if it can't read all of it.
 
     Each tool result is a record, and so is all that was said and called between two.
@@ -82,7 +82,7 @@ class Reader:
 
     tools: dict[str, str]
     """The tool of each call so far, by the call's id."""
-    pieces: list[Piece]
+    pieces: list[MessagePiece]
     problem: str | None = None
     _fields: Fields = Factory(dict)
     _role: Kind = "user"
@@ -141,7 +141,7 @@ class Reader:
         if text:
             name = string(self._fields.get("name"))
             tools = tuple([(id_, tool[:_NAME_CHARS]) for id_, tool in calls if id_])
-            record = Record("", self._role, text, name, echo=echo, calls=tools)
+            record = ArchiveRecord("", self._role, text, name, echo=echo, calls=tools)
             self._keep(record, [id_ for id_, _ in calls])
 
     def _call(self, id_: object, call: Fields) -> None:
@@ -163,7 +163,7 @@ class Reader:
         if isinstance(content, Mapping):
             failed |= str(content.get("type")).endswith("_error") or content.get("isError") is True
         echo = len(text) if name in RECALL_TOOLS else 0
-        record = Record("", "tool", text, name, failed=failed, echo=echo)
+        record = ArchiveRecord("", "tool", text, name, failed=failed, echo=echo)
         self._keep(record, [call], orphan_of="" if name else call)
 
     def _texts(self, content: object, *, of_tool: bool = False) -> Iterator[str]:
@@ -250,9 +250,9 @@ class Reader:
         return text
 
     def _drop(self, kind: Kind) -> None:
-        self.pieces.append(Piece(Entry(kind)))
+        self.pieces.append(MessagePiece(Entry(kind)))
 
-    def _keep(self, record: Record, calls: list[str], orphan_of: str = "") -> None:
+    def _keep(self, record: ArchiveRecord, calls: list[str], orphan_of: str = "") -> None:
         fields = self._fields
         own, date = string(fields.get("id")), date_of(fields.get("timestamp"))
         id_ = stem(record.role, "\n".join([own, date, *calls]), record.text)
@@ -260,7 +260,9 @@ class Reader:
         entry = Entry(kind, id_, hidden=bool(fields.get("hidden") or fields.get("hide_from_ui")))
         record = replace(record, name=record.name[:_NAME_CHARS], date=date)
         identified = own not in ("", _NO_ID)
-        self.pieces.append(Piece(entry, record if is_kept(entry) else None, identified, orphan_of))
+        self.pieces.append(
+            MessagePiece(entry, record if is_kept(entry) else None, identified, orphan_of)
+        )
 
 
 def _is_attachment(block: Fields) -> bool:

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from statekeel.continuity import Entry, State
 from statekeel.continuity.identity import Stem, part_id, record_ids
 from statekeel.drivers.continuity.messages import langchain, pydantic_ai, responses
-from statekeel.drivers.continuity.messages.chat import RECALL_TOOLS, Piece, Reader
+from statekeel.drivers.continuity.messages.chat import RECALL_TOOLS, MessagePiece, MessageReader
 from statekeel.drivers.continuity.messages.values import Fields, fields_of, plain
-from statekeel.drivers.continuity.records import Fetch, Record, tool_names
+from statekeel.drivers.continuity.records import ArchiveRecord, Fetch, tool_names
 
 MAX_PARTS: Final = 256
 _UP_TO_A_BREAK: Final = re.compile(r"(?s).*\n|.*\s|.*[^\w./-]")
@@ -22,7 +22,7 @@ class History:
     """Nothing in the messages makes this raise: what can't be read is `malformed`."""
 
     def __init__(self, messages: Iterable[object]) -> None:
-        self._pieces: list[Piece] = []
+        self._pieces: list[MessagePiece] = []
         self.malformed: list[tuple[int, str]] = []
         """The position of each such message, from 0, and what is wrong with it."""
         tools: dict[str, str] = {}
@@ -32,7 +32,7 @@ class History:
             self._refuse(0, f"expected a list of messages, and got {type(messages).__name__}")
             return
         for position, message in enumerate(messages):
-            reader = Reader(tools, self._pieces)
+            reader = MessageReader(tools, self._pieces)
             try:
                 for chat in _as_chat(message):
                     reader.read(chat)
@@ -53,7 +53,7 @@ class History:
         """What `record_ids` needs of the records, and none of their text."""
         return [(piece.entry.id, piece.identified) for piece in self._pieces if piece.record]
 
-    def place(self, state: State, fetch: Fetch) -> Iterator[tuple[Entry, Record | None]]:
+    def place(self, state: State, fetch: Fetch) -> Iterator[tuple[Entry, ArchiveRecord | None]]:
         """Each entry as it was read, and its records: with their ids here, and split to fit."""
         ids = iter(record_ids(state.archive, self.stems))
         names = tool_names(state, {each.orphan_of for each in self._pieces} - {""}, fetch)
@@ -66,11 +66,11 @@ class History:
             for part in _parts(replace(record, id=next(ids)), state.limits.record_chars):
                 yield piece.entry, part
 
-    def records(self, state: State, fetch: Fetch) -> dict[str, Record]:
+    def records(self, state: State, fetch: Fetch) -> dict[str, ArchiveRecord]:
         return {record.id: record for _, record in self.place(state, fetch) if record}
 
     def _refuse(self, position: int, problem: str) -> None:
-        self._pieces.append(Piece(Entry("malformed")))
+        self._pieces.append(MessagePiece(Entry("malformed")))
         self.malformed.append((position, problem))
 
 
@@ -87,7 +87,7 @@ def _as_chat(message: object) -> list[Fields]:
     return [fields]
 
 
-def _parts(record: Record, chars: int) -> Iterator[Record]:
+def _parts(record: ArchiveRecord, chars: int) -> Iterator[ArchiveRecord]:
     """Of a message that is too long even for this, the middle is left out."""
     text = record.text
     if len(text) <= chars:

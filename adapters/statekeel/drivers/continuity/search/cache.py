@@ -9,11 +9,11 @@ from weakref import WeakSet
 
 from statekeel.continuity import State
 from statekeel.drivers.continuity.embedding import Embedder
-from statekeel.drivers.continuity.search.index import Index
+from statekeel.drivers.continuity.search.index import SearchIndex
 from statekeel.store import StoreError
 
 if TYPE_CHECKING:
-    from statekeel.drivers.continuity.search.dense import Vectors
+    from statekeel.drivers.continuity.search.dense import PassageVectors
 
 
 class Indexes:
@@ -22,20 +22,20 @@ class Indexes:
 
     def __init__(self, size: int, embedder: Embedder | None, load: Callable[[str], State]) -> None:
         self._size, self._load = size, load
-        self._vectors: Callable[[], Vectors | None] = lambda: None
+        self._vectors: Callable[[], PassageVectors | None] = lambda: None
         if embedder:
             from statekeel.drivers.continuity.search import dense
 
-            self._vectors = lambda: dense.Vectors(embedder)
-        self._indexes: OrderedDict[str, Index] = OrderedDict()
+            self._vectors = lambda: dense.PassageVectors(embedder)
+        self._indexes: OrderedDict[str, SearchIndex] = OrderedDict()
         self._turn = 0
         with self._lock:
             self._all.add(self)
 
     @contextmanager
-    def using(self, task: str) -> Iterator[Index]:
+    def using(self, task: str) -> Iterator[SearchIndex]:
         with self._lock:
-            index = self._indexes[task] = self._indexes.get(task) or Index(self._vectors())
+            index = self._indexes[task] = self._indexes.get(task) or SearchIndex(self._vectors())
             self._indexes.move_to_end(task)
             if len(self._indexes) > self._size:
                 self._indexes.popitem(last=False)

@@ -11,7 +11,7 @@ from typing import Final
 from statekeel.continuity import Batch
 from statekeel.continuity.identity import digest
 from statekeel.drivers.continuity.embedding import Embedder
-from statekeel.drivers.continuity.records import Fetch, Record, vectors_key_of
+from statekeel.drivers.continuity.records import ArchiveRecord, Fetch, vectors_key_of
 from statekeel.extras import needing_extra
 from statekeel.store import Damaged
 from statekeel.store.interface import MAX_VALUE_BYTES
@@ -39,7 +39,7 @@ Matrix = NDArray[np.float32]
 Stored = NDArray[np.float16]
 
 
-class Vectors:
+class PassageVectors:
     """Each passage is embedded once, when a search first needs it, and is then kept in the store.
 
     A batch's attachment has the digest of its passages, and then the probe's vector and theirs, as
@@ -48,18 +48,18 @@ class Vectors:
 
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._passages: dict[Record, list[str]] = {}
+        self._passages: dict[ArchiveRecord, list[str]] = {}
         self._known: dict[str, Stored] = {}
         self._saved: set[Batch] = set()
         self._centred: tuple[Matrix, Matrix, Matrix, list[int]] | None = None
 
-    def hold(self, records: Sequence[Record]) -> None:
+    def hold(self, records: Sequence[ArchiveRecord]) -> None:
         self._passages = {r: self._passages.get(r) or _passages_of(r) for r in records}
         wanted = (_PROBE, *self._texts(records))
         self._known = {text: self._known[text] for text in wanted if text in self._known}
         self._centred = None
 
-    def load(self, batches: Mapping[Batch, Sequence[Record]], fetch: Fetch) -> None:
+    def load(self, batches: Mapping[Batch, Sequence[ArchiveRecord]], fetch: Fetch) -> None:
         """Take what vectors the store has from this embedder for these batches."""
         self._saved.intersection_update(batches)
         self._learn([_PROBE])
@@ -77,7 +77,9 @@ class Vectors:
                     self._known.update(zip(texts, rows[1:], strict=True))
                     self._saved.add(batch)
 
-    def unsaved(self, batches: Mapping[Batch, Sequence[Record]]) -> Iterator[tuple[str, bytes]]:
+    def unsaved(
+        self, batches: Mapping[Batch, Sequence[ArchiveRecord]]
+    ) -> Iterator[tuple[str, bytes]]:
         """Attachments for the batches that have been embedded, up to what a commit should take."""
         room = _SAVED_AT_ONCE_BYTES
         for batch in batches.keys() - self._saved:
@@ -118,7 +120,7 @@ class Vectors:
         passages = _unit(matrix - centre)
         return centre, passages, _unit(np.add.reduceat(passages, starts)), starts
 
-    def _texts(self, records: Iterable[Record]) -> list[str]:
+    def _texts(self, records: Iterable[ArchiveRecord]) -> list[str]:
         return [text for record in records for text in self._passages.get(record, ())]
 
     def _learn(self, texts: Iterable[str]) -> None:
@@ -130,7 +132,7 @@ class Vectors:
             self._known.update(zip(part, rows, strict=True))
 
 
-def _passages_of(record: Record) -> list[str]:
+def _passages_of(record: ArchiveRecord) -> list[str]:
     text = record.searchable.strip()[:_EMBEDDED_CHARS]
     found = [s for s in _SENTENCE_END.split(text) if len(s.strip().encode()) >= _SHORTEST_BYTES]
     size = -(-len(found) // _MAX_PASSAGES) or 1

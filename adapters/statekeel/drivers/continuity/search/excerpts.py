@@ -8,7 +8,7 @@ from typing import Final
 
 import msgspec
 
-from statekeel.drivers.continuity.records import Record
+from statekeel.drivers.continuity.records import ArchiveRecord
 from statekeel.drivers.continuity.search.scripts import folded, is_unspaced, without_unspaced
 from statekeel.drivers.continuity.search.terms import Query, Split
 
@@ -34,7 +34,7 @@ class Excerpt(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     """How many characters of the message were left out after this record."""
 
 
-def page(record: Record, offset: int, chars: int) -> Excerpt:
+def page(record: ArchiveRecord, offset: int, chars: int) -> Excerpt:
     return Excerpt(
         id=record.id,
         date=record.date,
@@ -49,7 +49,7 @@ def page(record: Record, offset: int, chars: int) -> Excerpt:
     )
 
 
-def around_match(record: Record, chars: int, query: Query, stems_of: Split) -> Excerpt:
+def around_match(record: ArchiveRecord, chars: int, query: Query, stems_of: Split) -> Excerpt:
     """Centred on an exact identifier, or else where most of the query's terms come together."""
     if len(record.text) <= chars:
         return page(record, 0, chars)

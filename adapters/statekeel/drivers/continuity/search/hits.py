@@ -9,7 +9,7 @@ from attrs import Factory, define
 from statekeel.continuity import Hit
 from statekeel.continuity.state import MAX_HITS
 from statekeel.drivers.continuity.prompt import render_hit
-from statekeel.drivers.continuity.records import Record
+from statekeel.drivers.continuity.records import ArchiveRecord
 from statekeel.drivers.continuity.search.excerpts import Excerpt, around_match
 from statekeel.drivers.continuity.search.terms import Query, Split
 from statekeel.drivers.continuity.search.variety import Groups, Wording, statement_of
@@ -30,7 +30,7 @@ class Shown(NamedTuple):
 class Hits:
     """Those of one search. Records are known by their positions in `records`."""
 
-    records: Sequence[Record]
+    records: Sequence[ArchiveRecord]
     numbers: Mapping[str, int]
     query: Query
     stems_of: Split

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final
 
 from statekeel.continuity import Archive, Batch, Recall, State
 from statekeel.continuity.identity import numbers_of
-from statekeel.drivers.continuity.records import Fetch, Record, load
+from statekeel.drivers.continuity.records import ArchiveRecord, Fetch, load
 from statekeel.drivers.continuity.search.hits import Hits, Shown
 from statekeel.drivers.continuity.search.ranking import Ranker
 from statekeel.drivers.continuity.search.scripts import indexable
@@ -18,14 +18,14 @@ from statekeel.drivers.continuity.search.variety import wording_of
 from statekeel.store import StoreError
 
 if TYPE_CHECKING:
-    from statekeel.drivers.continuity.search.dense import Vectors
+    from statekeel.drivers.continuity.search.dense import PassageVectors
 
 _logger: Final = logging.getLogger("statekeel")
 _WORDINGS_KEPT: Final = 512
 
 
-class Index:
-    def __init__(self, vectors: "Vectors | None") -> None:
+class SearchIndex:
+    def __init__(self, vectors: "PassageVectors | None") -> None:
         self.lock = Lock()
         self._ranker, self._vectors = Ranker(), vectors
         stems = self._ranker.keywords.stems
@@ -33,12 +33,14 @@ class Index:
             lambda text: wording_of(stems(indexable(text)))
         )
         # By digest, which no other text has, even in a task that is erased and begun again.
-        self._batches: dict[str, list[Record]] = {}
-        self._live: Mapping[str, Record] = {}
+        self._batches: dict[str, list[ArchiveRecord]] = {}
+        self._live: Mapping[str, ArchiveRecord] = {}
         self._ledger: tuple[Batch, ...] = ()
         self._archive, self._numbers = Archive(), dict[str, int]()
 
-    def update(self, state: State, live: Mapping[str, Record], fetch: Fetch) -> tuple[int, ...]:
+    def update(
+        self, state: State, live: Mapping[str, ArchiveRecord], fetch: Fetch
+    ) -> tuple[int, ...]:
         """Hold just what the task has now. Returns the numbers of the batches that are damaged."""
         self.prune(state)
         ledger = state.archive.batches
@@ -86,7 +88,7 @@ class Index:
         """Attachments that spare the next process the work of embedding."""
         return dict(self._vectors.unsaved(self._readable())) if self._vectors else {}
 
-    def _readable(self) -> dict[Batch, list[Record]]:
+    def _readable(self) -> dict[Batch, list[ArchiveRecord]]:
         return {b: self._batches[b.digest] for b in self._ledger if b.digest in self._batches}
 
     def _by_meaning(self, query: Query, fetch: Fetch) -> list[int]:
@@ -109,7 +111,9 @@ class Index:
             )
             return []
 
-    def _hold(self, batches: dict[str, list[Record]], live: Mapping[str, Record]) -> None:
+    def _hold(
+        self, batches: dict[str, list[ArchiveRecord]], live: Mapping[str, ArchiveRecord]
+    ) -> None:
         archived = {record.id: record for each in batches.values() for record in each}
         every = (*archived.values(), *(each for each in live.values() if each.id not in archived))
         records = [each for each in every if each.echo < len(each.text) or each.failed]

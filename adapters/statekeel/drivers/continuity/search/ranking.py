@@ -13,7 +13,7 @@ from math import log
 from operator import add
 from typing import Final
 
-from statekeel.drivers.continuity.records import Record
+from statekeel.drivers.continuity.records import ArchiveRecord
 from statekeel.drivers.continuity.search.keywords import Keywords
 from statekeel.drivers.continuity.search.scripts import searchable
 from statekeel.drivers.continuity.search.terms import Query
@@ -34,11 +34,11 @@ class Ranker:
 
     def __init__(self) -> None:
         self.keywords = Keywords()
-        self.records: Sequence[Record] = ()
+        self.records: Sequence[ArchiveRecord] = ()
         self._days: dict[str, list[int]] = {}
         self._names: dict[str, list[int]] = {}
 
-    def hold(self, records: Sequence[Record]) -> None:
+    def hold(self, records: Sequence[ArchiveRecord]) -> None:
         oldest = records[0].id if records else None
         evicted = next(
             (at for at, each in enumerate(self.records) if each.id == oldest), len(self.records)
@@ -121,6 +121,6 @@ def _shared(matches: Sequence[tuple[int, float]], size: int) -> list[float]:
     return best
 
 
-def _text(record: Record) -> str:
+def _text(record: ArchiveRecord) -> str:
     text = record.searchable if record.echo else record.text
     return f"failed {text}" if record.failed else text

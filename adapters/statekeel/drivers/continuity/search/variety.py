@@ -15,7 +15,7 @@ from typing import Final, NamedTuple
 
 from attrs import Factory, define
 
-from statekeel.drivers.continuity.records import Record
+from statekeel.drivers.continuity.records import ArchiveRecord
 
 _ALIKE: Final = 0.6  # The share of their words that two records of a group have in common.
 _INTERVAL: Final = 2  # How many other groups get a place between two variants.
@@ -52,7 +52,7 @@ def wording_of(stems: Sequence[str]) -> Wording:
     return Wording(stems, words, numbers)
 
 
-def statement_of(record: Record, wording: Wording, query: frozenset[str]) -> Statement:
+def statement_of(record: ArchiveRecord, wording: Wording, query: frozenset[str]) -> Statement:
     stems, words, numbers = wording
     value = number = _NO_NUMBER
     if numbers:

@@ -23,7 +23,7 @@ class Town(msgspec.Struct, frozen=True):
     zone: str
 
 
-class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
+class BirthDraft(msgspec.Struct, frozen=True, omit_defaults=True):
     """What the person has said of their birth so far."""
 
     date: r.Date | None = None
@@ -48,7 +48,7 @@ class Draft(msgspec.Struct, frozen=True, omit_defaults=True):
         )
 
 
-def step_of(draft: Draft) -> Step:
+def step_of(draft: BirthDraft) -> Step:
     if draft.date is None or draft.time is None:
         return "date" if draft.date is None else "time"
     if draft.options:
@@ -61,7 +61,7 @@ def step_of(draft: Draft) -> Step:
     return "offset" if clocks.doubt and draft.picked is None else "right"
 
 
-def opened(draft: Draft, policy: r.Policy) -> r.Open:
+def opened(draft: BirthDraft, policy: r.Policy) -> r.Open:
     """The command that a finished draft amounts to."""
     (window, reported), place, clocks = _window(draft), place_of(draft), clocks_of(draft)
     assert place is not None
@@ -78,11 +78,11 @@ def opened(draft: Draft, policy: r.Policy) -> r.Open:
     )
 
 
-def place_of(draft: Draft) -> r.Place | None:
+def place_of(draft: BirthDraft) -> r.Place | None:
     return draft.town.place if draft.town else draft.coordinates
 
 
-def zone_of(draft: Draft) -> str | None:
+def zone_of(draft: BirthDraft) -> str | None:
     if draft.zone:
         return draft.zone
     if draft.town:
@@ -90,7 +90,7 @@ def zone_of(draft: Draft) -> str | None:
     return zones.zone_named(draft.name) if draft.name else None
 
 
-def _window(draft: Draft) -> tuple[r.Window, r.LocalTime | None]:
+def _window(draft: BirthDraft) -> tuple[r.Window, r.LocalTime | None]:
     assert draft.date is not None
     assert draft.time is not None
     start = r.LocalTime(draft.date, draft.time.hour, draft.time.minute)
@@ -99,7 +99,7 @@ def _window(draft: Draft) -> tuple[r.Window, r.LocalTime | None]:
     return r.Window.around(start, 0, draft.margin_minutes), start
 
 
-def clocks_of(draft: Draft) -> zones.Clocks | None:
+def clocks_of(draft: BirthDraft) -> zones.Clocks | None:
     if draft.offset is not None:
         return zones.Clocks((draft.offset,))
     zone, place = zone_of(draft), place_of(draft)

@@ -10,7 +10,7 @@ from statekeel.drivers.rectification.conversation import meanings as m
 from statekeel.drivers.rectification.conversation import zones
 from statekeel.drivers.rectification.conversation.draft import (
     MARGIN_MINUTES,
-    Draft,
+    BirthDraft,
     Step,
     clocks_of,
     opened,
@@ -31,7 +31,7 @@ class Prompt(NamedTuple):
     hint: str
 
 
-def prompt(draft: Draft, language: Language) -> Prompt:
+def prompt(draft: BirthDraft, language: Language) -> Prompt:
     step, clocks = step_of(draft), clocks_of(draft)
     kinds: dict[Step, m.Kind] = {"date": "birth_date", "time": "birth_time", "right": "agreement"}
     kind = "option" if step in ("town", "offset") else kinds.get(step, "birthplace")
@@ -56,7 +56,9 @@ def prompt(draft: Draft, language: Language) -> Prompt:
     return Prompt(kind, lines, say(step, language), say(f"{step}?", language))
 
 
-def heard(draft: Draft, meanings: Sequence[Meaning], asked: m.Asked, max_latitude: int) -> Draft:
+def heard(
+    draft: BirthDraft, meanings: Sequence[Meaning], asked: m.Asked, max_latitude: int
+) -> BirthDraft:
     """The draft after a reply, other than a yes to all of it. Raises `AskAgain`."""
     for meaning in meanings:
         draft = _heard(draft, meaning, asked)
@@ -66,15 +68,17 @@ def heard(draft: Draft, meanings: Sequence[Meaning], asked: m.Asked, max_latitud
     return draft
 
 
-def undone(draft: Draft) -> Draft:
+def undone(draft: BirthDraft) -> BirthDraft:
     """Without the latest thing that was asked for."""
     if draft.picked is not None:
         return replace(draft, picked=None)
-    without_place = Draft(draft.date, draft.time, draft.margin_minutes)
-    return without_place if without_place != draft else Draft(draft.date if draft.time else None)
+    without_place = BirthDraft(draft.date, draft.time, draft.margin_minutes)
+    return (
+        without_place if without_place != draft else BirthDraft(draft.date if draft.time else None)
+    )
 
 
-def _heard(draft: Draft, meaning: Meaning, asked: m.Asked) -> Draft:
+def _heard(draft: BirthDraft, meaning: Meaning, asked: m.Asked) -> BirthDraft:
     step, fresh = step_of(draft), replace(draft, picked=None)
     match meaning:
         case m.BirthDate(date):
@@ -105,11 +109,11 @@ def _heard(draft: Draft, meaning: Meaning, asked: m.Asked) -> Draft:
             if picked and picked <= last:
                 return replace(draft, picked=picked)
         case m.Answer("no") if step in ("right", "town"):
-            return Draft() if step == "right" else undone(draft)
+            return BirthDraft() if step == "right" else undone(draft)
     raise AskAgain("no_such_number" if isinstance(meaning, m.Pick) else "not_understood")
 
 
-def _with_name(draft: Draft, name: str, language: Language) -> Draft:
+def _with_name(draft: BirthDraft, name: str, language: Language) -> BirthDraft:
     step, zone = step_of(draft), zones.zone_named(name)
     if zone and ("/" in name or name.endswith(("time", "时间")) or step == "zone"):
         return replace(draft, zone=zone, offset=None)

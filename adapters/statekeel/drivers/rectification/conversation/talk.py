@@ -25,7 +25,7 @@ from statekeel.drivers.rectification.conversation.reading.text import plain
 from statekeel.drivers.rectification.conversation.rows import likeliest, rows
 from statekeel.drivers.rectification.conversation.turns import (
     Context,
-    Moment,
+    Situation,
     Turn,
     decoded,
     kind_of,
@@ -90,12 +90,12 @@ class Conversation:
     turn_async = on_a_thread(turn)
     reply_async = on_a_thread(reply)
 
-    def _now(self, case: str) -> Moment:
+    def _now(self, case: str) -> Situation:
         state, version = self._cases.load(case)
         policy = self._policy if state.phase == "unopened" else state.policy
-        return Moment(case, state, Context(version), policy.language)
+        return Situation(case, state, Context(version), policy.language)
 
-    def _take(self, moment: Moment, text: str) -> Turn:
+    def _take(self, moment: Situation, text: str) -> Turn:
         if len(text) > MAX_REPLY:
             raise AskAgain("too_long", MAX_REPLY)
         if re.search("[\ud800-\udfff]", text):
@@ -144,7 +144,7 @@ class Conversation:
             _logger.warning("rectification: a reader's output doesn't fit meanings_schema()")
         return meanings or []
 
-    def _open(self, moment: Moment, meanings: list[Meaning], asked: Asked) -> Turn:
+    def _open(self, moment: Situation, meanings: list[Meaning], asked: Asked) -> Turn:
         draft = moment.context.draft
         if meanings == [m.Answer("yes")] and step_of(draft) == "right":
             command = opened(draft, self._policy)
@@ -157,7 +157,7 @@ class Conversation:
         return turn_at(moment.with_context(draft=draft), "taken")
 
     def _act(
-        self, moment: Moment, meanings: Sequence[Meaning], asked: Asked, *, is_confirmed: bool
+        self, moment: Situation, meanings: Sequence[Meaning], asked: Asked, *, is_confirmed: bool
     ) -> Turn:
         state, sure = moment.state, _without_doubt(meanings)
         is_undo = sure == [m.Ask("undo")] or self._amends_an_invitation(moment, sure)
@@ -174,7 +174,7 @@ class Conversation:
             return turn_at(moment, "adopted", *said)
         return turn_at(moment, "taken" if doings == sure else "left", *said)
 
-    def _amends_an_invitation(self, moment: Moment, meanings: list[Meaning]) -> bool:
+    def _amends_an_invitation(self, moment: Situation, meanings: list[Meaning]) -> bool:
         """Whether "I meant yes" is about a collecting question, which is then simply put again."""
         match meanings:
             case [m.ChangeAnswer(number=None)]:
@@ -184,7 +184,7 @@ class Conversation:
                     return focus is not None and focus.probe is None
         return False
 
-    def _undoing(self, moment: Moment) -> list[r.Command]:
+    def _undoing(self, moment: Situation) -> list[r.Command]:
         latest = undoing.latest_reply(self._cases.history(moment.case))
         if latest is None:
             raise AskAgain("nothing_to_undo")
@@ -196,9 +196,9 @@ class Conversation:
         return commands
 
     def _commit(
-        self, moment: Moment, commands: Sequence[r.Command], *, is_undo: bool = False
-    ) -> Moment:
-        def send(batch: Batch) -> Moment:
+        self, moment: Situation, commands: Sequence[r.Command], *, is_undo: bool = False
+    ) -> Situation:
+        def send(batch: Batch) -> Situation:
             state, version = moment.state, moment.context.version
             if batch.get(r.MACHINE, moment.case) != state:
                 raise AskAgain("moved_on")
@@ -211,7 +211,7 @@ class Conversation:
 
         return self._db.atomically(send)
 
-    def _asked(self, moment: Moment) -> Asked:
+    def _asked(self, moment: Situation) -> Asked:
         state, context = moment.state, moment.context
         latest = datetime.fromtimestamp(self._db.now_ms() // 1000, UTC) + timedelta(hours=14)
         today = r.Date(latest.year, latest.month, latest.day)  # It is already that late somewhere.

@@ -66,7 +66,7 @@ _NO_MARKS: Final = str.maketrans("", "", " '.,-_`()")
 _RANKS: Final = re.compile("(?<=..)(?:省|市|县|区|镇|(?:壮族|回族|维吾尔)?自治区)$")
 
 
-class Found(NamedTuple):
+class TownMatches(NamedTuple):
     """The towns that fit, largest first. `is_whole` says if they account for all that was said."""
 
     towns: tuple[Town, ...]
@@ -82,10 +82,10 @@ class _Entry(NamedTuple):
     zone: str
 
 
-def find(text: str, language: Language) -> Found:
+def find(text: str, language: Language) -> TownMatches:
     """The towns that plain text may name, as in "houston, texas" or "湖北省武汉市"."""
     if len(text) > _LONGEST_NAME:
-        return Found((), False)
+        return TownMatches((), False)
     text = re.sub("(?<=..市).{1,4}区$", "", text)  # A city's district is near enough to its centre.
     words = re.findall(f"[{HAN}]|[^\\s,{HAN}]+", text)
     runs = [(a, b) for a in range(len(words)) for b in range(a + 1, len(words) + 1)]
@@ -94,12 +94,12 @@ def find(text: str, language: Language) -> Found:
         name, rest = "".join(words[start:end]), _key("".join([*words[:start], *words[end:]]))
         named = _named(_key(name))
         if fitting := [entry for entry in named if _is_within(entry, rest)]:
-            return Found(_towns(fitting, name, language), True)
+            return TownMatches(_towns(fitting, name, language), True)
         # A name among words that we can't place is only offered, and only if it comes first or is
         # Chinese, where the larger place comes first.
         if not partly and len(name) > 1 and (start == 0 or not name.isascii()):
             partly = _towns(named, name, language)
-    return Found(partly or _misspelled(words[0] if words else "", language), False)
+    return TownMatches(partly or _misspelled(words[0] if words else "", language), False)
 
 
 def _misspelled(word: str, language: Language) -> tuple[Town, ...]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from statekeel import rectification as r
 from statekeel.drivers.rectification.conversation import meanings as m
 from statekeel.drivers.rectification.conversation import opening
-from statekeel.drivers.rectification.conversation.draft import Draft
+from statekeel.drivers.rectification.conversation.draft import BirthDraft
 from statekeel.drivers.rectification.conversation.meanings import Meaning
 from statekeel.drivers.rectification.conversation.rows import drawing, rows
 from statekeel.drivers.rectification.conversation.telling import adoption_lines
@@ -49,13 +49,13 @@ class Context(msgspec.Struct, frozen=True, omit_defaults=True):
 
     version: int
     """Of the case when the turn was shown. A reply to an older turn isn't taken."""
-    draft: Draft = Draft()
+    draft: BirthDraft = BirthDraft()
     guess: tuple[Meaning, ...] = ()
     earlier: str = ""
 
 
 @frozen
-class Moment:
+class Situation:
     """A case as a reply found it."""
 
     case: str
@@ -63,11 +63,11 @@ class Moment:
     context: Context
     language: m.Language
 
-    def with_context(self, **changes: object) -> "Moment":
+    def with_context(self, **changes: object) -> "Situation":
         return evolve(self, context=replace(self.context, **changes))
 
 
-def turn_at(moment: Moment, outcome: Outcome, *said: str) -> Turn:
+def turn_at(moment: Situation, outcome: Outcome, *said: str) -> Turn:
     state, shown, language = moment.state, r.view(moment.state), moment.language
     inference = None if state.stale else state.inference_state
     lines, question, hint = list[str](), "", ""

@@ -15,7 +15,7 @@ _NOT_THE_PERSON_S: Final = (
 )
 
 
-class Reply(NamedTuple):
+class TakenReply(NamedTuple):
     """The commands of one reply, and the case's versions before and after them."""
 
     commands: list[r.Command]
@@ -29,9 +29,9 @@ def command_ids(*, is_undo: bool) -> Iterator[str]:
     return (f"{prefix}:{index}" for index in count())
 
 
-def latest_reply(history: Iterable[Commit[r.Command, r.Event]]) -> Reply | None:
+def latest_reply(history: Iterable[Commit[r.Command, r.Event]]) -> TakenReply | None:
     """The latest that hasn't been undone. A command that the host sent is a reply of its own."""
-    standing, previous = list[Reply](), None
+    standing, previous = list[TakenReply](), None
     for commit in history:
         if isinstance(commit.command, _NOT_THE_PERSON_S):
             continue
@@ -40,9 +40,11 @@ def latest_reply(history: Iterable[Commit[r.Command, r.Event]]) -> Reply | None:
             del standing[len(standing) - (prefix != previous) :]
         elif prefix.startswith("reply:") and prefix == previous:
             last = standing.pop()
-            standing.append(Reply([*last.commands, commit.command], last.before, commit.version))
+            standing.append(
+                TakenReply([*last.commands, commit.command], last.before, commit.version)
+            )
         else:
-            standing.append(Reply([commit.command], commit.version - 1, commit.version))
+            standing.append(TakenReply([commit.command], commit.version - 1, commit.version))
         previous = prefix
     return standing[-1] if standing else None
 

@@ -16,7 +16,7 @@ from statekeel.drivers.rectification.conversation.reading.text import (
 from statekeel.rectification.window import BLOCKS, MINUTES_A_DAY
 
 
-class Clock(NamedTuple):
+class ClockTime(NamedTuple):
     hour: int
     minute: int
     is_exact: bool
@@ -234,11 +234,11 @@ def _minutes(found: re.Match[str]) -> int:
     return round(((number(found["count"]) if count is None else count) + half) * unit)
 
 
-def _scan(text: str) -> tuple[list[Clock], list[str]]:
+def _scan(text: str) -> tuple[list[ClockTime], list[str]]:
     """The readings of the clock, and the kind of each phrase that isn't plain, in order."""
     for pattern, replacement in _REWORDINGS:
         text = re.sub(pattern, replacement, text)
-    clocks, kinds = list[Clock](), list[str]()
+    clocks, kinds = list[ClockTime](), list[str]()
     for piece in split(text, _CLOCK):
         if isinstance(piece, str):
             kinds += (kind for kind, _ in _WORDS.phrases(piece) if kind != "plain")
@@ -248,7 +248,7 @@ def _scan(text: str) -> tuple[list[Clock], list[str]]:
     return clocks, kinds
 
 
-def _clock(parts: dict[str, str | None]) -> Clock:
+def _clock(parts: dict[str, str | None]) -> ClockTime:
     def minutes(name: str) -> int:
         text = parts.get(name) or "0"
         return _FRACTIONS.get(text) or number(text)
@@ -260,10 +260,10 @@ def _clock(parts: dict[str, str | None]) -> Clock:
     is_exact = hour > 12 or written[0] in "0零"
     if before := minutes("to"):
         hour, minute = (hour - 1) % 24 or (0 if is_exact else 12), 60 - before
-    return Clock(hour, minute, is_exact)
+    return ClockTime(hour, minute, is_exact)
 
 
-def _minute_of_day(clock: Clock, kinds: list[str]) -> int:
+def _minute_of_day(clock: ClockTime, kinds: list[str]) -> int:
     hours = {clock.hour} if clock.is_exact else {clock.hour % 12, clock.hour % 12 + 12}
     for kind in kinds:
         if kind in _PARTS:
@@ -277,7 +277,7 @@ def _minute_of_day(clock: Clock, kinds: list[str]) -> int:
     return hours.pop() * 60 + clock.minute
 
 
-def _span(clocks: list[Clock], kinds: list[str], joint: int) -> m.BirthSpan:
+def _span(clocks: list[ClockTime], kinds: list[str], joint: int) -> m.BirthSpan:
     before, after = kinds[:joint], kinds[joint:]
     own = [[kind for kind in side if kind in _PARTS] for side in (before, after)]
     first, last = (
