@@ -20,6 +20,7 @@ from statekeel.core.goals import Goal
 from statekeel.core.properties import is_true
 
 Duties = frozenset[Duty] | None
+_Covered = Callable[[tuple[type, ...], Callable[..., bool] | None], list[object]]
 
 REST: Final = Goal[Node](
     "work_comes_to_rest",
@@ -85,35 +86,53 @@ class Goals:
             nonlocal reads_states
             if unless is None or machine not in (None, each.place.machine):
                 return False
-            reads_states = machine is None
+            reads_states |= machine is None
             return unless(
                 each.before if machine else self._world.states(node.values()), each.command
             )
 
+        def covered(kinds: tuple[type, ...], unless: Callable[..., bool] | None) -> list[object]:
+            """The commands of the move, and the move itself, for which it counts among `kinds`."""
+            nonlocal reads_states
+            move = made.move
+            is_counted = isinstance(move, WorkerMove) and _has_worker(kinds)
+            done = [each for each in made.done if is_counted or isinstance(each.command, kinds)]
+            if any(is_left_out(unless, each) for each in done):
+                return []
+            if isinstance(move, moves.ActLate):  # No one can count on it, so it does no duty.
+                return [move] * is_counted
+            if isinstance(move, moves.Claim | moves.Act) and not is_counted:
+                # These are the way to a job's result, so they count if that result would.
+                reads_states = True
+                is_counted = any(isinstance(r, kinds) for r in self._world.prospects(node, move))
+            return [*[move] * is_counted, *(each.command for each in done)]
+
         duties = self._progress if goal.fair is None else self._fairness
-        found = duties(goal, made, is_left_out)
+        found = duties(goal, made, covered)
         if not reads_states:
             made.duties[id(lifted)] = found
         return found
 
-    def _progress(self, goal: Goal[Any], made: Made, is_left_out: Callable[..., bool]) -> Duties:
+    def _progress(self, goal: Goal[Any], made: Made, covered: _Covered) -> Duties:
         if goal is REST and made.recurs:
             return made.served | {EXIT}
-        if not _covered(goal.by, goal.unless, made, is_left_out):
+        if not covered(goal.by, goal.unless):
             return None
         if isinstance(made.move, moves.Execute):
             return made.served | {Duty(role_of(self._symmetry, made.move.place), False)}
         return made.served
 
-    def _fairness(self, goal: Goal[Any], made: Made, is_left_out: Callable[..., bool]) -> Duties:
+    def _fairness(self, goal: Goal[Any], made: Made, covered: _Covered) -> Duties:
         duties, role = set[Duty](), role_of(self._symmetry, made.move.place)
         for index, fair in enumerate(goal.fair or ()):
-            covered = _covered(fair.commands, fair.unless, made, is_left_out)
-            if _has_worker(fair.commands) and (covered or isinstance(made.move, moves.Execute)):
+            commands = covered(fair.commands, fair.unless)
+            if _has_worker(fair.commands) and (commands or isinstance(made.move, moves.Execute)):
                 duties |= made.served
-            for command in covered:
+            for command in commands:
                 if isinstance(command, moves.Claim | moves.Act):
-                    duties.add(Duty((index, role, None), fair.strong))
+                    # Each is a duty of its own, or attempts would excuse the lack of a result.
+                    way = type(command).__name__, self._symmetry.role(command.key)
+                    duties.add(Duty((index, role, *way), fair.strong))
                 elif isinstance(command, fair.commands) and not isinstance(command, WorkerMove):
                     group: Hashable = fair.each and fair.each(command)
                     duties.add(Duty((index, role, group), fair.strong))
@@ -172,24 +191,3 @@ def _lifted(
 
 def _has_worker(kinds: tuple[type, ...]) -> bool:
     return issubclass(WorkerMove, kinds)
-
-
-def _covered(
-    kinds: tuple[type, ...],
-    unless: Callable[..., bool] | None,
-    made: Made,
-    is_left_out: Callable[..., bool],
-) -> list[object]:
-    """The commands of a move, and the move itself, for which it counts as one of `kinds`.
-
-    A claim and an effect always count, since they are the way to a job's result.
-    """
-    move = made.move
-    is_counted = isinstance(move, WorkerMove) and _has_worker(kinds)
-    done = [each for each in made.done if is_counted or isinstance(each.command, kinds)]
-    if any(is_left_out(unless, each) for each in done):
-        return []
-    if isinstance(move, moves.ActLate):  # No one can count on it, so it does no duty.
-        return [move] * is_counted
-    itself = [move] if is_counted or isinstance(move, moves.Claim | moves.Act) else []
-    return [*itself, *(each.command for each in done)]

@@ -12,7 +12,7 @@ from statekeel.check.systems.giving_up import exhausted, time_of
 from statekeel.check.systems.moves import Move, Place
 from statekeel.check.systems.parts import Call, Node, Part, asked
 from statekeel.check.systems.world import World, endings, fresh_key
-from statekeel.core import Accepted, DefinitionError, Effect, FrozenMap, Job, Rejected, Send, Timer
+from statekeel.core import Accepted, DefinitionError, FrozenMap, Job, Rejected, Send, Timer
 from statekeel.core import step as decide
 from statekeel.core.agenda import AnyAgenda
 from statekeel.core.agenda import Move as Commit
@@ -157,9 +157,7 @@ class Turn:
 
     def _act(self, place: Place, call: Call) -> tuple[object, ...]:
         """Executes a call's effect, and gives the ways in which its attempt may end."""
-        effect = self._world.system.effects[type(call.request)](call.request, call.idempotency_key)
-        if not isinstance(effect, Effect):
-            raise DefinitionError(f"the effect of {type(call.request).__name__} is not an Effect")
+        effect = self._world.effect(call.request, call.idempotency_key)
         send = Send(call.job, effect.machine, effect.stream, effect.command, replied=str)
         answers = tuple(map(_ending, effect.answers(self._receive(send))))
         if not answers:

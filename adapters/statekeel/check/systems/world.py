@@ -22,7 +22,7 @@ from statekeel.check.systems import moves
 from statekeel.check.systems.giving_up import ways_to_give_up
 from statekeel.check.systems.moves import Move, Place
 from statekeel.check.systems.parts import Call, Node, Part
-from statekeel.core import DefinitionError, Job, Send, States, Stream, System, Trial
+from statekeel.core import DefinitionError, Effect, Job, Send, States, Stream, System, Trial, step
 from statekeel.core.agenda import Agenda, AnyAgenda
 from statekeel.core.attempts import JobState
 from statekeel.core.due import Failed, Released
@@ -106,6 +106,22 @@ class World:
 
     def has_effect(self, job: Job[object]) -> bool:
         return type(job.request) in self.system.effects
+
+    def effect(self, request: object, idempotency_key: str) -> Effect[object]:
+        effect = self.system.effects[type(request)](request, idempotency_key)
+        if not isinstance(effect, Effect):
+            raise DefinitionError(f"the effect of {type(request).__name__} is not an Effect")
+        return effect
+
+    def prospects(self, node: Node, move: moves.Work) -> Iterable[object]:
+        """What a handler might do, if its call reached the world as that now stands."""
+        part = node[move.place]
+        job = part.jobs.get(move.key)
+        key = job.occurrence if job else fresh_key(move.place, move.key, node)
+        effect = self.effect(part.due[move.key].value, key)
+        place = Place(effect.machine.name, effect.stream)
+        state = (node.get(place) or self.blank(place)).state
+        return effect.answers(step(self._bare[place.machine], state, effect.command))
 
     def offers(self, part: Part) -> Iterator[Move]:
         """The moves at one stream. They depend on no other."""
