@@ -2,7 +2,7 @@ import pytest
 from attrs import evolve
 
 from statekeel import core
-from statekeel.core import DefinitionError, Effect, Stream, System, Violation, WorkerMove
+from statekeel.core import DefinitionError, Effect, States, Stream, System, Violation, WorkerMove
 from tests.work.machines import ORDER, STOCK, Ask, Order, Place, Quote, Reserve, Stock
 
 
@@ -31,11 +31,12 @@ SHOP = System(
 
 
 def test_invariants_see_each_stream_s_state_by_machine_and_name():
-    states = {"a": Order("done", price=3), "b": Order("offered", price=4), "tea": Stock(held=3)}
-    SHOP.check(SHOP.states(lambda stream: states[stream.name]))
-    states["tea"] = Stock(held=7)
+    orders = {"a": Order("done", price=3), "b": Order("offered", price=4)}
+    SHOP.check(States({"order": orders, "stock": {"tea": Stock(held=3)}}))
     with pytest.raises(Violation, match="stock_agrees"):
-        SHOP.check(SHOP.states(lambda stream: states[stream.name]))
+        SHOP.check(States({"order": orders, "stock": {"tea": Stock(held=7)}}))
+    with pytest.raises(DefinitionError, match="no stream of stock"):
+        SHOP.check(States({"order": orders}))
     assert (repr(SHOP), SHOP.machines) == ("<System shop>", [ORDER, STOCK])
     assert SHOP.effects[Ask](Ask("tea"), "key").command == Reserve(1)
 

@@ -24,7 +24,7 @@ from statekeel.host import connect
 from statekeel.inputs import InputError
 from statekeel.worker import RateLimited, Worker
 from tests.simulation.scenarios import DAY_MS, asks_only_once, one_quote, shop
-from tests.work.machines import HANDLERS, ORDER, STOCK, Ask, Go, Note, Place, Quote, due
+from tests.work.machines import HANDLERS, ORDER, STOCK, Ask, Go, Note, Place, Quote, Reserve, due
 
 
 def failure_of(scenario, **options):
@@ -281,3 +281,35 @@ def test_a_wait_on_a_real_lock_is_interrupted(monkeypatch):
 def test_a_mistake_in_its_use_is_told_and_is_no_failure(scenario, options, words):
     with pytest.raises(InputError, match=words):
         simulate(scenario, **options)
+
+
+def test_work_in_a_machine_that_no_worker_was_given_is_not_rest():
+    def scenario(world):
+        world.start_workers([STOCK], {})
+        world.execute(ORDER, "a", Place("tea"))
+
+    failure = failure_of(scenario, runs=1)
+    assert failure.name == "nothing_is_forgotten"
+    assert "no worker was given the machine order" in failure.statement
+
+
+@pytest.mark.parametrize("result", [None, Reserve(1)])
+def test_a_result_that_the_table_has_no_row_for_fails_the_run(result):
+    failure = failure_of(lambda world: one_quote(world, lambda request, attempt: result), runs=1)
+    assert failure.name == "results_fit_the_table"
+
+
+def test_a_played_system_s_invariants_see_the_streams_that_join():
+    @invariant("No stock is held.")
+    def none_is_held(states):
+        return not any(stock.held for stock in states[STOCK].values())
+
+    def offered(order):
+        return [Go("reserving")] * (order.phase == "offered")
+
+    def scenario(world):
+        streams = [Stream(ORDER, "a", given=[Place("tea")], commands=offered)]
+        world.start_workers([ORDER, STOCK], HANDLERS)
+        world.play(System(name="shop", streams=streams, invariants=[none_is_held]))
+
+    assert failure_of(scenario, faults=[]).name == "none_is_held"

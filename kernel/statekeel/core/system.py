@@ -27,7 +27,10 @@ class States:
         self._by_machine = by_machine
 
     def __getitem__(self, machine: Machine[S, C, E]) -> Mapping[str, S]:
-        return self._by_machine[machine.name]
+        try:
+            return self._by_machine[machine.name]
+        except KeyError:
+            raise DefinitionError(f"the system has no stream of {machine.name}") from None
 
 
 @frozen(init=False)
@@ -104,13 +107,6 @@ class System:
     def machines(self) -> list[AnyMachine]:
         """The machines of its streams, each once."""
         return list(dict.fromkeys(stream.machine for stream in self.streams))
-
-    def states(self, read: Callable[[Stream], object]) -> States:
-        """The `States` in which each stream has the state that `read` gives for it."""
-        by_machine: dict[str, dict[str, object]] = {}
-        for stream in self.streams:
-            by_machine.setdefault(stream.machine.name, {})[stream.name] = read(stream)
-        return States(by_machine)
 
     def check(self, states: States) -> None:
         """Raises `Violation` if `states` break one of the system's own invariants."""

@@ -1,16 +1,18 @@
 """Watching a run: every commit that lands and every call of a handler comes through here."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Final
 
+from statekeel.check.failures import brief
 from statekeel.check.simulation.attempts import PROMPT_MS, Agent, Attempts, Call, Lease
 from statekeel.check.simulation.sends import account_for
 from statekeel.check.simulation.stage import Stage
 from statekeel.check.simulation.story import Broken, name_of, span_text
 from statekeel.check.simulation.streams import Step, Stream
-from statekeel.core import Send, System, Timer
+from statekeel.check.systems.world import World
+from statekeel.core import Send, States, System, Timer
 from statekeel.core.attempts import JobState
 from statekeel.core.due import Claimable
 from statekeel.core.limits import LIMITS
@@ -31,7 +33,7 @@ class Monitor:
     def __init__(self, stage: Stage) -> None:
         self._stage, self.attempts = stage, Attempts(stage)
         self.streams: dict[Key, Stream] = {}
-        self.systems: list[System] = []
+        self._systems: list[tuple[System, Mapping[str, AnyMachine]]] = []
         self.excused: set[Key] = set()
         """The streams that a test of the worker has made bad on purpose."""
         self.calls: dict[Call, Lease | None] = {}
@@ -81,7 +83,8 @@ class Monitor:
                 self._check_at_once(lease)
 
     def ended(self, call: Call) -> None:
-        del self.calls[call]
+        if (lease := self.calls.pop(call)) and lease.is_current and call.status == "returned":
+            self._check_result(lease, call.outcome)
         self._stage.news.ring()
 
     def cancelled(self, call: Call) -> None:
@@ -120,14 +123,21 @@ class Monitor:
         state: Phased = stream.seen_by(machine).state if stream else machine.initial
         return state
 
-    def check_systems(self, changed: Callable[[Key], bool]) -> None:
-        for system in self.systems:
-            keys = [(each.machine.name, each.name) for each in system.streams]
-            if any(map(changed, keys)):
-                try:
-                    system.check(system.states(lambda each: self.state(each.machine, each.name)))
-                except Exception as error:
-                    self._stage.fail(Broken.of(error, *keys))
+    def hold_to(self, system: System) -> None:
+        """From now on. As in a search, it takes in the machines that sends and effects name."""
+        self._systems.append(held := (system, World(system).machines))
+        self._check_system(*held)
+
+    def _check_system(self, system: System, machines: Mapping[str, AnyMachine]) -> None:
+        listed = [(each.machine.name, each.name) for each in system.streams]
+        keys = dict.fromkeys((*listed, *(key for key in self.streams if key[0] in machines)))
+        states: dict[str, dict[str, Phased]] = {name: {} for name in machines}
+        for name, stream in keys:
+            states[name][stream] = self.state(machines[name], stream)
+        try:
+            system.check(States(states))
+        except Exception as error:
+            self._stage.fail(Broken.of(error, *keys))
 
     def _check_batch(self, steps: Mapping[Key, list[Step]], agent: Agent | None, now: int) -> None:
         # The whole batch is told before anything is raised, so that the story ends with it.
@@ -156,8 +166,19 @@ class Monitor:
                 self.moves, stream.changed_ms = self.moves + 1, self._stage.now_ms()
                 self.phases.setdefault(stream.machine, set()).add(step.after.state.phase)
         self._check_starts(now)
-        if self.systems:
-            self.check_systems(steps.__contains__)
+        for system, machines in self._systems:
+            if any(name in machines for name, _ in steps):
+                self._check_system(system, machines)
+
+    def _check_result(self, lease: Lease, result: object) -> None:
+        """The worker only counts it as a failed attempt, so the run would pass untested."""
+        stream = self.streams[lease.key]
+        phase = stream.view.state.phase
+        # By name, since after a deploy two versions of a machine have classes of their own.
+        if type(result).__name__ not in (kind.__name__ for kind in stream.machine.cells[phase]):
+            cause = f"The handler of {lease.job.key!r} returned {brief(result)}"
+            statement = f"{cause}, for which the table has no row in {phase}."
+            self._stage.fail(Broken("results_fit_the_table", statement, lease.key))
 
     def _needs_reason(self, key: Key, step: Step, changes: Sequence[JobState]) -> bool:
         """A machine that keeps its own lease has commands of its own for a worker's moves."""

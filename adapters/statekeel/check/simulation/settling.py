@@ -29,14 +29,14 @@ class Settling:
     def wait(self, moves: int, is_done: Callable[[], bool]) -> Broken | None:
         """Returns at rest, or with what is wrong. `is_done` says whether the clients are."""
         stage, monitor = self._stage, self._monitor
-        most, seen, since_ms = monitor.moves + moves, -1, 0
+        most, seen, since_ms, timers = monitor.moves + moves, -1, 0, monitor.done["timers"]
         while True:
             now_ms = stage.now_ms()
             if monitor.moves != seen:
                 seen, since_ms = monitor.moves, now_ms
             if found := self._first_pending():
                 if seen > most:
-                    return self._endless(moves)
+                    return self._endless(moves, timers)
                 until_ms = max(since_ms, stage.calm_ms, self._latest_ms(found[1], since_ms))
                 if now_ms >= (until_ms := until_ms + _STUCK_MS):
                     return self._forgotten(*found)
@@ -47,6 +47,18 @@ class Settling:
                 if now_ms >= until_ms and is_done():
                     return None
             stage.news.wait(until_ms - now_ms if until_ms > now_ms else None)
+
+    def unserved(self) -> Broken | None:
+        """Work in a machine that no worker was given, which would otherwise pass for rest."""
+        monitor = self._monitor
+        for key, stream in monitor.streams.items():
+            for item in () if key[0] in monitor.served else stream.view.due.values():
+                is_missed = isinstance(item, Timer) and item.at_ms <= self._horizon_ms
+                if isinstance(item, Job | Send) or (is_missed and monitor.served):
+                    cause = f"no worker was given the machine {key[0]}"
+                    statement = f"{item.key!r} is due in {name_of(key)}, and {cause}."
+                    return Broken("nothing_is_forgotten", statement, key)
+        return None
 
     def _first_pending(self) -> tuple[Key, Due[object]] | None:
         """It looks where it found some last, so that each look costs little among many streams."""
@@ -77,9 +89,11 @@ class Settling:
             return max(since_ms + item.timeout_ms + 2 * item.retry.max_ms, held_ms)
         return 0 if isinstance(item, Send) else item.progress().ready_ms or 0
 
-    def _endless(self, moves: int) -> Broken:
+    def _endless(self, moves: int, timers: int) -> Broken:
         key, item = max(self._pending(), key=lambda it: len(self._monitor.streams[it[0]].records))
-        hint = "give settle a horizon" if isinstance(item, Timer) else "give settle more moves"
+        # A timer that recurs may well be caught in the middle of a job that it has started.
+        has_timers = isinstance(item, Timer) or self._monitor.done["timers"] > timers
+        hint = f"give settle {'a horizon, such as days=2, or ' * has_timers}more moves"
         statement = (
             f"With no faults, {name_of(key)} still has {item.key!r} due after {moves:,} more"
             f" commands and attempts. If that is right, {hint}."

@@ -140,8 +140,7 @@ class World:
                 outcome = self.db.repository(stream.machine).execute(stream.name, command)
                 if isinstance(outcome, Rejected):
                     raise InputError(f"{stream.name} rejects {command!r} as {outcome.code}")
-        self._monitor.systems.append(system)
-        self._monitor.check_systems(lambda _: True)
+        self._monitor.hold_to(system)
 
         def client() -> None:
             for _ in range(commands):
@@ -208,7 +207,9 @@ class World:
         stage.faults.is_healed = True
         for program in (*self._workers, *self._programs):
             program._heal()
-        if broken := settling.wait(moves, self._are_clients_done):
+        broken = settling.wait(moves, self._are_clients_done)
+        # A process drives what it likes, and may leave the rest.
+        if broken := broken or (None if self._programs else settling.unserved()):
             stage.fail(broken)
             raise broken
         stage.tell("note", None, "finds everything at rest")
