@@ -15,6 +15,7 @@ from statekeel import check, core
 from statekeel.core import Model, Rejected
 from tests.check.machines import Add, Clear, counter, under_forty
 from tests.check.protocols import command, of_actions
+from tests.check.steps import Go, go, with_due
 
 Use = command("Use")
 
@@ -190,7 +191,18 @@ def test_the_report_names_the_parts_of_rules_that_were_never_put_to_the_test():
     machine = counter(invariants=[misspelt, huge, solvent, under_forty])
     first, second = check.explore(machine).untested
     assert first.startswith("misspelt never came to `state.total >= 0` (line ")
-    assert second == "huge never applied"
+    assert second == "huge never applied in a row of the table"
+
+
+def test_the_table_s_own_refusal_applies_only_a_rule_that_asks_for_it():
+    def untested(code):
+        rule = core.must_reject("Not at the end.", code=code)(lambda at, go: at.phase == "b")
+        machine = with_due(invariants=[rule])
+        table = [core.row("a", Go, go, to=["b", "c", "d"])]
+        model = core.Model(lambda state: [Go("b")])
+        return check.explore(evolve(machine, table=table, model=model, due=None)).untested
+
+    assert (untested("wrong_phase"), len(untested(None))) == ([], 1)
 
 
 def test_a_rejection_that_should_not_be_is_a_failure():

@@ -5,7 +5,7 @@ from pathlib import Path
 from shutil import copy
 
 import pytest
-from attrs import evolve
+from attrs import evolve, frozen
 from hypothesis import settings
 
 from statekeel import check, core
@@ -255,3 +255,69 @@ def test_the_command_line_takes_a_system(quick):  # noqa: F811
     }.items():
         quick(*words, code=2)
         assert cause in quick.err
+
+
+def trying_again(fair, answers):
+    """Giving up leads to c, whose timer starts the job afresh. Only its result leads to d."""
+
+    @frozen
+    class Done:
+        pass
+
+    @core.eventually(
+        "It ends.", fair=[core.weakly_fair(core.WorkerMove), fair(Done)], whenever=in_b
+    )
+    def it_ends(state):
+        return state.phase == "d"
+
+    machine = with_due(
+        b=lambda s: [Job("ask", Ask(), gave_up=lambda why: Go("c"))],
+        c=lambda s: [Timer("again", 1, Go("b"))],
+        model={"recurring": [Go]},
+    )
+    done = core.row("b", Done, lambda state, command: [Go("d")], to="d")
+    machine = evolve(machine, commands=Go | Done, table=[*machine.table, done], goals=[it_ends])
+
+    def effect(ask, key):
+        return Effect(WORLD, "world", Go("a"), answers=lambda _: [*answers, Done()])
+
+    streams = [Stream(machine, "x", given=[Go("b")], commands=[])]
+    return System(name="s", streams=streams, effects={Ask: effect})
+
+
+def in_b(state):
+    return state.phase == "b"
+
+
+@pytest.mark.parametrize("answers", [[], [TimeoutError()]])
+def test_strong_fairness_to_a_job_s_result_is_not_met_by_mere_attempts(answers):
+    assert check.explore(trying_again(core.strongly_fair, answers)).ok
+    assert check.explore(trying_again(core.weakly_fair, answers)).failure.name == "it_ends"
+
+
+def test_fairness_to_one_command_promises_no_effect_that_leads_to_another():
+    system = counting([RateLimited()], attempts=1)
+    asker, world = system.streams
+
+    def verdict(kind):
+        @core.eventually("It is called, or over.", fair=[core.strongly_fair(kind, unless=gives_up)])
+        def is_called(states):
+            is_over = states[asker.machine]["asker"].phase != "b"
+            return is_over or states[world.machine]["world"].at_ms > 0
+
+        streams = [Stream(asker.machine, "asker", given=[Go("b")], commands=[]), world]
+        return check.explore(evolve(system, streams=streams, goals=[is_called])).ok
+
+    def gives_up(states, command):
+        return command.phase in "cd"
+
+    assert (verdict(core.WorkerMove), verdict(Go)) == (True, False)
+
+
+def test_a_search_that_is_cut_short_names_what_was_still_growing():
+    streams = [Stream(WORLD, "x", commands=lambda at: [Go("b", at.at_ms + 1)])]
+    assert check.explore(System(name="s", streams=streams), max_states=50).growing == [
+        "world.at_ms"
+    ]
+    machine = evolve(WORLD, due=None, model=core.Model(streams[0].commands))
+    assert check.explore(machine, max_states=50).growing == ["world.at_ms"]

@@ -159,3 +159,21 @@ def test_a_job_with_no_answers_is_reported():
 def test_a_model_can_do_without_the_worker():
     machine = with_due(b=timer(Go("c")), invariants=never("c"), model={"worker": False})
     assert check.explore(machine, model_only=True).states == 2
+
+
+@pytest.mark.parametrize("name", ["steps", "another"])
+def test_the_report_tells_of_answers_that_go_astray_and_of_a_receiver_s_goals(name):
+    @core.goal("It ends.", by=[core.WorkerMove])
+    def it_ends(state):
+        return state.phase == "d"
+
+    def tell_back(state):
+        return [Send("back", asker, name, Go("c"), replied=lambda _: Go("d"))]
+
+    def tell(state):
+        return [Send("tell", teller, "other", Go("c"), replied=lambda _: Go("d"))]
+
+    teller, asker = with_due("teller", c=tell_back, goals=[it_ends]), with_due(b=tell)
+    joined, *astray = check.explore(asker, model_only=True).untested
+    assert joined == "teller.it_ends in the streams that only joined"
+    assert ["streams other than 'steps'" in each for each in astray] == [True] * (name != "steps")

@@ -453,5 +453,5 @@ def test_the_search_is_complete_and_no_bound_hides_a_dead_end():
     report = check.explore(r.MACHINE)
     assert (report.ok, report.at_bound) == (True, 1)  # The one is the default policy's opening.
     assert not report.unproved
-    assert not [each for each in report.untested if each.endswith("never applied")]
+    assert not [each for each in report.untested if "never applied" in each]
     assert report.rows == {(p, row.command.__name__) for row in r.MACHINE.table for p in row.phases}

@@ -58,7 +58,8 @@ def each_apart(
 def _serve(work: Callable[[A], T], item: A, results: Connection) -> None:
     gc.freeze()  # Or else it would copy every page of its parent, just to look for garbage.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    for number in (signal.SIGPROF, signal.SIGTERM, signal.SIGHUP):  # Not the parent's handlers.
+        signal.signal(number, signal.SIG_DFL)
     with suppress(OSError, ValueError), open("/proc/self/statm") as sizes:
         limit = int(sizes.read().split()[0]) * resource.getpagesize() + _SPARE_BYTES
         resource.setrlimit(resource.RLIMIT_AS, (limit, limit))

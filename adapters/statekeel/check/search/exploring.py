@@ -7,6 +7,7 @@ from typing import Final, Generic, TypeAlias
 from statekeel.check.failures import Failure
 from statekeel.check.reports import Report
 from statekeel.check.search.graph import Graph
+from statekeel.check.search.growth import growing
 from statekeel.check.search.liveness import Liveness, unrest
 from statekeel.check.search.merging import Audit
 from statekeel.check.search.straying import Strays
@@ -55,7 +56,10 @@ def explore(
 
     # A graph is millions of objects that all stay alive, so looking for garbage only wastes time.
     with probes.on(), without_collecting():
-        return Search(subject).run(may_go_on, model_only=model_only)
+        report = (search := Search(subject)).run(may_go_on, model_only=model_only)
+    if not (report.complete or report.failure):
+        report.growing = growing(subject, search.graph.nodes)
+    return report
 
 
 class Search(Generic[N, C]):

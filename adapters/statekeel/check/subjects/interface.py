@@ -197,6 +197,10 @@ class Subject(ABC, Generic[N, C]):
         """As `remembering`, for one of many short runs. What they remember in all is bounded."""
         return nullcontext()
 
+    def members(self, node: N) -> Iterable[tuple[str, object]]:
+        """The state of each stream in a node, with the name of its machine."""
+        return [(self.name, self.state(node))]
+
     def describe(self, command: C) -> str:
         """A command on one line."""
         return brief(command)

@@ -45,7 +45,10 @@ class _Row(Generic[S, C, E]):
         self.cell = machine.cells[phase].get(kind)
         self.refusal = wrong_phase(phase, kind.__name__)
         self.results: set[object] = set()
-        self.unapplied = rules.expectations
+        # Where the table refuses a command, no decider is tested; unless that is what a rule says.
+        self.unapplied = tuple(
+            rule for rule in rules.expectations if self.cell or rule.code == self.refusal.code
+        )
 
 
 class MachineSubject(Subject[Node[S], C], Generic[S, C, E]):
@@ -100,7 +103,7 @@ class MachineSubject(Subject[Node[S], C], Generic[S, C, E]):
                 self._note(row, outcome.code, outcome.code)
             if rules.expectations:
                 rules.check_rejection(state, command, outcome)
-                if cell and row.unapplied:
+                if row.unapplied:
                     self._apply(row, state, command)
             return node, outcome
         events = outcome.events
@@ -221,7 +224,8 @@ class MachineSubject(Subject[Node[S], C], Generic[S, C, E]):
                 parts = unevaluated(function, self.seen)
                 report.untested += (f"{rule.name} never came to {part}" for part in parts)
             elif isinstance(rule, Expectation) and (rule.name,) not in self.seen:
-                report.untested.append(f"{rule.name} never applied")
+                where = "" if rule.code == "wrong_phase" else " in a row of the table"
+                report.untested.append(f"{rule.name} never applied{where}")
         report.invariants, report.goals = len(machine.invariants), len(machine.goals)
         return report
 

@@ -210,6 +210,9 @@ class SystemSubject(Subject[Node, object]):
     def state(self, node: Node) -> Node:
         return node
 
+    def members(self, node: Node) -> list[tuple[str, object]]:
+        return [(place.machine, part.state) for place, part in node.items()]
+
     def state_json(self, node: Node) -> bytes:
         first, *_ = (self._members.state_json(part) for part in node.values())
         return first

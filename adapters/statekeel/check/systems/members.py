@@ -1,6 +1,6 @@
 """Each machine's own properties and coverage, kept up while it is checked within a system."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from types import FunctionType
 from typing import Any
 
@@ -17,6 +17,9 @@ from statekeel.check.systems.world import World
 from statekeel.core import Job
 
 Member = MachineSubject[Any, Any, Any]
+
+# These own the marks that belong to no machine, so none is a name that a machine could have.
+_UNANSWERED, _JOINED, _SENT_BACK = "(unanswered)", "(joined)", "(sent back)"
 
 
 class Members:
@@ -55,12 +58,18 @@ class Members:
                 self._seen.update((member.name, mark) for mark in member.seen)
 
     def note_offers(self, part: Part, offers: list[Move]) -> None:
-        """Notes any job that can only ever fail, for want of answers."""
+        """Notes a stream that has joined, and any job that can only fail, for want of answers."""
+        if part.place not in self._world.streams:
+            self._seen.add((_JOINED, part.place.machine))
+        if (lone := self._world.lone) and part.place.machine != lone.machine:
+            for receiver in filter(None, (item.receiver for item in part.due.values())):
+                if receiver.machine == lone.machine:
+                    self._seen.add((_SENT_BACK, receiver == lone))
         answered = {move.key for move in offers if isinstance(move, Finish)}
         for key, item in part.due.items():
             kind = type(item.value)
             if item.kind is Job and key not in answered and kind not in self._world.system.effects:
-                self._seen.add((None, kind.__name__))
+                self._seen.add((_UNANSWERED, kind.__name__))
 
     def check_state(self, part: Part, before: Part) -> None:
         member = self._members[part.place.machine]
@@ -94,9 +103,20 @@ class Members:
         for name, function in self._own_functions():
             parts = unevaluated(function, self._seen)
             whole.untested += (f"{name} never came to {part}" for part in parts)
-        unanswered = sorted(map(str, marks.get(None, ())))
+        unanswered = sorted(map(str, marks.get(_UNANSWERED, ())))
         whole.untested += (f"any result of {each}, which has no `answers`" for each in unanswered)
+        whole.untested += self._of_unlisted(marks)
         return whole
+
+    def _of_unlisted(self, marks: dict[Hashable, set[Hashable]]) -> Iterator[str]:
+        for name in sorted(map(str, marks.get(_JOINED, ()))):
+            for goal in self._members[name].goals:
+                yield f"{name}.{goal.name} in the streams that only joined"
+        if (lone := self._world.lone) and marks.get(_SENT_BACK) == {False}:
+            yield (
+                f"what is sent back to {lone.machine}, since all of it went to streams other than"
+                f" {lone.stream!r}; use that name in the model, or check a System"
+            )
 
     def unreached(self) -> Failure | None:
         """A system may use only a part of a machine, unless it takes that machine's own model."""

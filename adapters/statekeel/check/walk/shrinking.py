@@ -36,7 +36,7 @@ def shrink(
 
     shrinker = Shrinker(subject, shows, lambda: time.monotonic() < deadline)
     commands = shrinker.shrink(commands, search=True)
-    if shrinker.leaves_model(commands):
+    if not subject.is_closed and shrinker.leaves_model(commands):
         failure.statement += f" {OUTSIDE}"
     return failure
 

@@ -15,7 +15,7 @@ from statekeel.cli.exits import FAILED
 from statekeel.cli.output import say, say_json, say_lines, warn
 from statekeel.drivers import InputError
 
-_OF_A_SEARCH: Final = ("states", "bounds", "at_bound", "complete", "unproved", "merged")
+_OF_A_SEARCH: Final = ("states", "bounds", "at_bound", "complete", "growing", "unproved", "merged")
 
 
 def check_trace_path(path: str | None) -> None:
@@ -95,7 +95,10 @@ def _coverage(report: Report) -> Iterator[str]:
     yield _share("rows", len(report.rows), missed_rows)
     yield _share("witnesses", len(report.witnesses), report.missed_witnesses)
     yield f"rejections: {', '.join(sorted(report.rejections)) or 'none'}"
+    untested = [f"not checked: {part}" for part in report.untested]
     if report.failure:
+        # A failure with no trace is of something that never happened, and these may say why.
+        yield from () if report.failure.commands or not report.complete else untested
         return
     goals = f" and {counted(report.goals, 'goal')}" if report.states else ""
     yield f"checked: {counted(report.invariants, 'invariant')}{goals}"
@@ -105,7 +108,10 @@ def _coverage(report: Report) -> Iterator[str]:
         yield "not checked: any rule of the machine's own, since it has no invariant"
     if report.states and not report.goals:
         yield "not checked: dead ends and endless cycles, since the machine has no goal"
-    yield from (f"not checked: {part}" for part in report.untested)
+    yield from untested
+    if report.growing:
+        fields = ", ".join(report.growing)
+        yield f"still growing: {fields}; if one has no end, give it a bound or a canonical form"
     for goal, count in report.unproved.items():
         yield f"not proved: {goal}, from {counted(count, 'state')} where a bound cut it off"
     if report.merged is not None:
