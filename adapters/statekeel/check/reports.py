@@ -34,12 +34,12 @@ class Report:
     at_bound: int | None = None
     complete: bool | None = None
     """Whether it saw every state within the bounds."""
-    growing: list[str] = Factory(list)
-    """If it was cut short, the numbers and collections in the state that were still growing."""
     unproved: dict[str, int] = Factory(dict)
     """For each goal that a bound has cut off, the number of states at which it did."""
     merged: int | None = None
     """With a canonical form, how many states were compared with the one that stands for them."""
+    growing: list[str] = Factory(list)
+    """If it was cut short, the numbers and collections in the state that were still growing."""
 
     @property
     def ok(self) -> bool:
