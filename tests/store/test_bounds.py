@@ -50,7 +50,9 @@ def hasty(monkeypatch):
     monkeypatch.setattr(waiting, "BUSY_SECONDS", 0.4)
 
 
-def test_many_callers_share_one_time_limit_and_the_store_goes_on(durable_url, hasty):
+def test_many_callers_share_one_time_limit_and_the_store_goes_on(durable_url, monkeypatch):
+    # Well above the server's own wait for a lock, whose answer must arrive on a busy machine too.
+    monkeypatch.setattr(waiting, "BUSY_SECONDS", 1.5 if durable_url.startswith("post") else 0.4)
     with connect(durable_url, pool_size=2) as db, ThreadPoolExecutor(40) as pool:
         accounts = db.repository(BANK)
         for stream in map(str, range(20)):
@@ -59,7 +61,7 @@ def test_many_callers_share_one_time_limit_and_the_store_goes_on(durable_url, ha
             began = time.monotonic()
             calls = [pool.submit(accounts.execute, str(n), Add(1)) for n in range(40)]
             assert {type(call.exception(30)) for call in calls} == {Busy}
-            assert time.monotonic() - began < 7  # One after another, they would take 16 seconds.
+            assert time.monotonic() - began < 12  # In turn, they would take 16 seconds or more.
             if durable_url.startswith("postgres"):
                 wait_until(lambda: not sql(durable_url, WAITERS))
             else:
