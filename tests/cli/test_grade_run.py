@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.conftest import GRADER
 from tests.samples import GOOD_TEXT
 
 DONE = ("complete", 3, None, 0)
@@ -85,6 +86,7 @@ def test_after_kill_9_the_next_run_finishes_without_repeating_a_pass(project, sa
     project.wait_until((project.folder / "child.pid").exists)
     victim.kill()
     victim.wait()
+    project.wait_until(lambda: child_is_gone(project))
     assert project.status() == {"docs/a.md": ("running", 1, None, 0)}
 
     project.plan()
@@ -92,6 +94,17 @@ def test_after_kill_9_the_next_run_finishes_without_repeating_a_pass(project, sa
     assert out.count("taking over a lost lease (1 of 3 failures)") == 1
     assert project.status() == {"docs/a.md": DONE, "docs/b.md": DONE}
     assert [call[-1] for call in project.calls() if call[0] == "a"] == [*"1223"]
+
+
+def test_a_grader_that_moves_to_another_process_group_is_ended_too(project):
+    move = "import os, sys; os.setpgid(0, 0); os.execv(sys.argv[1], sys.argv[1:])"  # As `timeout`.
+    project.write("wrap.sh", f'{sys.executable} -S -c "{move}" "$@" &\nwait\n')
+    project.configure(command=["sh", "wrap.sh", *GRADER])
+    project.plan({"a.md 1": "hang"})
+    run = project.start_run("docs")
+    project.wait_until((project.folder / "child.pid").exists)
+    run.terminate()
+    project.wait_until(lambda: child_is_gone(project))
 
 
 def test_a_rival_leaves_a_claim_that_is_being_renewed(project):

@@ -3,7 +3,6 @@
 import os
 import selectors
 import subprocess
-import sys
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -14,10 +13,10 @@ from attrs import define
 
 from statekeel.check.porting.protocol import MAX_LINE_BYTES
 from statekeel.inputs import InputError
+from statekeel.worker.watchdog import supervised
 
 _POLL_SECONDS: Final = 0.05
 _STDERR_KEPT: Final = 4096
-_WATCHDOG: Final = (sys.executable, "-IS", os.path.join(os.path.dirname(__file__), "watchdog.py"))
 
 
 @define
@@ -36,19 +35,16 @@ class Port:
         self._unsent, self._unread, self._errors = bytearray(), bytearray(), bytearray()
         pipe = subprocess.PIPE
         with ExitStack() as stack:
-            watchdog = subprocess.Popen(_WATCHDOG, bufsize=0, stdin=pipe, start_new_session=True)
-            stack.enter_context(watchdog)
-            assert watchdog.stdin
             try:
                 process = subprocess.Popen(
                     command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
                 )
             except OSError as error:
                 raise InputError(f"can't start {command[0]!r}: {error.strerror}") from None
-            watchdog.stdin.write(b"%d" % process.pid)
-            self._process = stack.enter_context(process)
-            stack.callback(watchdog.stdin.close)
+            stack.enter_context(supervised(process))
+            self._process = process
             assert process.stdin
+            stack.callback(process.stdin.close)
             assert process.stdout
             assert process.stderr
             self._input, self._output = process.stdin, process.stdout

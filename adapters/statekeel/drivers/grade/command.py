@@ -5,7 +5,6 @@ import os
 import re
 import selectors
 import shutil
-import signal
 import subprocess
 import threading
 import time
@@ -21,6 +20,7 @@ from statekeel.drivers.grade.stages import GraderFailed, GraderUnavailable, Task
 from statekeel.drivers.text import printable
 from statekeel.host.redaction import storable
 from statekeel.worker import RateLimited
+from statekeel.worker.watchdog import supervised
 
 RATE_LIMITED: Final = 75
 _CANNOT_START: Final = (126, 127)  # What shells and `env` exit with, when they can't run a program.
@@ -66,7 +66,7 @@ def _interpreted(command: Sequence[str]) -> Sequence[str]:
 
 @frozen
 class CommandGrader:
-    """Runs `command` in `folder`, without a shell, in a process group of its own."""
+    """Runs `command` in `folder`, without a shell, in a session of its own."""
 
     command: Sequence[str]
     folder: str
@@ -102,11 +102,8 @@ class CommandGrader:
                 )
         except (OSError, ValueError) as error:
             raise self._unavailable(task, getattr(error, "strerror", None) or error) from error
-        with process:
-            try:
-                output, errors = self._collect(process, task.cancelled)
-            finally:
-                _end_group(process)
+        with supervised(process):
+            output, errors = self._collect(process, task.cancelled)
         code = process.returncode
         if code == 0:
             return output.decode(errors="replace")
@@ -160,14 +157,3 @@ class CommandGrader:
     def _unavailable(self, task: Task, cause: object) -> GraderUnavailable:
         said = storable(str(cause))
         return GraderUnavailable(f"stage {task.stage!r}: can't start {self.command[0]!r}: {said}")
-
-
-def _end_group(process: subprocess.Popen[bytes]) -> None:
-    deadline = time.monotonic() + _GRACE_SECONDS
-    with suppress(ProcessLookupError, PermissionError):  # Nothing is left of the group.
-        os.killpg(process.pid, signal.SIGTERM)
-        while time.monotonic() < deadline:
-            process.poll()
-            os.killpg(process.pid, 0)
-            time.sleep(0.005)
-        os.killpg(process.pid, signal.SIGKILL)
