@@ -97,9 +97,12 @@ def test_a_mistake_on_the_command_line(project, words, complaint):
         ('{"stream": "a", "stream": "b", "command": {"type": "Reset"}}', "'stream' is given twice"),
         ('{"command": {"type": "Reset"}}', "`stream`"),
         ('{"stream": "a", "comm', "truncated"),
+        ('[{"stream": "a", "command": {"type": "Reset"}}]', "one whole JSON object"),
+        ('{\n "stream": "a"\n}', "one whole JSON object"),
+        ("// A comment.", "one whole JSON object"),
         ('{"stream": "a", "command": ' + "[" * 99_999, "nested too deeply"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_one_malformed_line_refuses_the_whole_of_apply(project, line, complaint):
     fine = '{"stream": "a", "command": {"type": "SetCap", "max_failures": 5}}'

@@ -9,10 +9,11 @@ from zlib import crc32
 
 import pytest
 
-from statekeel import grade
+from statekeel import check, grade
 from statekeel.check.notebook import NOTEBOOK, Write
 from statekeel.check.porting.protocol import Reference
-from statekeel.check.traces import read
+from statekeel.check.subjects import subject_of
+from statekeel.check.traces import read, write
 from statekeel.cli.streams.command_file import read_commands
 from statekeel.cli.task.transcript import read_transcript
 from statekeel.continuity import State
@@ -23,10 +24,14 @@ from statekeel.drivers.grade.answers import viewpoints_of
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.front_matter import hash_ignoring
 from statekeel.drivers.grade.specdojo import read_state_files
+from statekeel.drivers.rectification.conversation import Conversation
 from statekeel.host import connect
+from statekeel.inspector.simulations import Simulation
 from statekeel.store import Codec, InvalidValue, StoreError
+from tests.check.support import support
 from tests.cli.every_command import FILES, lines
 from tests.samples import GOOD_TEXT
+from tests.simulation.scenarios import asks_only_once
 
 TOKEN = re.compile(rb'"(?:[^"\\\n]|\\.)*"|[\w\x80-\xff]+|.', re.DOTALL)
 VALUES = [
@@ -140,6 +145,48 @@ def test_the_protocol():
         assert json.loads(reference.answer(data)).keys() & {"events", "rejected", "error"}
 
     survives(parse, lines({"state": state["state"], "command": command}))
+
+
+def test_a_saved_simulation(tmp_path):
+    path = tmp_path / "run.json"
+    with pytest.raises(check.Failure):
+        check.simulate(asks_only_once, save=path)
+    run = json.loads(path.read_text())
+
+    def parse(data):
+        path.write_bytes(data)
+        Simulation(str(path))
+        with suppress(check.Failure):
+            check.simulate(asks_only_once, replay=path)
+
+    survives(parse, json.dumps(run | {"story": run["story"][:1]}), InputError, 300)
+
+
+def test_a_trace_with_moves_and_branches(tmp_path):
+    path, system = tmp_path / "trace.jsonl", support("approval races expiry")
+    commands = check.explore(system).failure.commands
+    write(subject_of(system), commands, None, str(path), [*range(len(commands) - 1), 2])
+
+    def parse(data):
+        path.write_bytes(data)
+        with suppress(check.Failure):
+            check.replay(system, path)
+
+    survives(parse, path.read_text(), InputError, 300)
+
+
+def test_the_context_of_a_conversation():
+    with connect("memory:") as db:
+        talk = Conversation(db)
+        turn = talk.turn("ada")
+        for reply in ("3 April 1990", "about 8:30am", "Asia/Shanghai", "31.2, 121.5"):
+            turn = talk.reply("ada", reply, turn.context)
+
+    def parse(data):
+        with connect("memory:") as db:
+            Conversation(db).reply("ada", "yes", data.decode(errors="replace"))
+
+    survives(parse, turn.context, InputError, 300)
 
 
 def test_the_file_store_s_records(tmp_path):

@@ -182,6 +182,13 @@ def test_so_does_one_with_every_type_after_git_has_changed_its_line_endings(tmp_
     assert check.incompatibilities(every_type.MACHINE, tmp_path) == []
 
 
+def test_a_spec_whose_vectors_were_emptied_is_refused(saved, tmp_path):
+    for path in saved.iterdir():
+        (tmp_path / path.name).write_bytes(b"" if path.suffix == ".jsonl" else path.read_bytes())
+    with pytest.raises(InputError, match="no vectors"):
+        check.incompatibilities(till(), tmp_path)
+
+
 def test_a_mangled_spec_is_refused_or_judged_and_nothing_else(saved, tmp_path):
     chance, machine, refused = Random(0), till(), 0
     odd = [None, 1, "x", "#/$defs/Paid", "array", "object", [], [{}], {}, {"$ref": "#/$defs/Paid"}]

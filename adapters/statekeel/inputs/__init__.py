@@ -19,6 +19,8 @@ NOT_UTF_8: Final = "not UTF-8 text; save it as UTF-8"
 TOO_DEEP: Final = "nested too deeply"
 
 _LINE: Final = re.compile(rb"([^\r\n]*)(?:\r\n?|\n|\Z)")
+_NOT_ONE_A_LINE: Final = ("was truncated", "Expected `object`, got `array`", "character (byte 0)")
+"""How msgspec's message ends for JSON that is indented, is in an array, or has a comment."""
 _STRING_OR_MARK: Final = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?|([\[\]{},])')
 
 
@@ -82,7 +84,10 @@ def located(path: str, line: int | None = None) -> Iterator[None]:
         yield
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
         place = f"{name_of(path)}:{line}" if line else name_of(path)
-        raise InputError(f"{place}: {cause_of(error)}") from None
+        cause = cause_of(error)
+        if line and cause.endswith(_NOT_ONE_A_LINE):
+            cause += "; each line must be one whole JSON object"
+        raise InputError(f"{place}: {cause}") from None
 
 
 def cause_of(error: Exception, longest: int = 400) -> str:

@@ -87,6 +87,8 @@ def read_spec(folder: Path) -> SavedSpec:
     for number, line in numbered_lines(read_bytes(path, _MAX_MIB)):
         with located(path, number):
             steps.append(msgspec.json.decode(line.decode(), type=VectorStep))
+    if not steps:
+        raise InputError(f"{path}: there are no vectors, so a changed reducer would go unnoticed")
     return SavedSpec(definition, schemas, steps)
 
 
