@@ -313,3 +313,16 @@ def test_a_played_system_s_invariants_see_the_streams_that_join():
         world.play(System(name="shop", streams=streams, invariants=[none_is_held]))
 
     assert failure_of(scenario, faults=[]).name == "none_is_held"
+
+
+def test_a_story_has_each_delivery_before_its_reply():
+    def scenario(world):
+        world.start_workers([ORDER, STOCK], HANDLERS)
+        world.execute(ORDER, "a", Place("tea"))
+        world.wait_until(lambda: world.db.repository(ORDER).get("a").phase == "offered")
+        world.execute(ORDER, "a", Go("reserving"))
+        world.settle()
+        raise AssertionError
+
+    story = str(failure_of(scenario, runs=1))
+    assert story.index("receives Reserve") < story.index("gets the reply")

@@ -7,7 +7,7 @@ from typing import Final
 
 from statekeel.check.failures import brief
 from statekeel.check.simulation.attempts import PROMPT_MS, Agent, Attempts, Call, Lease
-from statekeel.check.simulation.sends import account_for
+from statekeel.check.simulation.sends import account_for, in_causal_order
 from statekeel.check.simulation.stage import Stage
 from statekeel.check.simulation.story import Broken, name_of, span_text
 from statekeel.check.simulation.streams import Step, Stream
@@ -142,18 +142,19 @@ class Monitor:
     def _check_batch(self, steps: Mapping[Key, list[Step]], agent: Agent | None, now: int) -> None:
         # The whole batch is told before anything is raised, so that the story ends with it.
         flat = [(key, step, decode_jobs(step.record.work)) for key in steps for step in steps[key]]
-        unexplained = [
-            (key, step)
-            for key, step, changes in flat
-            if agent and not agent.is_driven and self._needs_reason(key, step, changes)
-        ]
+        is_worker = agent and not agent.is_driven
+        unexplained = [n for n, each in enumerate(flat) if is_worker and self._needs_reason(*each)]
         reasons: dict[int, object] = {}
+        deliveries: dict[int, int] = {}
         try:
             if unexplained:
-                found = account_for(unexplained, lambda send: self._states(send, steps))
-                reasons = {id(unexplained[index][1]): reason for index, reason in found.items()}
+                made = [flat[number][:2] for number in unexplained]
+                found = account_for(made, lambda send: self._states(send, steps))
+                reasons = {id(made[index][1]): reason for index, reason in found.reasons.items()}
+                deliveries = {unexplained[a]: unexplained[b] for a, b in found.deliveries.items()}
         finally:
-            for key, step, changes in flat:
+            for number in in_causal_order([key for key, _, _ in flat], deliveries):
+                key, step, changes = flat[number]
                 self._tell(key, step, changes, reasons.get(id(step)))
         for key, step, changes in flat:
             if step.error:

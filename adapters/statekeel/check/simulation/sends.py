@@ -1,7 +1,9 @@
 """Accounting for the commands that a worker executes with no handler: timers, sends and replies."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from statekeel.check.failures import brief
 from statekeel.check.simulation.story import Broken, span_text
@@ -11,17 +13,26 @@ from statekeel.core.machine import Phased
 from statekeel.store.records import Key
 
 
+class Account(NamedTuple):
+    """Both are keyed by the index of a step."""
+
+    reasons: Mapping[int, Timer[object] | Send[object] | Key]
+    """The timer that fired, the send that it replies to, or the stream that sent it."""
+    deliveries: Mapping[int, int]
+    """For a reply, the step that it answers."""
+
+
 def account_for(
     steps: Sequence[tuple[Key, Step]], states: Callable[[Send[object]], Sequence[Phased]]
-) -> Mapping[int, Timer[object] | Send[object] | Key]:
-    """Says why each of a round's `steps` was made, by its index.
+) -> Account:
+    """Says why each of a round's `steps` was made.
 
-    The reason is the timer that fired, the send that it replies to, or the stream that sent it.
     `states` gives those that a send's receiver went through in the round. Raises `Broken` if some
     step has no reason.
     """
     reasons: dict[int, Timer[object] | Send[object] | Key] = {}
     deliveries: dict[Key, list[int]] = {}
+    answered: dict[int, int] = {}
     for index, (key, _) in enumerate(steps):
         deliveries.setdefault(key, []).append(index)
     for index, (key, reply) in enumerate(steps):
@@ -30,14 +41,32 @@ def account_for(
             found = next((n for n in candidates if _delivers(steps[n][1], send, reply)), None)
             if found is not None:
                 candidates.remove(found)
-                reasons[found] = key
+                reasons[found], answered[index] = key, found
             if found is not None or any(_declines(each, send, reply) for each in states(send)):
                 reasons[index] = send
                 break
     for index, (key, each) in enumerate(steps):
         if index not in reasons:
             reasons[index] = _timer_of(key, each)
-    return reasons
+    return Account(reasons, answered)
+
+
+def in_causal_order(keys: Sequence[Key], deliveries: Mapping[int, int]) -> Iterable[int]:
+    """A batch is stored stream by stream, but a story must have each delivery before its reply.
+
+    `keys` has the stream of each step, and the result has their indexes.
+    """
+    if not deliveries:
+        return range(len(keys))
+    sorter = TopologicalSorter[int]()
+    for index, key in enumerate(keys):
+        sorter.add(index, *[index - 1] * (index > 0 and keys[index - 1] == key))
+    for reply, delivery in deliveries.items():
+        sorter.add(reply, delivery)
+    try:
+        return [*sorter.static_order()]
+    except CycleError:  # Equal sends can be paired off in a way that never happened.
+        return range(len(keys))
 
 
 def _ended_sends(before: StreamReading, after: StreamReading) -> Iterator[Send[object]]:
