@@ -226,6 +226,9 @@ def test_a_system_refuses_a_move_that_it_does_not_offer():
     page = read.type(machine="run", stream="run-a", command={"type": "Start", "id": "other"})
     assert "Rejected as not_possible" in page
     assert "run / run-a phase 'new'" in page
+    assert "Command to run / run-a" in read.type(
+        machine="run", stream="run-a", command={"type": "Cancel"}
+    )
 
 
 def test_code_that_raises_is_shown_and_breaks_no_page():
@@ -368,3 +371,9 @@ def test_a_huge_value_is_cut_and_a_list_that_grows_shows_only_what_is_new():
     assert (added.path, added.old, added.new.text) == ("[7]", None, "-1")
     found = changes(grade.State(regrades=("a",) * 30), grade.State("ready", regrades=("b",) * 30))
     assert (found[0].path, len(found), found[-1].more) == ("phase", 10, 22)
+
+
+def test_a_failure_of_several_lines_is_shown_in_lines(tmp_path):
+    path = scenes.failed_simulation(tmp_path / "run.json")
+    path.write_text(json.dumps({**json.loads(path.read_text()), "statement": "one\ntwo"}))
+    assert "one two This step breaks" in Reader(None, trace=path)("trace")
