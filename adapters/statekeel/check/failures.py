@@ -60,6 +60,8 @@ def _compact(value: object) -> str:
     match value:
         case tuple():
             return f"[{', '.join(map(_compact, value))}]"
+        case type():
+            return value.__name__
         case frozenset():
             return f"{{{', '.join(sorted(map(_compact, value)))}}}"
         case FrozenMap():

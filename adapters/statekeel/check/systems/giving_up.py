@@ -6,7 +6,7 @@ from itertools import product
 from typing import Final
 
 from statekeel.check.systems.moves import GiveUp
-from statekeel.check.systems.parts import Part, leaves
+from statekeel.check.systems.parts import Part
 from statekeel.core import Job
 from statekeel.core.attempts import Attempts, JobState, Moment, begin
 from statekeel.core.due import Failed
@@ -18,7 +18,8 @@ _MAX_ATTEMPTS: Final = 20
 def ways_to_give_up(part: Part, job: Job[object], doubts: Iterable[bool]) -> Iterator[GiveUp]:
     """One for each command that `gave_up` may come to."""
     commands = list[object]()
-    for late, final, in_doubt in product((False, True), (False, True), doubts):
+    times = (False,) if part.next_timer_ms is None else (False, True)
+    for late, final, in_doubt in product(times, (False, True), doubts):
         move = GiveUp(part.place, job.key, in_doubt, final, late)
         command: object = move  # If `gave_up` raises, it is for the move itself to show that.
         with suppress(Exception):
@@ -47,7 +48,4 @@ def exhausted(part: Part, job: Job[object], move: GiveUp) -> JobState:
 def time_of(part: Part, move: GiveUp) -> int:
     """Just before the next timer, or else the latest time before it that the state holds."""
     next_ms = part.next_timer_ms
-    if move.late and next_ms is not None:
-        return next_ms - 1
-    times = (n for name, n in leaves(part.state) if name.endswith("_ms") and type(n) is int)
-    return max((n for n in times if next_ms is None or n < next_ms), default=0)
+    return next_ms - 1 if move.late and next_ms is not None else part.latest_ms

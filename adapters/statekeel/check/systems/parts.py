@@ -72,6 +72,13 @@ class Part:
         times = (each.at_ms for each in self.due.values() if each.at_ms is not None)
         return min(times, default=None)
 
+    @cached_property
+    def latest_ms(self) -> int:
+        """The latest time that the state holds, short of the next timer."""
+        next_ms = self.next_timer_ms
+        times = (n for name, n in leaves(self.state) if name.endswith("_ms") and type(n) is int)
+        return max((n for n in times if next_ms is None or n < next_ms), default=0)
+
     @property
     def view(self) -> StreamView:
         return StreamView(self.state, FrozenMap(self.due))
