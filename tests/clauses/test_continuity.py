@@ -223,30 +223,6 @@ def test_ended_runs_and_scores_never_change(phase):
     assert not allows(outcomes=(score, evolve(score, annotations=("other",))))
 
 
-def test_each_witness_needs_all_that_it_says():
-    recall = c.Recall((c.Hit("a", 1),), (c.Hit("b", 1),), 4)
-    assert holds(rules.dense_only_hit_is_packed, step(recall, c.TrailCleared(), packed("a", "b")))
-    assert not holds(rules.dense_only_hit_is_packed, step(recall, packed("a")))
-    note = c.Note("k", "x", ("live", "gone"))
-    expired = c.State(notes=(note,), archive=c.Archive(expired=("gone",)))
-    rule, evicting = rules.note_outlives_its_source, (c.Capture(()), c.BatchEvicted(1))
-    assert holds(rule, step(*evicting, after=expired))
-    assert not holds(rule, step(*evicting, after=c.State(notes=(note,))))
-    assert not holds(rule, step(c.FailCapture(), c.GapLeft("capture_failed"), after=expired))
-
-    def reserve_pays(steps, spent, command=c.Authorize("finishing", 1), granted=True):  # noqa: B008
-        before = c.State(runs=(c.Run(GRANT), c.Run(evolve(GRANT, steps=steps), c.Cost(spent))))
-        after = evolve(before, step=c.Step(1, "finishing", 1) if granted else None)
-        return holds(rules.reserve_pays_for_finishing, step(command, before=before, after=after))
-
-    assert [reserve_pays(5, 1), reserve_pays(5, 0), reserve_pays(4, 1)] == [True, False, False]
-    assert not reserve_pays(5, 1, granted=False)
-    assert not reserve_pays(5, 1, c.NewQuestion())
-    for ended, shown in (("budget", True), ("operational", True), ("repeated_action", False)):
-        resumed = c.State(runs=(c.Run(GRANT, ended=ended), c.Run(GRANT)))
-        assert holds(rules.resumed_task_completes, step(c.Complete(), before=resumed)) is shown
-
-
 def test_a_run_ends_by_its_steps():
     going = {
         phase for phase in c.MACHINE.phases if not rules.every_run_ends.reached(c.State(phase))

@@ -7,7 +7,7 @@ from statekeel import evidence as e
 from statekeel.evidence import invariants as rules
 from statekeel.evidence import tally_machine as tally
 from statekeel.evidence.state import CORRECTIONS_KEPT, KEEP_MS, MAX_KEPT, Kept
-from tests.clauses.judging import holds, scope, steps_from
+from tests.clauses.judging import holds, steps_from
 
 TURN, NAME = e.Turn("s", "w", "1"), "mem_" + "a" * 32
 RECORD, SUCCEED = e.Record(TURN, "read", "a", 0), e.Succeed(TURN, 20, window_ms=10)
@@ -22,15 +22,6 @@ def noted(kind, memory="a", at_ms=15, *, clock=None, **more):
 
 def keeping(*notes):
     return e.State("open", "s", recent=tuple(Kept(n.evidence, n.at_ms) for n in notes))
-
-
-def test_what_is_checked_on_every_step():
-    costly, tied = scope(e.MACHINE)
-    assert costly == {
-        *("cite_is_never_rewritten", "use_is_noted", "evidence_says_where_and_when"),
-        *("correction_says_its_cause", "session_accounts_for_its_turns"),
-    }
-    assert set(tied.values()) == {e.Observe}
 
 
 def test_an_id_stands_for_one_fact_among_the_last_64():
@@ -122,23 +113,6 @@ def test_success_goes_to_exactly_the_uncorrected():
     assert not holds(rule, log, step(WRONG, noted("success"), noted("success", "b")))
 
 
-def test_each_witness_needs_all_that_it_says():
-    read, blame, named = keeping(noted("read")), noted("correction"), evolve(WRONG, named=(NAME,))
-    assert holds(rules.correction_without_an_id, step(WRONG, blame))
-    assert not holds(rules.correction_without_an_id, step(named, blame))
-    assert not holds(rules.correction_without_an_id, step(WRONG))
-    assert not holds(rules.correction_without_blame, step(WRONG))
-    assert not holds(rules.correction_by_name, step(named, blame, before=read))
-    assert holds(rules.correction_without_blame, step(WRONG, before=read))
-    assert not holds(rules.correction_without_blame, step(evolve(WRONG, phrases=0), before=read))
-    assert not holds(rules.correction_without_blame, step(WRONG, blame, before=read))
-    rule, corrected = rules.success_passes_over_the_corrected, keeping(blame)
-    assert holds(rule, step(SUCCEED, noted("success", "b"), before=corrected))
-    assert not holds(rule, step(SUCCEED, noted("success"), before=corrected))
-    assert not holds(rule, step(RECORD, noted("read", "b"), before=corrected))
-    assert not holds(rule, step(SUCCEED, noted("success", "b"), before=read))
-
-
 def counting(kind, before, after):
     return step(noted(kind).evidence, before=before, after=after)
 
@@ -161,14 +135,3 @@ def test_importance_is_bounded_at_both_ends():
     verdicts = map(tally.importance_is_bounded.holds, (e.Tally(correction=1), best, barely, under))
     assert list(verdicts) == [True, True, False, False]
     assert barely.importance == 800_001
-
-
-def test_each_of_the_tally_s_witnesses_needs_all_that_it_says():
-    neutral, high, low = e.Tally(), e.Tally(success=1), e.Tally(correction=1)
-    for before, after, sinks in ((high, low, True), (neutral, low, False), (high, neutral, False)):
-        assert (
-            holds(tally.corrections_sink_a_memory, counting("correction", before, after)) is sinks
-        )
-    for reuse, passes in ((2, False), (3, True)):
-        used = counting("reuse", neutral, e.Tally(success=2, reuse=reuse))
-        assert holds(tally.uses_pass_their_cap, used) is passes

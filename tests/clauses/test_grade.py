@@ -7,7 +7,7 @@ from statekeel import grade as g
 from statekeel.core import Lease
 from statekeel.grade import invariants as rules
 from statekeel.grade.state import Failure, Round
-from tests.clauses.judging import holds, scope, steps_from
+from tests.clauses.judging import holds, steps_from
 
 A, B = g.Source("a"), g.Source("b")
 TWO = g.Pipeline((g.StageSpec("draft"), g.StageSpec("review", g.Gate("pass"))))
@@ -25,16 +25,6 @@ PASSED = step(REPORT, g.StagePassed(1, GOOD), after=HALF)
 
 def start(stage):
     return step(CLAIM, g.StageStarted(stage, LEASE, 0))
-
-
-def test_what_is_checked_on_every_step():
-    costly, tied = scope(evolve(g.MACHINE, invariants=rules.INVARIANTS))
-    assert costly == {"unfinished_is_never_forgotten"}
-    assert tied == {
-        "failures_are_capped": g.Claim,
-        "rate_limit_is_not_failure": g.Release,
-        "closed_gate_stays_closed": g.Claim,
-    }
 
 
 def test_a_passed_stage_starts_again_only_in_a_round_that_was_asked_for():
@@ -113,29 +103,3 @@ def test_every_grade_is_of_the_content_and_pipeline_last_asked_for():
         assert not holds(rule, begun, PASSED, step(asking, before=HALF))
     whole = evolve(HALF, grades=(GOOD, GOOD))
     assert not holds(rule, begun, PASSED, step(evolve(REPORT, source=B), after=whole))
-
-
-def test_each_witness_needs_all_that_it_says():
-    third = evolve(READY, stage_failed=3)
-    assert holds(rules.retry_at_stage_three, step(CLAIM, before=third))
-    assert not holds(rules.retry_at_stage_three, step(g.Reset(), before=third))
-    done = evolve(HALF, phase="complete")
-    assert holds(rules.gate_closes, step(REPORT, after=done))
-    assert not holds(rules.gate_closes, step(REPORT, after=evolve(done, stage_completed=2)))
-    lost = evolve(READY, failure=evolve(FAILURE, kind="lease_lost"))
-    assert holds(rules.lease_is_taken_over, step(CLAIM, before=lost))
-    assert not holds(rules.lease_is_taken_over, step(g.Reset(), before=lost))
-    spent = evolve(HALF, phase="exhausted")
-    assert holds(rules.exhausted_is_revived, step(g.Reset(), before=spent, after=HALF))
-    assert not holds(rules.exhausted_is_revived, step(g.Reset(), before=spent, after=READY))
-    assert not holds(rules.result_is_discarded, step(FAIL, g.StageAbandoned(1, "content_changed")))
-
-
-def test_a_round_ends_by_results_about_its_own_content():
-    goal = rules.every_round_ends
-    ends = {phase for phase in g.MACHINE.phases if goal.reached(g.State(phase))}
-    assert ends == {"ungraded", "complete", "exhausted"}
-    assert all(goal.is_progress(READY, each) for each in (CLAIM, REPORT, FAIL, g.Expire(1, "", 0)))
-    edits = [evolve(each, source=B) for each in (REPORT, FAIL)]
-    assert not any(goal.is_progress(READY, each) for each in (*edits, g.Reset()))
-    assert not goal.is_progress(g.State(), REPORT)

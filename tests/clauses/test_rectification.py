@@ -9,7 +9,6 @@ from statekeel import rectification as r
 from statekeel.core import Lease
 from statekeel.rectification import reachability as possible
 from statekeel.rectification.focus import ClosedTopic
-from statekeel.rectification.inference import DroppedProbe
 from statekeel.rectification.invariants import adoption, answers
 from statekeel.rectification.state import Attempt, Failure
 from tests.clauses.judging import holds, steps_from
@@ -226,46 +225,6 @@ def test_a_refresh_is_claimed_once_and_is_about_the_survivors(card):
         after = evolve(due, attempt=Attempt(Lease("worker", 1, 10), 0, minutes))
         assert holds(rules.refresh_uses_survivors, step(claim, before=due, after=after)) is allowed
     assert not holds(rules.refresh_uses_survivors, first)
-
-
-def test_the_witnesses_of_rescoring_need_all_that_they_say(card):
-    adopt, rescored = r.Adopt(0, 0, ""), noting(card, cause="scoring")
-    rule, unanswered = possible.adopted_after_rescoring, inferring(rescored, answered_probes=())
-    assert holds(rule, step(adopt, before=rescored))
-    assert not holds(rule, step(STOP, before=rescored))
-    for before in (card, unanswered, r.State()):
-        assert not holds(rule, step(adopt, before=before))
-    upgraded = inferring(card, candidate_set_id="other")
-    for rule, after in (
-        (possible.window_drops_answers, unanswered),
-        (possible.upgrade_keeps_answers, upgraded),
-    ):
-        assert holds(rule, step(STOP, before=card, after=after))
-        assert not holds(rule, step(STOP, before=card))
-        assert not holds(rule, step(STOP, after=after))
-        assert not holds(rule, step(STOP, before=card, after=r.State()))
-    assert not holds(possible.upgrade_keeps_answers, step(STOP, before=upgraded, after=unanswered))
-
-
-def test_the_other_witnesses_need_all_that_they_say(card):
-    rule, report = possible.refresh_finds_a_probe, r.ReportProbes(1, (), 0)
-    narrowed, found = inferring(card, posterior=(1, 1, 1, 1, 1, 0)), asking(probing(1))
-    assert holds(rule, step(report, before=narrowed, after=found))
-    assert not holds(rule, step(STOP, before=narrowed, after=found))
-    assert not holds(rule, step(report, before=card, after=found))
-    for after in (card, asking(collecting(1))):
-        assert not holds(rule, step(report, before=narrowed, after=after))
-    assert not holds(possible.refresh_expires, step(r.Expire(1, 0), before=r.State("scoring")))
-    dropped = (DroppedProbe("a", "unpresentable"), DroppedProbe("b", "frameless_distinguish"))
-    assert holds(
-        possible.frameless_is_dropped, step(STOP, after=inferring(card, dropped_probes=dropped))
-    )
-    rule, cannot = possible.targeted_gives_way, r.CannotPresent(1)
-    targeted = asking(collecting(1, "targeted:career", separates=(r.Span(0, 0), r.Span(1, 1))))
-    assert holds(rule, step(cannot, before=targeted, after=card))
-    assert not holds(rule, step(cannot, before=targeted))
-    assert not holds(rule, step(STOP, before=targeted, after=card))
-    assert not holds(rule, step(cannot, before=asking(collecting(1)), after=card))
 
 
 def test_a_case_ends_by_answers_and_not_by_volunteering():

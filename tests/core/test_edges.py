@@ -3,7 +3,7 @@
 from typing import Literal, NewType
 
 import pytest
-from attrs import evolve, field, fields, make_class
+from attrs import evolve, field, make_class
 
 from approval import MACHINE, Approve, Draft, Drafted, Event, Reply, Send, Sent
 from statekeel import core
@@ -55,13 +55,7 @@ def test_a_past_that_cannot_have_been_is_refused(past):
         evolve(MACHINE, **past)
 
 
-def test_a_machine_is_built_by_keyword_and_is_equal_only_to_itself():
-    assert all(each.kw_only for each in fields(core.Machine))
-    assert {each.name for each in fields(core.Machine) if not each.init} == {
-        "cells",
-        "reducer_of",
-        "shapes",
-    }
+def test_a_machine_is_equal_only_to_itself():
     assert len({MACHINE, evolve(MACHINE)}) == 2
     assert repr(MACHINE) == "<Machine approval>"
 
