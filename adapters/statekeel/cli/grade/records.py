@@ -58,15 +58,7 @@ def prune(
     config = Config(config_path)
     with open_for(config, store, absent="empty" if store is None else "error") as db:
         grading = config.grading(db)
-        known = list(grading.documents())
-        names = config.folder.below(paths, known) if paths else known
-        deleted = list(filter(config.folder.is_deleted, names))
-        # More likely the config has moved, or the checkout is partial, and grades cost money.
-        if not (paths or dry_run) and len(deleted) == len(known) > 1:
-            raise InputError(
-                f"none of the {len(known)} graded documents is under {config.folder.root}; "
-                "to forget them all, name that folder"
-            )
+        deleted = config.folder.deleted(paths, list(grading.documents()), may_be_all=dry_run)
         outcome = "would be forgotten" if dry_run else "forgotten"
         for name in deleted:
             if dry_run or grading.forget(name):

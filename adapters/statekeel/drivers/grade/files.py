@@ -57,6 +57,20 @@ class DocumentFolder:
         except (OSError, ValueError):
             return False
 
+    def deleted(self, paths: Sequence[str], known: Sequence[str], *, may_be_all: bool) -> list[str]:
+        """Those of `known` whose files are gone: at or below `paths`, or anywhere if it is empty.
+
+        With no path, it raises `InputError` if all of several are gone, unless `may_be_all`. More
+        likely the config has moved or the checkout is partial, and lost grades cost money.
+        """
+        deleted = list(filter(self.is_deleted, self.below(paths, known) if paths else known))
+        if not (paths or may_be_all) and len(deleted) == len(known) > 1:
+            raise InputError(
+                f"none of the {len(known)} graded documents is under {self.root}; "
+                "to forget them all, name that folder"
+            )
+        return deleted
+
     def below(self, paths: Sequence[str], names: Iterable[str]) -> list[str]:
         """As `within`, but each path must exist, or have held one of `names`."""
         chosen = self.within(paths, names)

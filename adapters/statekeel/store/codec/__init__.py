@@ -146,17 +146,15 @@ def _jsons(shapes: Shapes) -> tuple[Json[object], Json[object], Json[object]]:
     )
 
 
-def json_for(kind: type[T], noun: str) -> Json[T]:
-    """JSON for a class that belongs to no machine. Messages call its values `noun`."""
-    (shape,) = shapes_of(kind)
-    return Json(shape, noun, tagged_in([shape], set()))
-
-
 @lru_cache(256)
-def _json_for(kind: object, *, named: bool) -> Json[object]:
+def json_for(kind: object, noun: str = "value", *, named: bool = False) -> Json[object]:
+    """JSON for a type that belongs to no machine. Messages call its values `noun`.
+
+    With `named`, a record has its class's name in `type`, even if no union needs that.
+    """
     (shape,) = shapes_of(kind)
     always = {kind} if named and isinstance(kind, type) and is_record(kind) else set()
-    return Json(shape, "value", tagged_in([shape], always))
+    return Json(shape, noun, tagged_in([shape], always))
 
 
 def to_json(value: object, kind: object = None) -> object:
@@ -170,7 +168,7 @@ def to_json(value: object, kind: object = None) -> object:
     """
     if kind is None and isinstance(value, list | tuple | frozenset | Mapping):
         return _collection_to_json(value)
-    return msgspec.json.decode(_json_for(kind or type(value), named=False).encode(value))
+    return msgspec.json.decode(json_for(kind or type(value)).encode(value))
 
 
 def _collection_to_json(value: object) -> object:
@@ -181,4 +179,4 @@ def _collection_to_json(value: object) -> object:
     if isinstance(value, frozenset):
         return sorted(map(_collection_to_json, value), key=set_order)
     kind: object = type(value)
-    return msgspec.json.decode(_json_for(kind, named=True).encode(value))
+    return msgspec.json.decode(json_for(kind, named=True).encode(value))
