@@ -51,7 +51,8 @@ class CommandQueue:
     def run(self, work: Callable[[Batch], T]) -> T:
         """As `Executor.run`. If the caller is interrupted while it waits, the command goes on."""
         is_alone = not (self._is_inline or self._is_crowded) and self._queue.empty()
-        if is_alone or threading.current_thread() in self._threads:  # A hook can't wait for itself.
+        # A hook that executes a command is on the queue's own thread, and would wait for ever.
+        if is_alone or threading.current_thread() in self._threads:
             try:
                 self._is_inline = True
                 self._executor.settle([call := self._executor.call(work)])

@@ -31,7 +31,7 @@ _logger: Final = logging.getLogger("statekeel")
 
 
 class Executor:
-    """`parent` is given for a store that is a view of its, inside a host's transaction."""
+    """Runs batches on one store. Inside a user's transaction, `parent` is the database's own."""
 
     def __init__(
         self,

@@ -71,9 +71,8 @@ class GroupCommit:
             except Busy as error:
                 self._give_up(error)
             except StoreError as error:
-                if (
-                    isinstance(error, InvalidValue) and len(sent) > 1
-                ):  # Together they are too large.
+                # Batches that each fit the store's limit may be too large together.
+                if isinstance(error, InvalidValue) and len(sent) > 1:
                     self._write(sent[: len(sent) // 2])
                 else:
                     _finish(sent, error)

@@ -116,11 +116,12 @@ class _Poller:
         self._thread: Thread | None = None
         self._wanted_at = 0.0
         self._named = deque[Key]()
-        self._is_rung = False
-        self._bell, self._rope = os.pipe()
-        for end in (self._bell, self._rope):
+        self._is_woken = False
+        self._wake_reader, self._wake_writer = os.pipe()
+        for end in (self._wake_reader, self._wake_writer):
             os.set_blocking(end, False)
-            finalize(self, os.close, end).atexit = False  # Only then can no thread be using it.
+            # It is closed when this is collected, and not at exit, when a thread may still use it.
+            finalize(self, os.close, end).atexit = False
 
     def subscribe(self, subscriber: Subscriber) -> None:
         self._subscribers[subscriber] = None
@@ -135,9 +136,9 @@ class _Poller:
     def hint(self, stream: Key | None) -> None:
         if stream:
             self._named.append(stream)
-        if self._thread and not self._is_rung:
-            self._is_rung = True
-            os.write(self._rope, b"!")
+        if self._thread and not self._is_woken:
+            self._is_woken = True
+            os.write(self._wake_writer, b"!")
 
     def close(self) -> None:
         self.hint(None)
@@ -199,7 +200,7 @@ class _Poller:
             pace.expect(time.monotonic())
             return
         poll, handle = select.poll(), listener.arm() if listener else None
-        for each in (self._bell, handle):
+        for each in (self._wake_reader, handle):
             if each is not None:
                 poll.register(each, select.POLLIN)
         longest = UNHINTED_SECONDS if handle is None else QUIET_SECONDS
@@ -207,7 +208,7 @@ class _Poller:
         if listener and handle in ready:
             listener.drain()
         with suppress(BlockingIOError):
-            os.read(self._bell, 4096)
-        self._is_rung = False
+            os.read(self._wake_reader, 4096)
+        self._is_woken = False
         if ready:
             pace.hinted(time.monotonic())

@@ -42,7 +42,11 @@ class Pass(ABC):
     """Whether a function raised. Its commands are undone, so no append will check their ids."""
     _prefetched: Mapping[Key, View[Any]] = MappingProxyType({})
     _moments = 0
-    """At how many moments the streams were read. Anything in doubt counts as two."""
+    """At how many different moments the streams were read.
+
+    Above one, the reads may not agree with each other, so the store must confirm them even if
+    nothing is written. Anything that was assumed, and not read, adds two to force that.
+    """
 
     def __init__(self, setting: Setting) -> None:
         self.setting, self.stamp = setting, setting.stamps()
@@ -142,7 +146,8 @@ class OptimisticPass(Pass):
             raise Conflict(spent)
 
     def _base(self, loader: Loader[S, C, E], stream: str) -> View[S]:
-        # An import meets one new stream after another, and would read nothing each time.
+        # After two new streams in a row, as in an import, assume that the next is new as well.
+        # That saves a read, and the append fails if the assumption was wrong.
         assumed = loader.cache.get(stream) or (loader.blank if self._new_in_a_row >= 2 else None)
         if assumed:
             self._moments += 2
@@ -163,7 +168,7 @@ class VerifiedPass(Pass):
 
     def begin(self) -> None:
         self.prefetch(self._streams)
-        # After the streams, so that every commit that they have is among those that are found.
+        # Ids are looked up after the streams are read, so no commit that was read can be missed.
         if ids := self._expected_ids:
             with suppress(Damaged):  # As in `prefetch`.
                 self._found.update(zip(ids, self.setting.store.find(ids), strict=True))

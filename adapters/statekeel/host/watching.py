@@ -86,7 +86,7 @@ class Watchers:
             return
         for ((machine, stream, after), watchers), page in zip(wanted.items(), pages, strict=True):
             if after + len(page.records) < page.version:
-                if not page.records:  # The other streams left no room.
+                if not page.records:  # The other streams used up the query's limit of bytes.
                     self._send_back(watchers)
                     continue
                 self._notifier.hint((machine, stream))

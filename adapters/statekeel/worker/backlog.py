@@ -14,8 +14,10 @@ from statekeel.worker.claims import Place
 
 
 class Parked(NamedTuple):
+    """Why a stream is waiting."""
+
     stamp: int
-    """The stream's when it was looked at. With another, it must be looked at again."""
+    """The stream's stamp when it was read. If that changes, it must be read again."""
     alarm_ms: int | None
     """When it must be looked at again in any case."""
     kinds: Collection[type]
@@ -31,7 +33,7 @@ class Backlog:
         self._parked: dict[Place, Parked] = {}
         self._queues: dict[type, OrderedDict[Place, None]] = {}
         self._alarms: list[tuple[int, int, Place]] = []
-        self._numbers = count()  # They keep the heap from comparing machines.
+        self._numbers = count()  # They break ties in the heap, as machines have no order.
         self._unfinished = 0
 
     def get(self, place: Place) -> Parked | None:

@@ -98,7 +98,11 @@ class Driver(ABC, Generic[S, C, E]):
 
 
 class DrivenEngine(WorkerEngine, Generic[S, C, E]):
-    """Each stream that it has reached is in hand, or resting, or finished with."""
+    """The engine of a `Driver`'s run.
+
+    A stream that it has reached is *in hand* while it takes up a place in `concurrency`, and
+    *resting* while it waits for a time that the driver gave. Otherwise the run is done with it.
+    """
 
     listens = False
 

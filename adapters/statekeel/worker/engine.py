@@ -30,6 +30,8 @@ _logger: Final = logging.getLogger("statekeel.worker")
 
 
 class ShellActions(NamedTuple):
+    """What the shell must do after a turn."""
+
     start: list[Claim]
     cancel: list[Claim]
     problems: list[Problem]

@@ -62,5 +62,5 @@ class Quota:
 
 
 def _stream(kind: type) -> str:
-    # Not with its module, which is `__main__` in one process and has a name in another.
+    # The module is left out, since one file is `__main__` in one process and imported in another.
     return kind.__name__

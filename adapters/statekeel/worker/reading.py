@@ -16,7 +16,7 @@ from statekeel.worker.scheduler import Scheduler
 from statekeel.worker.settings import Problem
 
 _OTHER_CODE_MS: Final = 60_000
-"""How long a stream stays listed as due for code that knows of something that this code doesn't."""
+"""How long workers of another version get to do work that only their code knows to be due."""
 _LOCKED_MS: Final = 1_000
 
 
@@ -123,6 +123,6 @@ class StreamReader:
 
 
 def _is_set_aside(machine: AnyMachine, head: Head, at_ms: int) -> bool:
-    """New code doesn't wait out the delay, since it may well be the mend."""
+    """Only the code that set it aside waits out the delay. Other code may have fixed the fault."""
     wake = head.wake
     return wake.note is not None and wake.tag == wake_tag(machine) and (wake.at_ms or 0) > at_ms

@@ -34,7 +34,7 @@ class Tasks:
     def cancel(self, claims: Iterable[Claim]) -> None:
         for claim in claims:
             if task := self._tasks.get(claim):
-                # After its first step, so that there is someone to hear of it.
+                # Not at once: a task that is cancelled before it starts never reports its end.
                 self._loop.call_soon(task.cancel)
 
     async def _run(self, claim: Claim, handler: Handler[object]) -> None:
@@ -108,7 +108,8 @@ class Runners:
             with suppress(Empty):
                 return self._calls.get(timeout=_IDLE_SECONDS)
             with self._lock:
-                if self._idle_threads:  # Or else a call is on its way to this thread.
+                # If none counts as idle, a call has just been queued for this thread to take.
+                if self._idle_threads:
                     self._idle_threads -= 1
                     return None
 

@@ -20,7 +20,7 @@ from statekeel.worker.claims import Place
 
 _PAGE: Final = 256
 _KNOWN_HEADS_A_MS: Final = 20
-"""A scan rests a millisecond for so many heads that it read in vain, to bound their cost."""
+"""After a pass, a scan pauses 1 ms for this many streams that it read and knew already."""
 _DEPLOY_PAUSE_MS: Final = 1_000
 
 
@@ -66,7 +66,10 @@ class Scan(ABC):
 
     @property
     def is_quiet(self) -> bool:
-        """Whether it has found nothing, twice: work can move behind a pass, but hardly two."""
+        """Whether two passes in a row have found nothing.
+
+        One isn't enough, since a commit can move a stream to a part that the pass has already read.
+        """
         return self.quiet_passes >= 2 and not self._in_pass
 
     def _rest_ms(self) -> int:
@@ -103,7 +106,7 @@ class DeployScan(Scan):
 
     @property
     def is_quiet(self) -> bool:
-        # Old hosts may go on writing, so one whole pass has to do.
+        # Old hosts may go on writing, so no pass may ever be empty. One whole pass is enough.
         return self._passes > 0
 
     def _page(self, at_ms: int) -> tuple[Sequence[Head], bool]:
@@ -123,8 +126,8 @@ class DeployScan(Scan):
         return heads, True
 
     def _rest_ms(self) -> int:
-        # While two versions run side by side, each undoes the other's pass. That mustn't be all
-        # that they do, so the rests grow with the passes.
+        # While two versions run side by side, each rewrites the waking times that the other has
+        # stored. So that they still get work done, the pause grows with each pass that finds some.
         self._passes_with_news = self._passes_with_news + 1 if self._seen else 0
         return _DEPLOY_PAUSE_MS + self._seen * min(max(self._passes_with_news - 1, 0), 10) // 4
 

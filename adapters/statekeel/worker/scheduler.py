@@ -41,7 +41,7 @@ class Scheduler:
         """The kinds of request that have as many attempts under way as their limits allow."""
         self._round_size, self._rounds, self._contended_until = _ROUND_SIZE, 0, 0
 
-    # What it is told.
+    # What the engine tells the scheduler.
 
     def saw(self, place: Place, life: int, stamp: int, agenda: AnyAgenda, at_ms: int) -> bool:
         """A stream was read, or committed to. Returns whether anything in it is due now."""
@@ -69,7 +69,7 @@ class Scheduler:
         self._backlog.remove(place)
 
     def leave(self, place: Place, stamp: int, alarm_ms: int) -> None:
-        """The index lists a stream, but until it changes there is no need to look before then."""
+        """Skip a stream that the index lists as due, until it changes or `alarm_ms` comes."""
         if self._backlog.get(place) is None:
             self._backlog.park(place, Parked(stamp, alarm_ms, (), False))
 
@@ -109,7 +109,10 @@ class Scheduler:
             self._contended_until = self._rounds + _CONTENDED_ROUNDS
 
     def may_have_committed(self, round_: Round) -> None:
-        """Its claims start if the streams turn out to have them. Its results are sent again."""
+        """A round's commit had an unknown outcome.
+
+        Its claims are started only if the next read finds them stored. Its results are sent again.
+        """
         for claim in round_.outcome.claims:
             self.claims.add(claim)
 
@@ -118,7 +121,7 @@ class Scheduler:
         could, self._round_size = self._round_size > 1, max(self._round_size // 2, 1)
         return could
 
-    # What it asks for.
+    # What the engine asks the scheduler.
 
     def is_news(self, place: Place, stamp: int) -> bool:
         """Whether a stream that the index lists, with that stamp, must be read."""
@@ -136,7 +139,8 @@ class Scheduler:
             return []
         if self._rounds >= self._contended_until:
             return self._backlog.first(kinds, room)
-        # Rivals have the same line. Each takes a different slice of its front, so that few collide.
+        # Other workers have the same streams in the same order, and would all claim the first.
+        # So after a conflict, each picks a different sample from the front of the queue.
         salt = crc32(f"{self._settings.holder} {self._rounds}".encode())
         front = self._backlog.first(kinds, room * _CHOICES_A_PICK)
         return sorted(front, key=lambda place: (crc32(place[1].encode()) + salt) % 2**32)[:room]

@@ -67,7 +67,7 @@ class Shell:
                 wait([self._done])
 
     async def run_async(self) -> None:
-        import asyncio  # It takes as long to import as the rest of a worker.
+        import asyncio  # Imported late, since it would double a worker's start-up.
 
         self._begin(asyncio.get_running_loop())
         done = asyncio.wrap_future(self._done)
@@ -92,7 +92,7 @@ class Shell:
         threading.Thread(target=run, args=(drive,), name="statekeel-worker", daemon=True).start()
 
     def _drive(self, runners: Runners) -> None:
-        # Most runs until idle are over before listening for others' commits would pay.
+        # Listening for others' commits takes a thread, so a run that may be short puts it off.
         listen_at: int | None = ticks() + (POLL_MS if self._engine.until_idle else 0)
         try:
             wait_ms: int | None = 0
@@ -161,5 +161,5 @@ class Shell:
     def _tell(self, problem: Problem) -> None:
         try:
             self._notify(problem)
-        except Exception:  # The claims in hand must still be seen through.
+        except Exception:  # The attempts under way must still be finished and recorded.
             _logger.exception("the notify hook failed")
