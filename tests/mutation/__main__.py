@@ -34,7 +34,7 @@ def is_missed(subject, reference, cases, fault):
 
 
 def find_difference(baseline, fault):
-    return Judge(baseline, fault, effort=1).run(needs_trace=True)
+    return Judge(baseline, fault, effort=1).run(vectors=())
 
 
 def main(name, seed="1", jobs=None):

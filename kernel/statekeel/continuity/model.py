@@ -60,6 +60,8 @@ _MEMORY: Final = (
     c.FailCapture((_A,)),
     # Fusion ranks B, C, A, D, and B and C alone would fill the budget.
     c.Recall((Hit(_A, 2), Hit(_B, 2), Hit(_C, 2)), (Hit(_B, 2), Hit(_C, 2), Hit(_D, 1)), 5),
+    # A is protected, and C then outranks B.
+    c.Recall((Hit(_A, 2), Hit(_B, 2)), (Hit(_C, 2),), 4),
     c.Recall((Hit(_B, 2), Hit(_A, 3)), (), 4, damaged=(1,)),
     c.Recall((Hit(_A, 2),), (Hit(_A, 3),), 4),
     c.Recall((), (), 0),

@@ -16,30 +16,30 @@ class StepTree(Generic[N, C]):
 
     def __init__(self, baseline: Baseline[N, C], given: Iterable[Sequence[C]]) -> None:
         self._baseline = baseline
-        self._steps: list[Step[N, C]] = []
+        self.steps: list[Step[N, C]] = []
         self._parents: list[int] = []
         self._sizes: list[int] = []
         self._places: dict[tuple[int, bytes], int] = {}
         for trace in given:
             self.add(trace)
-        self._given = len(self._steps)
+        self._given = len(self.steps)
 
     def add(self, commands: Iterable[C]) -> None:
         subject, parent = self._baseline.subject, _START
         for command in commands:
             json = subject.json.encode(command)
             if (parent, json) not in self._places:
-                step = subject.take(None if parent == _START else self._steps[parent], command)
-                self._places[parent, json] = len(self._steps)
-                self._steps.append(step)
+                step = subject.take(None if parent == _START else self.steps[parent], command)
+                self._places[parent, json] = len(self.steps)
+                self.steps.append(step)
                 self._parents.append(parent)
                 self._sizes.append(len(json) + len(subject.state_json(step.node)) * step.moved)
             place = self._places[parent, json]
-            parent = place if self._steps[place].moved else parent
+            parent = place if self.steps[place].moved else parent
 
     def told_by(self, judge: Judge[N, C]) -> set[int]:
         """The places of the steps at which a mutant differs."""
-        return judge.tells(self._steps)
+        return judge.tells(self.steps)
 
     def cover(self, told: Sequence[set[int]]) -> tuple[list[int], list[C]]:
         """Some steps from each of the sets in `told`, and the steps that lead to them.
@@ -55,7 +55,7 @@ class StepTree(Generic[N, C]):
             left = [each for each in left if each.isdisjoint(chosen)]
         numbers = {place: number for number, place in enumerate([_START, *sorted(chosen)])}
         order = sorted(chosen)
-        return [numbers[self._parents[n]] for n in order], [self._steps[n].command for n in order]
+        return [numbers[self._parents[n]] for n in order], [self.steps[n].command for n in order]
 
     def _cost(self, place: int, chosen: set[int]) -> int:
         return sum(self._sizes[each] for each in self._way_to(place, chosen))

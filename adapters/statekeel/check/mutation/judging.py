@@ -46,8 +46,11 @@ class Judge(Generic[N, C]):
         self._subject: Subject[N, C] = baseline.subject.for_mutants()
         self._differing: list[Step[N, C]] = []
 
-    def run(self, *, needs_trace: bool) -> Finding:
-        """Known steps, then new ones near them, and then a walk from those that differ."""
+    def run(self, vectors: Sequence[Step[N, C]] | None = None) -> Finding:
+        """Known steps, then new ones near them, and then a walk from those that differ.
+
+        A mutant that is killed gets a trace only if there are `vectors`, and none of them tells it.
+        """
         baseline, probe, effort = self._baseline, self._fault.probe, self._effort
         rule = self._try(baseline.steps_through(probe)[: int(_KNOWN_STEPS * effort)])
         batches = baseline.more_steps_through(self._fault, int(_NEW_STEPS * effort))
@@ -57,9 +60,9 @@ class Judge(Generic[N, C]):
             return Finding()
         traces = sorted(map(commands_to, self._differing[: 8 * _DIFFERENCES]), key=len)
         rule = rule or self._walk(traces[:_DIFFERENCES], int(_WALK_STEPS * effort))
-        if rule and not needs_trace:
+        if rule and (vectors is None or self._is_told(vectors)):
             return Finding(rule)
-        commands = self._shrunk(traces[0])
+        commands = self._shrunk(traces[0], _SHRINK_STEPS // 4 if rule else _SHRINK_STEPS)
         json = tuple(map(self._original.json.encode, commands))
         return Finding(rule, json, tuple(self._story(commands)))
 
@@ -78,6 +81,10 @@ class Judge(Generic[N, C]):
         """The places of those among `steps` at which the mutant differs."""
         with self._planted():
             return {index for index, step in enumerate(steps) if self._differs(step)}
+
+    def _is_told(self, steps: Iterable[Step[N, C]]) -> bool:
+        with self._planted():
+            return any(map(self._differs, steps))
 
     @contextmanager
     def _planted(self) -> Iterator[None]:
@@ -131,9 +138,7 @@ class Judge(Generic[N, C]):
                 return "values_survive_the_codec"
         return None
 
-    def _shrunk(self, commands: Sequence[C]) -> list[C]:
-        budget = _SHRINK_STEPS
-
+    def _shrunk(self, commands: Sequence[C], budget: int) -> list[C]:
         def shows(candidate: Sequence[C]) -> int | None:
             nonlocal budget
             budget -= len(candidate)

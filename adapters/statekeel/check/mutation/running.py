@@ -13,7 +13,7 @@ from statekeel.check.mutation.results import Mutant, MutationReport, Verdict
 from statekeel.check.search.exploring import Progress
 from statekeel.check.source.rewriting import definitions
 from statekeel.check.subjects import Checkable, subject_of
-from statekeel.check.subjects.interface import C, N, Subject
+from statekeel.check.subjects.interface import C, N, Step, Subject
 from statekeel.check.traces import Trace, write
 
 T = TypeVar("T")
@@ -48,24 +48,26 @@ def mutate(
     subject.require_model()
     given = [each for path in traces for each in Trace(os.fspath(path)).branches(subject)]
     run = _Run(Baseline(subject, given, seed, effort), jobs or os.cpu_count() or 1, progress)
-    report = run.judge(needs_traces=vectors is not None)
-    if vectors is not None:
-        run.save_vectors(given, os.fspath(vectors))
+    if vectors is None:
+        return run.judge()
+    tree = StepTree(run.baseline, given)
+    report = run.judge(tree.steps)
+    run.save_vectors(tree, os.fspath(vectors))
     return report
 
 
 class _Run(Generic[N, C]):
     def __init__(self, baseline: Baseline[N, C], jobs: int, progress: Progress | None) -> None:
-        self._baseline, self._jobs, self._progress = baseline, jobs, progress
+        self.baseline, self._jobs, self._progress = baseline, jobs, progress
         self._subject: Subject[N, C] = baseline.subject
         self._functions = self._subject.behaviour().functions
         self._findings: dict[Fault, Finding] = {}
         self._done = 0
 
-    def judge(self, *, needs_traces: bool) -> MutationReport:
-        baseline, faults = self._baseline, faults_in(self._functions)
+    def judge(self, vectors: Sequence[Step[N, C]] | None = None) -> MutationReport:
+        baseline, faults = self.baseline, faults_in(self._functions)
         reached = [fault for fault in faults if baseline.steps_through(fault.probe)]
-        found = self._each(reached, lambda judge: judge.run(needs_trace=needs_traces))
+        found = self._each(reached, lambda judge: judge.run(vectors))
         self._findings = findings = {fault: found[fault] or _HANG for fault in reached}
         unnoticed = [fault for fault, each in findings.items() if each.trace and not each.rule]
         share = _SEARCH_STEPS * baseline.effort // (len(unnoticed) or 1)
@@ -80,13 +82,12 @@ class _Run(Generic[N, C]):
             without_source=tuple(f.__qualname__ for f in self._functions if f not in with_source),
         )
 
-    def save_vectors(self, given: Iterable[Sequence[C]], path: str) -> None:
-        baseline, subject = self._baseline, self._subject
+    def save_vectors(self, tree: StepTree[N, C], path: str) -> None:
+        subject = self._subject
         mistakes = port_faults_in(self._functions)
-        found = self._each(mistakes, lambda judge: judge.run(needs_trace=True))
+        found = self._each(mistakes, lambda judge: judge.run(tree.steps))
         findings = self._findings | {fault: found[fault] or _HANG for fault in mistakes}
         telling = [fault for fault, each in findings.items() if each.trace]
-        tree = StepTree(baseline, given)
         for fault in telling:
             tree.add(map(subject.json.decode, findings[fault].trace))
         told = self._each(telling, tree.told_by)
@@ -96,10 +97,10 @@ class _Run(Generic[N, C]):
     def _each(
         self, faults: Sequence[Fault], work: Callable[[Judge[N, C]], T]
     ) -> dict[Fault, T | None]:
-        effort = self._baseline.effort * min(1, _MUTANTS_IN_FULL / (len(faults) or 1))
+        effort = self.baseline.effort * min(1, _MUTANTS_IN_FULL / (len(faults) or 1))
         results, total = {}, self._done + len(faults)
         for fault, result in each_apart(
-            lambda f: work(Judge(self._baseline, f, effort)), faults, self._jobs
+            lambda f: work(Judge(self.baseline, f, effort)), faults, self._jobs
         ):
             results[fault], self._done = result, self._done + 1
             if self._progress:

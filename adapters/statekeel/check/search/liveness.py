@@ -17,8 +17,8 @@ from statekeel.check.subjects.interface import C, N, Step, Subject, commands_to
 from statekeel.core.goals import Goal
 from statekeel.core.properties import is_true
 
-# Progress alone makes few paths, so they are followed past the bounds: this many states in all (or
-# as many as are within them), and this many steps on any one path.
+# Progress alone makes few paths, so they are followed past the bounds: this many states in all, and
+# this many steps on any one path.
 _PAST_BOUNDS: Final = (500, 250)
 _WORK_PAST_BOUNDS: Final = (5_000, 500)
 _PATIENCE: Final = 25  # There, a path is unfair once it has put off a duty for this many steps.
@@ -56,7 +56,8 @@ class Liveness(Generic[N, C]):
         self._moves: dict[int, list[Move]] = {}
         self._runaway: _Visit | None = None
         budget, self._depth = _WORK_PAST_BOUNDS if self._is_of_work else _PAST_BOUNDS
-        self._budget = max(budget, size if is_whole else 0)
+        # A canonical form can bring many paths together, so it is worth following more of them.
+        self._budget = max(budget, size if is_whole and self._subject.has_canonical_form else 0)
         self.cut_off = 0
         """The number of states at which the goal was still pending when the search had to stop."""
         self._sources = [n for n in range(size) if self._standing(n) == (False, True)]

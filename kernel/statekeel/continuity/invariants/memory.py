@@ -233,7 +233,8 @@ def fusion_keeps_protected_hits(before: State, command: c.Recall, after: After) 
 
 
 @step_invariant(
-    "After the protected hits, a pack is in the order of reciprocal-rank fusion.",
+    "After the protected hits, a pack is in the order of reciprocal-rank fusion. A hit is left out "
+    "only if those that rank as high leave it no room.",
     on=c.Recall,
     costly=True,
 )
@@ -246,8 +247,13 @@ def rest_of_pack_is_fused(before: State, command: c.Recall, after: After) -> boo
         if hit.tokens <= room:
             room -= hit.tokens
             scores[hit.id] = Fraction(1)  # It is protected, and so above any fused score.
-    packed = [scores[each] for each in _pack(after).ids]
-    return packed == sorted(packed, reverse=True)
+    costs, ids = {h.id: h.tokens for h in (*command.keyword, *command.dense)}, _pack(after).ids
+    packed = [scores[each] for each in ids]
+    return packed == sorted(packed, reverse=True) and all(
+        costs[left] + sum(costs[each] for each in ids if scores[each] >= scores[left])
+        > command.tokens
+        for left in costs.keys() - ids
+    )
 
 
 @step_invariant(

@@ -26,7 +26,7 @@ _Restating: TypeAlias = (
 
 @step_invariant(
     "Events keep their numbers, and they, the occupation and the birth change only as the person "
-    "says. Nothing overwrites the reported time.",
+    "says. Nothing overwrites the reported time, or the policy that the case opened with.",
     costly=True,
 )
 def evidence_is_as_told(before: State, command: Command, after: After) -> bool:
@@ -53,7 +53,9 @@ def evidence_is_as_told(before: State, command: Command, after: After) -> bool:
         case c.WithdrawOccupation():
             occupation = None
     state = after.state
-    return (state.evidence, state.occupation, state.birth) == (tuple(told), occupation, birth)
+    policy = command.policy if isinstance(command, c.Open) else before.policy
+    wanted = (tuple(told), occupation, birth, policy)
+    return (state.evidence, state.occupation, state.birth, state.policy) == wanted
 
 
 @invariant(
