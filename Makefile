@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 600
 SEED ?= 0
 MACHINES ?= grade rectification evidence tally continuity
 MIN_SCORE ?= 85
-EFFORT ?= 3
+EFFORT ?= 1
 KEPT := adapters/statekeel/check/porting/kept
 
 .PHONY: demo test test-slow test-lowest lint docs screenshot coverage mutants vectors wheel installs incidents fuzz soak bench

@@ -5,9 +5,9 @@ import json
 import pytest
 from attrs import evolve
 
-from statekeel import continuity
+from statekeel import continuity, evidence
 from statekeel import rectification as r
-from statekeel.core import Trial
+from statekeel.core import Accepted, Trial, step
 from statekeel.store import Codec
 from tests.porting.oracle import vectors_in
 from tests.porting.test_vectors import FOLDER, NAMES, machine_named
@@ -66,6 +66,8 @@ def test_the_world_of_limits_offers_results_on_each_side_of_each():
         c for c in r.MACHINE.model.commands(r.State()) if c.policy.order == ("targeted",)
     )
     trial = Trial.of(r.MACHINE).step(opening)[0]
+    employed = trial.step(r.ChangeOccupation("Nurse"))[0].state
+    assert r.ChangeWindow not in map(type, r.MACHINE.model.commands(employed))
     for _ in ("answer", "claim"):
         trial = trial.step(next(iter(r.MACHINE.model.commands(trial.state))))[0]
     reports = [c for c in r.MACHINE.model.commands(trial.state) if isinstance(c, r.ReportScores)]
@@ -83,3 +85,32 @@ def test_a_stopped_case_is_not_offered_continue_as_a_mistake():
     assert [*offers(Case().state)].count(r.Continue()) > [
         *offers(Case().send(r.Stop()).state)
     ].count(r.Continue())
+
+
+def test_in_every_world_the_first_offers_lead_to_a_card():
+    offers = r.MACHINE.model.commands
+    outcomes = [step(r.MACHINE, r.State(), opening) for opening in offers(r.State())]
+    for opened in (each for each in outcomes if isinstance(each, Accepted)):
+        state = opened.state
+        for _ in range(60):
+            later = (step(r.MACHINE, state, command) for command in [*offers(state)])
+            if not state.delivered:
+                state = next(each.state for each in later if isinstance(each, Accepted))
+        assert state.delivered
+
+
+def test_one_state_of_a_session_is_offered_more_cites_than_it_keeps():
+    machine = evidence.MACHINE
+    outcomes = [step(machine, machine.initial, c) for c in machine.model.commands(machine.initial)]
+    states = {outcome.state for outcome in outcomes if isinstance(outcome, Accepted)}
+    offers = [command for state in states for command in machine.model.commands(state)]
+    assert [len(c.named) for c in offers if len(getattr(c, "named", ())) > 9] == [1_000]
+
+
+def test_a_case_that_has_left_its_window_is_offered_the_way_back():
+    offers = r.MACHINE.model.commands
+    opening = next(c for c in offers(r.State()) if c.policy.max_moving_answers == 1)
+    opened = step(r.MACHINE, r.State(), opening).state
+    away = step(r.MACHINE, opened, r.ChangeWindow(opening.window.widened(1))).state
+    assert {r.ChangeWindow(opening.window), r.WithdrawAnswer("d")} <= {*offers(away)}
+    assert r.WithdrawAnswer("d") not in offers(evolve(away, stale=False))
