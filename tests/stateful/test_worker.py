@@ -20,7 +20,7 @@ from statekeel.core.agenda import Agenda, Move
 from statekeel.core.attempts import Attempts, Moment
 from statekeel.core.limits import Usage
 from statekeel.worker import DontRetry, Limit, Worker
-from statekeel.worker.claims import Claim
+from statekeel.worker.claims import HeldClaim
 from statekeel.worker.engine import WorkerEngine
 from statekeel.worker.scanning import DeployScan
 from tests.work.machines import ORDER, STOCK, Ask, Go, Note, Place, Quote, due
@@ -230,7 +230,7 @@ def then(**changes):
 PLANTED = {
     "no fence": (
         "only_the_current_attempt_reports or only_failures_count",
-        (Claim, "current", unfenced),
+        (HeldClaim, "current", unfenced),
     ),
     "an early timer": (
         "timers_are_never_early",

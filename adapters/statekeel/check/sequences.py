@@ -14,14 +14,14 @@ class Arrow(NamedTuple):
     is_reply: bool = False
 
 
-class Note(NamedTuple):
+class SequenceNote(NamedTuple):
     """Text over one participant."""
 
     over: str
     text: str
 
 
-def sequence_diagram(marks: Iterable[Arrow | Note]) -> str:
+def sequence_diagram(marks: Iterable[Arrow | SequenceNote]) -> str:
     """The participants stand in the order in which they first appear."""
     # They are numbered and all text is escaped, so that no name can be read as syntax.
     ids: dict[str, str] = {}
@@ -31,7 +31,7 @@ def sequence_diagram(marks: Iterable[Arrow | Note]) -> str:
 
     lines = []
     for mark in marks:
-        if isinstance(mark, Note):
+        if isinstance(mark, SequenceNote):
             lines.append(f"Note over {id_of(mark.over)}: {_escape(mark.text)}")
         else:
             arrow = f"{id_of(mark.sender)}{'-->>' if mark.is_reply else '->>'}"

@@ -16,7 +16,7 @@ from statekeel.check.subjects.interface import C, N, Subject
 from statekeel.check.traces import write
 from statekeel.check.walk.shrinking import shrink
 from statekeel.core import Accepted, DefinitionError
-from statekeel.core.shapes import Custom, Record, Shape, walk
+from statekeel.core.shapes import Custom, RecordShape, Shape, walk
 from statekeel.store.codec.layout import describe
 
 
@@ -130,7 +130,7 @@ def _told(
 
 
 def _has_validators(shape: Shape) -> bool:
-    if not isinstance(shape, Record):
+    if not isinstance(shape, RecordShape):
         return isinstance(shape, Custom)
     declared = attrs.fields(shape.kind) if attrs.has(shape.kind) else ()
     has_hook = any(hasattr(shape.kind, name) for name in ("__attrs_post_init__", "__post_init__"))

@@ -12,7 +12,17 @@ from zoneinfo import ZoneInfo, available_timezones
 from hypothesis import strategies as st
 
 from statekeel.core import FrozenMap
-from statekeel.core.shapes import Choice, Custom, Items, Map, OneOf, Record, Scalar, Shape, Tuple
+from statekeel.core.shapes import (
+    Choice,
+    Custom,
+    Items,
+    Map,
+    OneOf,
+    RecordShape,
+    Scalar,
+    Shape,
+    Tuple,
+)
 from statekeel.core.values import MAX_INT, fields
 
 T = TypeVar("T")
@@ -47,7 +57,7 @@ def values_of(shape: Shape) -> Strategy:
         case Map(key, item):
             pairs = st.lists(values_of(Tuple((key, item))), max_size=_MAX_ITEMS)
             return st.builds(FrozenMap, pairs.map(_accepted))
-        case Record(kind):
+        case RecordShape(kind):
             drawn = {name: values_of(each) for name, each in shape.fields.items()}
             return st.fixed_dictionaries(drawn).map(lambda values: make(kind, values))
         case Custom(_, form, _, read):

@@ -20,7 +20,7 @@ from statekeel.core.shapes import (
     Choice,
     Items,
     Map,
-    Record,
+    RecordShape,
     Scalar,
     Shape,
     Tuple,
@@ -58,7 +58,7 @@ class Slot(NamedTuple):
     path: str
     kind: Shape
     value: object
-    record: Record | None = None
+    record: RecordShape | None = None
     """The record of which this is a field."""
 
     def put(self, value: object) -> None:
@@ -310,7 +310,7 @@ class Varier:
         if (known := self._parts.get(_family(kind))) and chance.random() < 0.5:
             return _copy(chance.choice(known))
         match kind:
-            case Record():
+            case RecordShape():
                 tag = {"type": kind.kind.__name__} if kind.kind in self._tagged else {}
                 wanted = (
                     f for f in written_order(kind.kind) if is_required(f) or chance.random() < 0.5
@@ -374,7 +374,7 @@ class Varier:
 def slots(value: object, kind: Shape, path: str = "") -> Iterator[Slot]:
     """Every place within `value`."""
     match (kind := member_of(kind, value)), value:
-        case Record(_, shapes) as record, dict():
+        case RecordShape(_, shapes) as record, dict():
             inner = [
                 Slot(value, k, f"{path}.{k}", shapes[k], v, record)
                 for k, v in value.items()
@@ -403,7 +403,7 @@ def _members(kind: Shape) -> list[Shape]:
 
 def _family(kind: Shape) -> object:
     """What values must share for one to stand in for another."""
-    return kind.kind if isinstance(kind, Record | Scalar) else id(kind)
+    return kind.kind if isinstance(kind, RecordShape | Scalar) else id(kind)
 
 
 def _is_stepped(kind: Shape) -> bool:
@@ -437,7 +437,7 @@ def _plainer_values(slot: Slot) -> list[object]:
     match value := slot.value:
         case list():
             return [value[:index] + value[index + 1 :] for index in range(len(value))]
-        case dict() if not isinstance(member_of(slot.kind, value), Record):
+        case dict() if not isinstance(member_of(slot.kind, value), RecordShape):
             return [_without(value, key) for key in value]
         case float() if value not in (0, 1):
             return [0.0, 1.0]

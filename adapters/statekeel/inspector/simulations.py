@@ -3,7 +3,7 @@
 import os
 from typing import Final, Literal
 
-from statekeel.check.sequences import Arrow, Note
+from statekeel.check.sequences import Arrow, SequenceNote
 from statekeel.check.simulation import saved
 from statekeel.check.simulation.story import clock_text
 from statekeel.inputs import opened
@@ -46,7 +46,10 @@ def _step(number: int, line: saved.StoryLine) -> TimelineStep:
     step.told_changes = line.changes
     if stream and line.kind in ("commit", "refusal", "attempt"):
         moves = (each.removeprefix("phase: ") for each in line.changes if each.startswith("phase:"))
-        step.marks = [Arrow(line.who, stream, line.text), *(Note(stream, each) for each in moves)]
+        step.marks = [
+            Arrow(line.who, stream, line.text),
+            *(SequenceNote(stream, each) for each in moves),
+        ]
     else:
-        step.marks = [Note(line.who, line.text)]
+        step.marks = [SequenceNote(line.who, line.text)]
     return step

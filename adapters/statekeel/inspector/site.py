@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from statekeel.check.subjects import Checkable
-from statekeel.check.systems.world import World
+from statekeel.check.systems.world import SystemRules
 from statekeel.core.machine import AnyMachine, Machine
 from statekeel.host import Database
 from statekeel.host.loader import Loader
@@ -39,7 +39,9 @@ class Site:
         self.db = db
         self.given = {each.name: each for each in given}
         # That has the machines that each sends to, too.
-        self.own = {n: m for each in self.given.values() for n, m in World(each).machines.items()}
+        self.own = {
+            n: m for each in self.given.values() for n, m in SystemRules(each).machines.items()
+        }
         self.own |= {n: each for n, each in self.given.items() if isinstance(each, Machine)}
         self.machines: dict[str, AnyMachine] = {m.name: m for m in built_in.MACHINES} | self.own
         self.checkables: dict[str, Checkable] = {**self.machines, **self.given}

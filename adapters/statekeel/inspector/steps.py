@@ -5,7 +5,7 @@ from typing import Final, Literal, NamedTuple
 
 from attrs import define
 
-from statekeel.check.sequences import Arrow, Note
+from statekeel.check.sequences import Arrow, SequenceNote
 from statekeel.core import Rejected
 from statekeel.core.attempts import JobState
 from statekeel.core.machine import Phased
@@ -47,7 +47,7 @@ class TimelineStep:
     at_ms: int | None = None
     facts: Mapping[str, str] = {}
     jobs: Sequence[JobState] = ()
-    marks: Sequence[Arrow | Note] = ()
+    marks: Sequence[Arrow | SequenceNote] = ()
     """Its part of a sequence diagram."""
     told_changes: Sequence[str] = ()
     """What it changed, where that is known only as text."""
@@ -60,7 +60,7 @@ class TimelineStep:
 def lanes_of(steps: Iterable[TimelineStep]) -> list[str]:
     """The participants of a sequence diagram, in the order in which they first appear."""
     marks = (mark for step in steps for mark in step.marks)
-    ends = ((m.over,) if isinstance(m, Note) else (m.sender, m.receiver) for m in marks)
+    ends = ((m.over,) if isinstance(m, SequenceNote) else (m.sender, m.receiver) for m in marks)
     return [*dict.fromkeys(name for each in ends for name in each)]
 
 

@@ -9,8 +9,8 @@ from statekeel.check.subjects.system import SystemSubject
 from statekeel.check.systems import stories
 from statekeel.check.systems.moves import Execute, Move, Work
 from statekeel.check.systems.parts import Node
-from statekeel.check.systems.turns import Executed, Turn
-from statekeel.check.systems.world import World
+from statekeel.check.systems.turns import Executed, MoveMaker
+from statekeel.check.systems.world import SystemRules
 from statekeel.core import Rejected, System
 from statekeel.core.machine import Phased
 from statekeel.inspector.players import MachinePlayer, Member, Player
@@ -20,12 +20,12 @@ from statekeel.inspector.values import call
 
 def player_of(checked: Checkable) -> Player:
     if isinstance(checked, System) or isinstance(subject_of(checked), SystemSubject):
-        return SystemPlayer(World(checked))
+        return SystemPlayer(SystemRules(checked))
     return MachinePlayer(checked)
 
 
 class SystemPlayer:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: SystemRules) -> None:
         self._world, self.is_system = world, world.lone is None
         self.subject: AnySubject = SystemSubject(world)
 
@@ -40,7 +40,7 @@ class SystemPlayer:
 
     def play(self, node: Node, command: object, number: int) -> tuple[object, TimelineStep]:
         world, move = self._world, self._move(command)
-        step, turn = TimelineStep(number, *self.name(command)), Turn(world, node)
+        step, turn = TimelineStep(number, *self.name(command)), MoveMaker(world, node)
         # A move that breaks a rule is refused, so what it would have done is worked out first.
         with suppress(Exception):
             turn.make(move)

@@ -24,7 +24,7 @@ _ANY_TIME: Final = Moment(0, "")
 
 
 @define(eq=False)
-class Claim:
+class HeldClaim:
     place: Place
     life: int
     holder: str
@@ -67,29 +67,29 @@ class Claims:
 
     def __init__(self, lease_ms: int) -> None:
         self._renew_ms = max(lease_ms // _RENEWALS_A_LEASE, 1)
-        self._by_place: dict[Place, list[Claim]] = {}
+        self._by_place: dict[Place, list[HeldClaim]] = {}
         self.kinds = Counter[type]()
-        self.endings: dict[Claim, object] = {}
+        self.endings: dict[HeldClaim, object] = {}
         """For each that has ended, its handler's result, or a `Failed` or a `Released`."""
-        self.renewals: dict[Claim, None] = {}
+        self.renewals: dict[HeldClaim, None] = {}
         self.alarm_ms: int | None = None
         """None of them times out, or needs renewing, before this."""
-        self.to_start: list[Claim] = []
-        self.to_cancel: list[Claim] = []
+        self.to_start: list[HeldClaim] = []
+        self.to_cancel: list[HeldClaim] = []
 
-    def __iter__(self) -> Iterator[Claim]:
+    def __iter__(self) -> Iterator[HeldClaim]:
         return (claim for claims in self._by_place.values() for claim in claims)
 
     def __contains__(self, place: Place) -> bool:
         return place in self._by_place
 
-    def add(self, claim: Claim) -> None:
+    def add(self, claim: HeldClaim) -> None:
         """Its handler starts once `check` has found it in the stream."""
         self._by_place.setdefault(claim.place, []).append(claim)
         self.kinds[type(claim.request)] += 1
         self._set_alarm(claim)
 
-    def remove(self, claim: Claim) -> None:
+    def remove(self, claim: HeldClaim) -> None:
         (claims := self._by_place[claim.place]).remove(claim)
         if not claims:
             del self._by_place[claim.place]
@@ -112,7 +112,7 @@ class Claims:
                 claim.started = True
                 self.to_start.append(claim)
 
-    def end(self, claim: Claim, ending: object, at_ms: int) -> None:
+    def end(self, claim: HeldClaim, ending: object, at_ms: int) -> None:
         """A handler ended at that time. If its attempt had ended already, that stands."""
         if claim not in self.endings and claim in self._by_place.get(claim.place, ()):
             is_late = at_ms > claim.attempt.deadline_ms
@@ -131,7 +131,7 @@ class Claims:
             if not claim.started:
                 self.endings.setdefault(claim, Released("interrupted"))
 
-    def renewed(self, claim: Claim, at_ms: int) -> None:
+    def renewed(self, claim: HeldClaim, at_ms: int) -> None:
         del self.renewals[claim]
         claim.renewed_ms = at_ms
         self._set_alarm(claim)
@@ -153,12 +153,12 @@ class Claims:
             else:
                 self._set_alarm(claim)
 
-    def _set_alarm(self, claim: Claim) -> None:
+    def _set_alarm(self, claim: HeldClaim) -> None:
         at_ms = min(claim.attempt.deadline_ms, claim.renewed_ms + self._renew_ms)
         if self.alarm_ms is None or at_ms < self.alarm_ms:
             self.alarm_ms = at_ms
 
 
-def _timed_out(claim: Claim) -> Failed:
+def _timed_out(claim: HeldClaim) -> Failed:
     seconds = (claim.attempt.deadline_ms - claim.started_ms) / 1000
     return Failed("timeout", f"timed out after {seconds:g} s", in_doubt=True)

@@ -18,7 +18,7 @@ from statekeel.host import Batch, Database
 from statekeel.host.editor import AnyEditor
 from statekeel.store.errors import StoreError, UnknownOutcome
 from statekeel.store.interface import check_name
-from statekeel.worker.claims import Claim
+from statekeel.worker.claims import HeldClaim
 from statekeel.worker.engine import POLL_MS, WorkerEngine
 from statekeel.worker.handlers import Handlers
 from statekeel.worker.rounds import Round
@@ -113,7 +113,7 @@ class DrivenEngine(WorkerEngine, Generic[S, C, E]):
         self._in_hand: set[str] = set()
         self._resting: dict[str, tuple[int, int]] = {}
         """Each rest ends at a tick or at a time by the store's clock, whichever comes first."""
-        self._told_ended: set[Claim] = set()
+        self._told_ended: set[HeldClaim] = set()
 
     def idle_until_ms(self) -> int | None:
         if self._unread or self._unreached or self._in_hand:

@@ -13,7 +13,7 @@ from statekeel.core.machine import AnyMachine
 from statekeel.host.executor import Executor
 from statekeel.store.errors import Damaged, InvalidValue, StoreError, UnknownOutcome, WrongStore
 from statekeel.store.records import Key
-from statekeel.worker.claims import Claim, Place
+from statekeel.worker.claims import HeldClaim, Place
 from statekeel.worker.reading import StreamReader
 from statekeel.worker.rounds import Round
 from statekeel.worker.scanning import DeployScan, NamedScan, Scan, WakingScan
@@ -32,8 +32,8 @@ _logger: Final = logging.getLogger("statekeel.worker")
 class ShellActions(NamedTuple):
     """What the shell must do after a turn."""
 
-    start: list[Claim]
-    cancel: list[Claim]
+    start: list[HeldClaim]
+    cancel: list[HeldClaim]
     problems: list[Problem]
     wait_ms: int | None
     """How long until the next turn, unless something happens first. None, if the run is over."""
@@ -72,7 +72,7 @@ class WorkerEngine:
         self.poll_ms = POLL_MS
         """A simulation lengthens it while it knows that nothing is being committed."""
         self._polled_at, self._check_claims_at = ticks(), 0
-        self._checked: set[Claim] = set()
+        self._checked: set[HeldClaim] = set()
         self._has_changed = False
         self._interrupt_at: int | None = None
         self._errors, self._failing_since, self._retry_at = 0, 0, 0

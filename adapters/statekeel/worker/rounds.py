@@ -19,7 +19,7 @@ from statekeel.host.editor import AnyEditor
 from statekeel.host.loader import is_stream_fault
 from statekeel.host.redaction import describe, storable
 from statekeel.store.errors import InvalidValue
-from statekeel.worker.claims import Claim, Place
+from statekeel.worker.claims import HeldClaim, Place
 from statekeel.worker.handlers import Attempt
 from statekeel.worker.quota import Quota
 from statekeel.worker.settings import Problem, Settings
@@ -38,7 +38,7 @@ class RoundResult:
     editors: dict[Place, AnyEditor] = Factory(dict)
     faults: dict[Place, tuple[str | None, Exception]] = Factory(dict)
     """For each stream that can't go on, the key of what was being done, and the error."""
-    claims: list[Claim] = Factory(list)
+    claims: list[HeldClaim] = Factory(list)
     problems: list[Problem] = Factory(list)
     closed: dict[type, int] = Factory(dict)
     """The kinds of request that are at their limit, each with a time before which it stays so."""
@@ -50,8 +50,8 @@ class Round:
     """The function of a batch. It is called again after a conflict, and starts afresh each time."""
 
     settings: Settings
-    endings: Mapping[Claim, object]
-    renewals: Sequence[Claim]
+    endings: Mapping[HeldClaim, object]
+    renewals: Sequence[HeldClaim]
     streams: Sequence[Place]
     """Those that have had a result, or have something due that needs no handler."""
     waiting: Sequence[Place]
@@ -105,7 +105,7 @@ class Round:
                 raise
             outcome.faults.setdefault(place, (self._key, error))
 
-    def _conclude(self, editor: AnyEditor, claim: Claim) -> None:
+    def _conclude(self, editor: AnyEditor, claim: HeldClaim) -> None:
         editor.carry(claim.trace)
         agenda, moment, ending = editor.agenda, editor.moment(), self.endings[claim]
         if (work := claim.current(editor.draft.base.life, agenda)) is None:
@@ -129,7 +129,7 @@ class Round:
         elif not isinstance(ending, Released):
             self.outcome.done["jobs"] += 1
 
-    def _renew(self, editor: AnyEditor, claim: Claim) -> None:
+    def _renew(self, editor: AnyEditor, claim: HeldClaim) -> None:
         if work := claim.current(editor.draft.base.life, editor.agenda):
             editor.add(editor.agenda.renew(work, self.settings.lease_ms, editor.moment()))
 
@@ -170,7 +170,7 @@ class Round:
             receiver.draft.roll_back(before)
             raise
 
-    def _claim(self, editor: AnyEditor, place: Place, work: Claimable[object]) -> Claim:
+    def _claim(self, editor: AnyEditor, place: Place, work: Claimable[object]) -> HeldClaim:
         settings, at_ms, moment = self.settings, editor.at_ms, editor.moment()
         claim = work.claim(settings.holder, settings.lease_ms, at_ms)
         editor.add(editor.agenda.insist(work.key, claim, moment))
@@ -191,7 +191,9 @@ class Round:
             self._batch._call.current.setting.clock,
         )
         holder, occurrence, trace = settings.holder, progress.occurrence, progress.trace
-        return Claim(place, life, holder, token, occurrence, request, attempt, trace, at_ms, at_ms)
+        return HeldClaim(
+            place, life, holder, token, occurrence, request, attempt, trace, at_ms, at_ms
+        )
 
 
 def _unfitness(editor: AnyEditor, work: Claimable[object], result: object) -> InvalidValue | None:

@@ -8,13 +8,13 @@ from inspect import isawaitable, iscoroutinefunction
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Final, TypeAlias
 
-from statekeel.worker.claims import Claim
+from statekeel.worker.claims import HeldClaim
 from statekeel.worker.handlers import Handler
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop, Task
 
-Ended: TypeAlias = Callable[[Claim, object, BaseException | None], None]
+Ended: TypeAlias = Callable[[HeldClaim, object, BaseException | None], None]
 """Is told a handler's result or its error, on whichever thread it ended."""
 
 _IDLE_SECONDS: Final = 10.0
@@ -25,19 +25,19 @@ class Tasks:
 
     def __init__(self, loop: "AbstractEventLoop", ended: Ended) -> None:
         self._loop, self._ended = loop, ended
-        self._tasks: dict[Claim, Task[None]] = {}
+        self._tasks: dict[HeldClaim, Task[None]] = {}
 
-    def start(self, calls: Iterable[tuple[Claim, Handler[object]]]) -> None:
+    def start(self, calls: Iterable[tuple[HeldClaim, Handler[object]]]) -> None:
         for claim, handler in calls:
             self._tasks[claim] = self._loop.create_task(self._run(claim, handler))
 
-    def cancel(self, claims: Iterable[Claim]) -> None:
+    def cancel(self, claims: Iterable[HeldClaim]) -> None:
         for claim in claims:
             if task := self._tasks.get(claim):
                 # Not at once: a task that is cancelled before it starts never reports its end.
                 self._loop.call_soon(task.cancel)
 
-    async def _run(self, claim: Claim, handler: Handler[object]) -> None:
+    async def _run(self, claim: HeldClaim, handler: Handler[object]) -> None:
         result, error = None, None
         try:
             result = claim.call(handler)
@@ -62,10 +62,10 @@ class Runners:
         self._async = {kind for kind, handler in handlers.items() if iscoroutinefunction(handler)}
         self._loop, self._tasks = loop, Tasks(loop, ended) if loop else None
         self._stop_loop: Callable[[], object] | None = None
-        self._calls = SimpleQueue[Claim | None]()
+        self._calls = SimpleQueue[HeldClaim | None]()
         self._lock, self._idle_threads, self._is_closed = threading.Lock(), 0, False
 
-    def start(self, claims: Iterable[Claim]) -> None:
+    def start(self, claims: Iterable[HeldClaim]) -> None:
         on_loop = []
         for claim in claims:
             if (kind := type(claim.request)) in self._async:
@@ -81,7 +81,7 @@ class Runners:
         if on_loop:
             self._on_loop(lambda tasks: tasks.start(on_loop))
 
-    def cancel(self, claims: list[Claim]) -> None:
+    def cancel(self, claims: list[HeldClaim]) -> None:
         for claim in claims:
             claim.attempt.cancelled.set()
         if claims and self._tasks:
@@ -103,7 +103,7 @@ class Runners:
                     return
                 self._idle_threads += 1
 
-    def _next_call(self) -> Claim | None:
+    def _next_call(self) -> HeldClaim | None:
         while True:
             with suppress(Empty):
                 return self._calls.get(timeout=_IDLE_SECONDS)
@@ -113,7 +113,7 @@ class Runners:
                     self._idle_threads -= 1
                     return None
 
-    def _call(self, claim: Claim) -> None:
+    def _call(self, claim: HeldClaim) -> None:
         try:
             result = claim.call(self._handlers[type(claim.request)])
             if isawaitable(result):  # A lambda, say, around an async function.
@@ -124,7 +124,7 @@ class Runners:
         else:
             self._ended(claim, result, None)
 
-    def _await(self, claim: Claim, work: Awaitable[object]) -> None:
+    def _await(self, claim: HeldClaim, work: Awaitable[object]) -> None:
         def start(tasks: Tasks) -> None:
             tasks.start([(claim, lambda *_: work)])
             tasks.cancel([claim] if claim.attempt.cancelled.is_set() else [])

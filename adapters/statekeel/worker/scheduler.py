@@ -13,7 +13,7 @@ from zlib import crc32
 from statekeel.core.agenda import AnyAgenda, Outlook
 from statekeel.core.attempts import Moment
 from statekeel.worker.backlog import Backlog, Parked
-from statekeel.worker.claims import Claim, Claims, Place
+from statekeel.worker.claims import Claims, HeldClaim, Place
 from statekeel.worker.rounds import Round
 from statekeel.worker.settings import Problem, Settings
 
@@ -73,7 +73,7 @@ class Scheduler:
         if self._backlog.get(place) is None:
             self._backlog.park(place, Parked(stamp, alarm_ms, (), False))
 
-    def ended(self, claim: Claim, ending: object, at_ms: int) -> None:
+    def ended(self, claim: HeldClaim, ending: object, at_ms: int) -> None:
         self.claims.end(claim, ending, at_ms)
         self._full.discard(type(claim.request))
 

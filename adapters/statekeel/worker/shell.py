@@ -19,7 +19,7 @@ from statekeel.core.due import Released
 from statekeel.host.executor import Executor
 from statekeel.host.telemetry import instruments
 from statekeel.store.records import Key
-from statekeel.worker.claims import Claim
+from statekeel.worker.claims import HeldClaim
 from statekeel.worker.engine import POLL_MS, ShellActions, WorkerEngine
 from statekeel.worker.handlers import Handler, ending_of
 from statekeel.worker.runners import Runners
@@ -50,7 +50,7 @@ class Shell:
         self._clock, self._notifier = executor.clock, executor.notifier
         self._is_traced = executor.telemetry
         self._inbox = SimpleQueue[Callable[[], None]]()
-        self._under_way: dict[Claim, None] = {}
+        self._under_way: dict[HeldClaim, None] = {}
         self._done = Future[None]()
 
     def stop(self, grace_ms: int) -> None:
@@ -117,7 +117,7 @@ class Shell:
                 self._listen(left)
             runners.close()
 
-    def _begin_spans(self, claims: list[Claim]) -> None:
+    def _begin_spans(self, claims: list[HeldClaim]) -> None:
         if claims and self._is_traced and (found := instruments()):
             for claim in claims:
                 attempt, request = claim.attempt, type(claim.request).__name__
@@ -142,7 +142,7 @@ class Shell:
         if streams is None or any(map(self._engine.concerns, streams)):
             self._post(self._engine.nudge)
 
-    def _ended(self, claim: Claim, result: object, error: BaseException | None) -> None:
+    def _ended(self, claim: HeldClaim, result: object, error: BaseException | None) -> None:
         if claim.span:
             claim.span.end(error)
         at_ms = self._clock()

@@ -19,7 +19,7 @@ from statekeel.core.properties import (
     StepInvariant,
     Witness,
 )
-from statekeel.core.shapes import Record, Shapes
+from statekeel.core.shapes import RecordShape, Shapes
 from statekeel.core.table import SAME, Reducer, Row
 
 
@@ -172,7 +172,7 @@ def _ties(rule: Invariant[S]) -> tuple[type, ...]:
     return (on,) if isinstance(on, type) else get_args(on)
 
 
-def _classes(records: Iterable[Record]) -> list[type]:
+def _classes(records: Iterable[RecordShape]) -> list[type]:
     classes = [record.kind for record in records]
     require_distinct((member.__name__ for member in classes), "classes named")
     return classes

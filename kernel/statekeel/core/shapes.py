@@ -108,7 +108,7 @@ class Map(NamedTuple):
     value: "Shape"
 
 
-class Record(NamedTuple):
+class RecordShape(NamedTuple):
     """A frozen class, with the shape of each field."""
 
     kind: type
@@ -135,15 +135,15 @@ class Custom(NamedTuple):
     read: Callable[..., object]
 
 
-Shape: TypeAlias = Scalar | AnyJson | Choice | Items | Tuple | Map | Record | OneOf | Custom
+Shape: TypeAlias = Scalar | AnyJson | Choice | Items | Tuple | Map | RecordShape | OneOf | Custom
 
 
 class Shapes(NamedTuple):
     """The shapes of a machine's values."""
 
-    state: Record
-    commands: tuple[Record, ...]
-    events: tuple[Record, ...]
+    state: RecordShape
+    commands: tuple[RecordShape, ...]
+    events: tuple[RecordShape, ...]
 
     @staticmethod
     def of(state: type, commands: object, events: object) -> "Shapes":
@@ -189,7 +189,7 @@ def parts(shape: Shape) -> tuple[Shape, ...]:
             return several
         case Map(key, value):
             return key, value
-        case Record():
+        case RecordShape():
             return tuple(shape.fields.values())
     return ()
 
@@ -198,7 +198,7 @@ def walk(*roots: Shape) -> Iterator[Shape]:
     """`roots` and every shape within them, outermost first. Each record comes once."""
     pending, seen = list(roots), set[type]()
     for shape in pending:
-        if isinstance(shape, Record):
+        if isinstance(shape, RecordShape):
             if shape.kind in seen:
                 continue
             seen.add(shape.kind)
@@ -206,16 +206,16 @@ def walk(*roots: Shape) -> Iterator[Shape]:
         pending += parts(shape)
 
 
-def records_in(*roots: Shape) -> list[Record]:
+def records_in(*roots: Shape) -> list[RecordShape]:
     """The records among and within `roots`, outermost first."""
-    return [shape for shape in walk(*roots) if isinstance(shape, Record)]
+    return [shape for shape in walk(*roots) if isinstance(shape, RecordShape)]
 
 
 class _AnnotationReader:
     """`where` names the field for an error, and `bound` has the parameters of a generic alias."""
 
     def __init__(self) -> None:
-        self._records: dict[type, Record] = {}
+        self._records: dict[type, RecordShape] = {}
         self._entered: list[object] = []
 
     def shape(self, annotation: object, where: str, bound: Mapping[object, Shape]) -> Shape:
@@ -267,7 +267,7 @@ class _AnnotationReader:
             hints = _hints(kind).items()
             shapes = {name: self.shape(hint, f"{kind.__name__}.{name}", {}) for name, hint in hints}
             omitted = tuple(name for name, hint in hints if _omits_default(hint))
-            self._records[kind] = Record(kind, shapes, omitted)
+            self._records[kind] = RecordShape(kind, shapes, omitted)
             self._entered.pop()
         return self._records[kind]
 
@@ -290,8 +290,8 @@ def _omits_default(annotation: object) -> bool:
     return any(map(_omits_default, get_args(getattr(annotation, "__value__", annotation))))
 
 
-def _records(union: Shape) -> tuple[Record, ...]:
-    records = tuple(member for member in members(union) if isinstance(member, Record))
+def _records(union: Shape) -> tuple[RecordShape, ...]:
+    records = tuple(member for member in members(union) if isinstance(member, RecordShape))
     if len(records) < len(members(union)):
         raise DefinitionError(f"a state, a command or an event {_MUST_BE_FROZEN}")
     return records

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from statekeel.check.porting.due import due_shape
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.core.shapes import Items, Map, Record, Scalar, Shape, Tuple
+from statekeel.core.shapes import Items, Map, RecordShape, Scalar, Shape, Tuple
 from statekeel.core.values import ABSENT, MAX_INT
 from statekeel.store import Codec
 from statekeel.store.codec.layout import forms, member_of
@@ -43,7 +43,7 @@ def compare_replies(
     if "due" in ours:
         state = Codec(machine).state.decode(msgspec.json.encode(ours["state"]))
         shapes["due"] = due_shape(machine, state)
-    parts = Record(object, shapes)
+    parts = RecordShape(object, shapes)
     found = json_differences(_normal(ours, parts), _normal(theirs, parts))
     return tuple(Difference(path or "reply", _text(a), _text(b)) for path, a, b in found)
 
@@ -86,7 +86,7 @@ def _text(json: object) -> str | None:
 def _normal(json: object, declared: Shape) -> object:
     """`json` with its sets in order, and each float spelt one way, as JavaScript does."""
     match member_of(declared, json), json:
-        case Record(_, shapes), dict():
+        case RecordShape(_, shapes), dict():
             return {k: _normal(v, shapes[k]) if k in shapes else v for k, v in json.items()}
         case Map(_, item), dict():
             return {key: _normal(each, item) for key, each in json.items()}

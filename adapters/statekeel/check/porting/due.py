@@ -9,7 +9,7 @@ from attrs import asdict
 from statekeel.core import DefinitionError, Job, JobFailure, Send, Timer
 from statekeel.core.agenda import due_in
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.core.shapes import Record, Shape, shapes_of
+from statekeel.core.shapes import RecordShape, Shape, shapes_of
 from statekeel.core.values import is_record
 from statekeel.store import Codec, InvalidValue
 from statekeel.store.codec import to_json
@@ -52,8 +52,8 @@ def due_shape(machine: Machine[S, C, E], state: S) -> Shape:
     shapes, own = dict[str, Shape](), machine.shapes.command
     for key, item in due_in(machine, state).items():
         fields = {"command": item.machine.shapes.command if isinstance(item, Send) else own}
-        fields["gave_up"] = Record(object, dict.fromkeys(_DOUBTS, own))
+        fields["gave_up"] = RecordShape(object, dict.fromkeys(_DOUBTS, own))
         if isinstance(item, Job) and is_record(kind := type(item.request)):
             (fields["request"],) = shapes_of(kind)
-        shapes[key] = Record(object, fields)
-    return Record(object, shapes)
+        shapes[key] = RecordShape(object, fields)
+    return RecordShape(object, shapes)

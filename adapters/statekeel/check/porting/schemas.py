@@ -11,7 +11,7 @@ from statekeel.core.shapes import (
     Items,
     Map,
     OneOf,
-    Record,
+    RecordShape,
     Scalar,
     Shape,
     Tuple,
@@ -39,7 +39,7 @@ def schemas(machine: Machine[S, C, E]) -> dict[str, Schema]:
 
 
 def names_of(
-    records: list[Record], taken: Collection[str] = (), spell: Callable[[str], str] = str
+    records: list[RecordShape], taken: Collection[str] = (), spell: Callable[[str], str] = str
 ) -> dict[type, str]:
     """A different name for each record, though two modules may each have a class of one name."""
     names: dict[type, str] = {}
@@ -70,7 +70,7 @@ class _Document(Generic[S, C, E]):
 
     def _of(self, shape: Shape) -> Schema:
         match shape:
-            case Record(kind):
+            case RecordShape(kind):
                 return {"$ref": f"#/$defs/{self._names[kind]}"}
             case OneOf(several):
                 return {"anyOf": [self._of(member) for member in several]}
@@ -113,7 +113,7 @@ class _Document(Generic[S, C, E]):
             return {"type": "string", "pattern": f"^(?:{INTEGER_KEY})$", "examples": ["1"]}
         return self._of(shape)
 
-    def _define(self, record: Record) -> Schema:
+    def _define(self, record: RecordShape) -> Schema:
         kind, defaults = record.kind, self._json.defaults(record)
         properties: Schema = {"type": {"const": kind.__name__}} if kind in self._json.tagged else {}
         required = [*properties]

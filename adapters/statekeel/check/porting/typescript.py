@@ -14,7 +14,7 @@ from statekeel.core.shapes import (
     Items,
     Map,
     OneOf,
-    Record,
+    RecordShape,
     Scalar,
     Shape,
     Tuple,
@@ -75,7 +75,7 @@ def typescript(machine: Machine[S, C, E]) -> str:
     same = {
         name
         for name, root in roots.items()
-        if isinstance(root, Record) and root.kind.__name__ == name
+        if isinstance(root, RecordShape) and root.kind.__name__ == name
     }
     taken = {*roots, "Phase", "StepRequest", "StepReply", "JsonValue"} - same
     taken |= {"Due", "DueByKey"} if has_work(machine) else set()
@@ -108,7 +108,7 @@ class _Types:
             return f"export type {name} ={lines};"
         return f"export type {name} = {self._of(shape)};"
 
-    def interface(self, record: Record) -> Iterator[str]:
+    def interface(self, record: RecordShape) -> Iterator[str]:
         kind = record.kind
         yield f"export interface {self._names[kind]} {{"
         if kind in self._tagged:
@@ -125,7 +125,7 @@ class _Types:
 
     def _of(self, shape: Shape) -> str:
         match shape:
-            case Record(kind):
+            case RecordShape(kind):
                 return self._names[kind]
             case OneOf(several):
                 return " | ".join(map(self._of, several))

@@ -9,7 +9,7 @@ from statekeel.check.reports import Report
 from statekeel.check.search.graph import Graph
 from statekeel.check.search.growth import growing
 from statekeel.check.search.liveness import Liveness, unrest
-from statekeel.check.search.merging import Audit
+from statekeel.check.search.merging import MergeAudit
 from statekeel.check.search.straying import Strays
 from statekeel.check.source.probes import Probes
 from statekeel.check.source.purity import without_collecting
@@ -111,7 +111,7 @@ class Search(Generic[N, C]):
         subject, graph = self._subject, self.graph
         size, unreached = len(graph), subject.unreached()
         if subject.has_canonical_form and audit:
-            report.merged = Audit(graph).run()
+            report.merged = MergeAudit(graph).run()
         for goal in subject.goals:
             liveness = Liveness(graph, goal, size, is_whole=True)
             if failure := liveness.failure() or liveness.vacuity() or liveness.runaway():
@@ -119,7 +119,7 @@ class Search(Generic[N, C]):
             if liveness.cut_off:
                 report.unproved[goal.name] = liveness.cut_off
             elif report.merged is not None and goal.fair is None and goal is not subject.rest:
-                report.merged += Audit(graph).run_past_bounds(goal)
+                report.merged += MergeAudit(graph).run_past_bounds(goal)
         if not model_only:
             strays = Strays(graph, size)
             strays.run()

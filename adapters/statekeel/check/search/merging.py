@@ -23,7 +23,7 @@ Habits: TypeAlias = dict[Hashable, str | C]
 """Each thing that a state does, with the name of its goal or else its command."""
 
 
-class Audit(Generic[N, C]):
+class MergeAudit(Generic[N, C]):
     def __init__(self, graph: Graph[N, C]) -> None:
         self._graph, self._subject = graph, graph.subject
         self._compared: set[Hashable] = set()

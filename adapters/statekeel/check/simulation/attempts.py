@@ -12,8 +12,8 @@ from attrs import Factory, define
 
 from statekeel.check.failures import brief
 from statekeel.check.simulation.stage import Stage
-from statekeel.check.simulation.story import Broken, span_text
-from statekeel.check.simulation.streams import Step
+from statekeel.check.simulation.story import RuleBroken, span_text
+from statekeel.check.simulation.streams import DecodedCommit
 from statekeel.core import Job, JobFailure
 from statekeel.core.attempts import ENDED, JobState
 from statekeel.store.records import Key
@@ -41,7 +41,7 @@ class Agent:
 
 
 @define(eq=False)
-class Call:
+class HandlerCall:
     """One attempt, from when the worker starts it."""
 
     agent: Agent
@@ -60,7 +60,7 @@ class Call:
 
 
 @define(eq=False)
-class Lease:
+class ObservedLease:
     """A claim that is in the store, and the call that was made under it."""
 
     key: Key
@@ -72,7 +72,7 @@ class Lease:
     """What its handler must be told: the idempotency key, the attempt's number and any doubt."""
     revision: int
     """That of the machine in the worker that holds it."""
-    call: Call | None = None
+    call: HandlerCall | None = None
     is_current: bool = True
     has_lapsed: bool = False
 
@@ -84,7 +84,7 @@ class Occurrence:
     id: str
     token: int = 0
     failures: int = 0
-    lease: Lease | None = None
+    lease: ObservedLease | None = None
     in_doubt: bool = False
     not_before_ms: int = 0
     must_give_up: bool = False
@@ -92,18 +92,23 @@ class Occurrence:
 
 
 @define(eq=False)
-class Attempts:
+class AttemptLog:
     stage: Stage
     jobs: dict[Key, dict[str, Occurrence]] = Factory(dict)
     holds: dict[str, int] = Factory(dict)
     """For each kind of request, until when a handler was told that it is rate limited."""
-    claimed: list[Lease] = Factory(list)
+    claimed: list[ObservedLease] = Factory(list)
     """Since the monitor last took them."""
-    _leases: dict[tuple[str, int], Lease] = Factory(dict)
+    _leases: dict[tuple[str, int], ObservedLease] = Factory(dict)
     _ids: set[str] = Factory(set)
 
     def committed(
-        self, key: Key, step: Step, changes: Sequence[JobState], agent: Agent | None, now_ms: int
+        self,
+        key: Key,
+        step: DecodedCommit,
+        changes: Sequence[JobState],
+        agent: Agent | None,
+        now_ms: int,
     ) -> JobState | None:
         """Checks one commit, and returns the job that its command ends, if any.
 
@@ -123,7 +128,7 @@ class Attempts:
             if change.status not in ENDED:
                 self._change(key, change, step, agent, max(now_ms, step.record.at_ms))
             elif change.key in jobs and jobs[change.key].id == change.occurrence:
-                raise Broken(
+                raise RuleBroken(
                     "nothing_is_forgotten", f"The job {change.key!r} was dropped while due.", key
                 )
         return reported
@@ -136,39 +141,39 @@ class Attempts:
         """Or else it is of work that a machine leases by itself."""
         return occurrence in self._ids
 
-    def started(self, key: Key, token: int, request: object, call: Call) -> Lease:
+    def started(self, key: Key, token: int, request: object, call: HandlerCall) -> ObservedLease:
         """Checks a call of a job's handler against the claim that it was made under."""
         attempt = call.attempt
         lease = self._leases.pop((attempt.key, token), None)
         if lease is None or lease.agent is not call.agent or lease.job.request != request:
             statement = f"The handler of {attempt.job!r} was called with no claim of its own."
-            raise Broken("each_call_is_claimed", statement, key)
+            raise RuleBroken("each_call_is_claimed", statement, key)
         if lease.told[2] and not attempt.in_doubt:
             statement = f"An attempt at {attempt.job!r} wasn't told that one before may have acted."
-            raise Broken("doubt_is_told", statement, key)
+            raise RuleBroken("doubt_is_told", statement, key)
         if attempt.number != lease.told[1]:
             statement = f"Attempt {lease.told[1]} at {attempt.job!r} was numbered {attempt.number}."
-            raise Broken("retries_end", statement, key)
+            raise RuleBroken("retries_end", statement, key)
         lease.call = call
         if not lease.is_current:
             self._expect_cancel(lease)
         return lease
 
     def _change(
-        self, key: Key, change: JobState, step: Step, agent: Agent | None, now_ms: int
+        self, key: Key, change: JobState, step: DecodedCommit, agent: Agent | None, now_ms: int
     ) -> None:
         jobs, due, name = self.jobs[key], step.after.due.get(change.key), change.key
         if not isinstance(due, Job):
-            raise Broken("only_what_is_due_is_done", f"The job {name!r} wasn't due.", key)
+            raise RuleBroken("only_what_is_due_is_done", f"The job {name!r} wasn't due.", key)
         if (job := jobs.get(name)) is None:
             if change.occurrence in self._ids:
                 statement = f"A new job under {name!r} has the idempotency key of an earlier one."
-                raise Broken("keys_are_stable_and_unique", statement, key)
+                raise RuleBroken("keys_are_stable_and_unique", statement, key)
             job = jobs[name] = Occurrence(change.occurrence)
             self._ids.add(job.id)
         elif job.id != change.occurrence:
             statement = f"The idempotency key of the job {name!r} changed while it was due."
-            raise Broken("keys_are_stable_and_unique", statement, key)
+            raise RuleBroken("keys_are_stable_and_unique", statement, key)
         if agent is None:  # An operator may hurry any job.
             job.not_before_ms, job.must_give_up = 0, False
             return
@@ -176,12 +181,12 @@ class Attempts:
         if job.lease and (is_claim or change.status != "running"):
             self._check_ending(job, job.lease, change, due, step.record.at_ms, agent, now_ms)
         elif change.failures != job.failures:
-            raise Broken("retries_end", f"The job {name!r} had a failure with no attempt.", key)
+            raise RuleBroken("retries_end", f"The job {name!r} had a failure with no attempt.", key)
         if is_claim:
             self._check_claim(key, job, change.key, due, agent, now_ms)
             told = (job.id, job.failures + 1, job.in_doubt)
             deadline_ms, revision = step.record.at_ms + due.timeout_ms, step.record.revision
-            lease = Lease(key, due, agent, change.at_ms, deadline_ms, told, revision)
+            lease = ObservedLease(key, due, agent, change.at_ms, deadline_ms, told, revision)
             job.token, job.lease, self._leases[job.id, change.token] = change.token, lease, lease
             job.not_before_ms = 0
             self.claimed.append(lease)
@@ -194,21 +199,23 @@ class Attempts:
     ) -> None:
         kind = type(due.request)
         if job.must_give_up:
-            raise Broken("retries_end", f"The job {name!r} was tried after its last attempt.", key)
+            raise RuleBroken(
+                "retries_end", f"The job {name!r} was tried after its last attempt.", key
+            )
         if (early_ms := job.not_before_ms - now) > 0:
             statement = f"The job {name!r} was tried again {span_text(early_ms)} too soon."
-            raise Broken("retries_back_off", statement, key)
+            raise RuleBroken("retries_back_off", statement, key)
         if now < self.holds.get(kind.__name__, 0):
             statement = f"{kind.__name__} was started while it was rate limited."
-            raise Broken("rate_limits_hold_back", statement)
+            raise RuleBroken("rate_limits_hold_back", statement)
         if agent.is_stopping:
             statement = f"{agent.name} claimed {name!r} after it was told to stop."
-            raise Broken("stopping_is_graceful", statement, key)
+            raise RuleBroken("stopping_is_graceful", statement, key)
 
     def _check_ending(
         self,
         job: Occurrence,
-        lease: Lease,
+        lease: ObservedLease,
         change: JobState,
         due: Job[object],
         at_ms: int,
@@ -223,7 +230,7 @@ class Attempts:
         if change.failures == job.failures:
             if lease.agent is not agent or (call and not (is_limited or agent.is_stopping)):
                 statement = f"An attempt at {name!r} ended, and wasn't counted as a failure."
-                raise Broken("retries_end", statement, key)
+                raise RuleBroken("retries_end", statement, key)
             if call and isinstance(error := call.outcome, RateLimited) and not agent.is_stopping:
                 kind, until_ms = type(due.request).__name__, call.ended_ms + error.wait_ms
                 until_ms = until_ms if error.until_ms is None else error.until_ms
@@ -233,7 +240,7 @@ class Attempts:
             has_failed = call and call.status != "running" and not (is_limited or is_stopped)
             if change.failures != job.failures + 1 or not (is_expired or is_late or has_failed):
                 statement = f"An attempt at {name!r} was counted as a failure, but hadn't failed."
-                raise Broken("only_failures_count", statement, key)
+                raise RuleBroken("only_failures_count", statement, key)
             job.failures, retry = change.failures, due.retry
             wait_ms = min(retry.first_ms << min(job.failures - 1, 64), retry.max_ms)
             is_final = call is not None and call.raised(DontRetry)
@@ -246,7 +253,7 @@ class Attempts:
         self._end_lease(job)
 
     def _check_end(
-        self, key: Key, job: Occurrence | None, change: JobState, step: Step, agent: Agent
+        self, key: Key, job: Occurrence | None, change: JobState, step: DecodedCommit, agent: Agent
     ) -> None:
         name, due = change.key, step.before.due.get(change.key)
         if change.status == "done":
@@ -257,14 +264,18 @@ class Attempts:
                     f"{brief(step.command)} was recorded for the job {name!r}, but isn't what its"
                     " current attempt returned."
                 )
-                raise Broken("only_the_current_attempt_reports", statement, key)
+                raise RuleBroken("only_the_current_attempt_reports", statement, key)
         elif not (job and job.may_give_up and isinstance(due, Job)):
-            raise Broken("retries_end", f"The job {name!r} was given up with attempts left.", key)
+            raise RuleBroken(
+                "retries_end", f"The job {name!r} was given up with attempts left.", key
+            )
         else:
             in_doubt = job.in_doubt or change.in_doubt
             why = JobFailure(change.error, in_doubt, job.failures, step.record.at_ms)
             if in_doubt != change.in_doubt or due.gave_up(why) != step.command:
-                raise Broken("doubt_is_told", f"The job {name!r} wasn't told {brief(why)}.", key)
+                raise RuleBroken(
+                    "doubt_is_told", f"The job {name!r} wasn't told {brief(why)}.", key
+                )
 
     def _forget(self, jobs: dict[str, Occurrence], ended: JobState) -> None:
         if job := jobs.pop(ended.key, None):
@@ -275,7 +286,7 @@ class Attempts:
             job.lease, lease.is_current = None, False
             self._expect_cancel(lease)
 
-    def _expect_cancel(self, lease: Lease) -> None:
+    def _expect_cancel(self, lease: ObservedLease) -> None:
         call, stage = lease.call, self.stage
         if call is None or call.status != "running":
             return
@@ -287,7 +298,7 @@ class Attempts:
                 stage.loop.after(left_ms, check)
             else:
                 statement = f"The handler of {lease.job.key!r} is unwanted, and wasn't cancelled."
-                stage.fail(Broken("unwanted_attempts_are_cancelled", statement, lease.key))
+                stage.fail(RuleBroken("unwanted_attempts_are_cancelled", statement, lease.key))
 
         stage.loop.after(PROMPT_MS, check)
 

@@ -6,12 +6,18 @@ from contextlib import contextmanager
 from typing import Final
 
 from statekeel.check.failures import brief
-from statekeel.check.simulation.attempts import PROMPT_MS, Agent, Attempts, Call, Lease
+from statekeel.check.simulation.attempts import (
+    PROMPT_MS,
+    Agent,
+    AttemptLog,
+    HandlerCall,
+    ObservedLease,
+)
 from statekeel.check.simulation.sends import account_for, in_causal_order
 from statekeel.check.simulation.stage import Stage
-from statekeel.check.simulation.story import Broken, name_of, span_text
-from statekeel.check.simulation.streams import Step, Stream
-from statekeel.check.systems.world import World
+from statekeel.check.simulation.story import RuleBroken, name_of, span_text
+from statekeel.check.simulation.streams import DecodedCommit, ObservedStream
+from statekeel.check.systems.world import SystemRules
 from statekeel.core import Send, States, System, Timer
 from statekeel.core.attempts import JobState
 from statekeel.core.due import Claimable
@@ -21,7 +27,7 @@ from statekeel.host.jobs import decode_jobs
 from statekeel.store.interface import Append
 from statekeel.store.records import Key
 from statekeel.worker import Problem
-from statekeel.worker.claims import Claim
+from statekeel.worker.claims import HeldClaim
 
 _ROUND_MS: Final = 100
 """A round reads the clock more than once, and its readings differ by less than this."""
@@ -31,12 +37,12 @@ class Monitor:
     """It never raises. When a rule breaks, it ends the run through the stage."""
 
     def __init__(self, stage: Stage) -> None:
-        self._stage, self.attempts = stage, Attempts(stage)
-        self.streams: dict[Key, Stream] = {}
+        self._stage, self.attempts = stage, AttemptLog(stage)
+        self.streams: dict[Key, ObservedStream] = {}
         self._systems: list[tuple[System, Mapping[str, AnyMachine]]] = []
         self.excused: set[Key] = set()
         """The streams that a test of the worker has made bad on purpose."""
-        self.calls: dict[Call, Lease | None] = {}
+        self.calls: dict[HandlerCall, ObservedLease | None] = {}
         """Those under way. Work that a machine leases by itself has no lease here."""
         self.served: dict[str, tuple[AnyMachine, int]] = {}
         """For each machine's name, its latest version that workers serve, and since when."""
@@ -55,14 +61,14 @@ class Monitor:
         now_ms: int,
     ) -> None:
         """`agent` is None unless a worker made the batch. `now_ms` is by its maker's clock."""
-        steps: dict[Key, list[Step]] = {}
+        steps: dict[Key, list[DecodedCommit]] = {}
         try:
             for append in batch:
                 if append.records and append.machine != LIMITS.name:
                     key, machine = (append.machine, append.stream), machines[append.machine]
                     if key not in self.excused:
                         if (stream := self.streams.get(key)) is None:
-                            stream = self.streams[key] = Stream(key, machine)
+                            stream = self.streams[key] = ObservedStream(key, machine)
                         steps[key] = stream.add(machine, append.records)
             self._check_batch(steps, agent, now_ms)
         except Exception as error:
@@ -73,7 +79,7 @@ class Monitor:
         self.attempts.erased(key)
         self._stage.tell("note", key, "is erased")
 
-    def started(self, claim: Claim, call: Call) -> None:
+    def started(self, claim: HeldClaim, call: HandlerCall) -> None:
         key, self.calls[call] = (claim.place[0].name, claim.place[1]), None
         if key not in self.excused and self.attempts.is_of_a_job(claim.occurrence):
             with self._checking():
@@ -82,12 +88,12 @@ class Monitor:
                 )
                 self._check_at_once(lease)
 
-    def ended(self, call: Call) -> None:
+    def ended(self, call: HandlerCall) -> None:
         if (lease := self.calls.pop(call)) and lease.is_current and call.status == "returned":
             self._check_result(lease, call.outcome)
         self._stage.news.ring()
 
-    def cancelled(self, call: Call) -> None:
+    def cancelled(self, call: HandlerCall) -> None:
         """Handlers get their grace, unless they have timed out or are no longer wanted."""
         agent, lease = call.agent, self.calls.get(call)
         is_in_grace = agent.is_stopping and self._stage.now_ms() < agent.grace_until_ms
@@ -99,7 +105,7 @@ class Monitor:
         ):
             statement = f"{agent.name} cancelled {lease.job.key!r} before its grace was over."
             if self.streams[lease.key].machine.revision <= lease.revision:
-                self._stage.fail(Broken("stopping_is_graceful", statement, lease.key))
+                self._stage.fail(RuleBroken("stopping_is_graceful", statement, lease.key))
 
     def stopped(self, agent: Agent) -> None:
         """A worker that was told to stop has done so, and its store never failed meanwhile."""
@@ -109,14 +115,14 @@ class Monitor:
                 is_ours = lease and lease.agent is agent
                 if lease and is_ours and self.streams[key].machine.revision <= lease.revision:
                     statement = f"{agent.name} stopped, and left the job {name!r} claimed."
-                    self._stage.fail(Broken("stopping_is_graceful", statement, key))
+                    self._stage.fail(RuleBroken("stopping_is_graceful", statement, key))
 
     def told(self, problem: Problem) -> None:
         self.problems.append(problem)
         key = (problem.machine, problem.stream)
         if problem.kind == "set_aside" and key not in self.excused:
             self._stage.tell("note", key, "is set aside")
-            self._stage.fail(Broken.of(problem.error or Exception(problem.reason), key))
+            self._stage.fail(RuleBroken.of(problem.error or Exception(problem.reason), key))
 
     def state(self, machine: AnyMachine, name: str) -> Phased:
         stream = self.streams.get((machine.name, name))
@@ -125,7 +131,7 @@ class Monitor:
 
     def hold_to(self, system: System) -> None:
         """From now on. As in a search, it takes in the machines that sends and effects name."""
-        self._systems.append(held := (system, World(system).machines))
+        self._systems.append(held := (system, SystemRules(system).machines))
         self._check_system(*held)
 
     def _check_system(self, system: System, machines: Mapping[str, AnyMachine]) -> None:
@@ -137,9 +143,11 @@ class Monitor:
         try:
             system.check(States(states))
         except Exception as error:
-            self._stage.fail(Broken.of(error, *keys))
+            self._stage.fail(RuleBroken.of(error, *keys))
 
-    def _check_batch(self, steps: Mapping[Key, list[Step]], agent: Agent | None, now: int) -> None:
+    def _check_batch(
+        self, steps: Mapping[Key, list[DecodedCommit]], agent: Agent | None, now: int
+    ) -> None:
         # The whole batch is told before anything is raised, so that the story ends with it.
         flat = [(key, step, decode_jobs(step.record.work)) for key in steps for step in steps[key]]
         is_worker = agent and not agent.is_driven
@@ -158,7 +166,7 @@ class Monitor:
                 self._tell(key, step, changes, reasons.get(id(step)))
         for key, step, changes in flat:
             if step.error:
-                raise Broken.of(step.error, key)
+                raise RuleBroken.of(step.error, key)
             self.attempts.committed(key, step, changes, agent, now)
             if step.command is not None:
                 stream = self.streams[key]
@@ -171,7 +179,7 @@ class Monitor:
             if any(name in machines for name, _ in steps):
                 self._check_system(system, machines)
 
-    def _check_result(self, lease: Lease, result: object) -> None:
+    def _check_result(self, lease: ObservedLease, result: object) -> None:
         """The worker only counts it as a failed attempt, so the run would pass untested."""
         stream = self.streams[lease.key]
         phase = stream.view.state.phase
@@ -179,19 +187,21 @@ class Monitor:
         if type(result).__name__ not in (kind.__name__ for kind in stream.machine.cells[phase]):
             cause = f"The handler of {lease.job.key!r} returned {brief(result)}"
             statement = f"{cause}, for which the table has no row in {phase}."
-            self._stage.fail(Broken("results_fit_the_table", statement, lease.key))
+            self._stage.fail(RuleBroken("results_fit_the_table", statement, lease.key))
 
-    def _needs_reason(self, key: Key, step: Step, changes: Sequence[JobState]) -> bool:
+    def _needs_reason(self, key: Key, step: DecodedCommit, changes: Sequence[JobState]) -> bool:
         """A machine that keeps its own lease has commands of its own for a worker's moves."""
         if step.command is None or any(each.status in ("done", "gave_up") for each in changes):
             return False
         return not any(isinstance(each, Claimable) for each in step.before.due.values())
 
-    def _states(self, send: Send[object], steps: Mapping[Key, list[Step]]) -> list[Phased]:
+    def _states(self, send: Send[object], steps: Mapping[Key, list[DecodedCommit]]) -> list[Phased]:
         earlier = [step.before.state for step in steps.get((send.machine.name, send.stream), ())]
         return [*earlier, self.state(send.machine, send.stream)]
 
-    def _tell(self, key: Key, step: Step, changes: Sequence[JobState], reason: object) -> None:
+    def _tell(
+        self, key: Key, step: DecodedCommit, changes: Sequence[JobState], reason: object
+    ) -> None:
         tell, done = self._stage.tell, self.done
         if step.command is not None:
             words, about = "executes {}", list[object]()
@@ -233,7 +243,7 @@ class Monitor:
                 elif change.status == "dropped" and job.lease:
                     tell("attempt", key, "the running job {} is no longer due", change.key)
 
-    def _check_prompt(self, stream: Stream, timer: Timer[object]) -> None:
+    def _check_prompt(self, stream: ObservedStream, timer: Timer[object]) -> None:
         stage = self._stage
         if served := self.served.get(stream.key[0]):
             since_ms = max(timer.at_ms, stream.changed_ms, stage.calm_ms, served[1])
@@ -241,7 +251,7 @@ class Monitor:
                 statement = (
                     f"The timer {timer.key!r} fired {span_text(late_ms)} late, for no cause."
                 )
-                raise Broken("timers_are_prompt", statement, stream.key)
+                raise RuleBroken("timers_are_prompt", statement, stream.key)
 
     def _check_starts(self, now_ms: int) -> None:
         """Limits rest on clocks that agree, so they aren't checked once any has been skewed."""
@@ -253,10 +263,10 @@ class Monitor:
                 starts = self._starts.setdefault(kind.__name__, deque(maxlen=limit.starts))
                 if len(starts) == limit.starts and now_ms - starts[0] < limit.per_ms - _ROUND_MS:
                     statement = f"{kind.__name__} was started more often than {limit} allows."
-                    raise Broken("limits_hold", statement)
+                    raise RuleBroken("limits_hold", statement)
                 starts.append(now_ms)
 
-    def _check_at_once(self, started: Lease) -> None:
+    def _check_at_once(self, started: ObservedLease) -> None:
         limit = started.agent.settings.limits.get(kind := type(started.job.request))
         if limit and limit.at_once and not self._stage.skew_ms:
             now_ms = self._stage.now_ms() + _ROUND_MS
@@ -266,7 +276,7 @@ class Monitor:
                 sum(type(each.job.request).__name__ == kind.__name__ for each in held)
                 > limit.at_once
             ):
-                raise Broken(
+                raise RuleBroken(
                     "limits_hold", f"More {kind.__name__} ran at once than {limit} allows."
                 )
 
@@ -274,5 +284,5 @@ class Monitor:
     def _checking(self) -> Iterator[None]:
         try:
             yield
-        except Broken as broken:
+        except RuleBroken as broken:
             self._stage.fail(broken)

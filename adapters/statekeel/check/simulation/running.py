@@ -12,7 +12,7 @@ from statekeel.check.simulation.monitor import Monitor
 from statekeel.check.simulation.patches import BLOCKED_SECONDS, Blocked, Patches
 from statekeel.check.simulation.processes import Cluster
 from statekeel.check.simulation.stage import Stage
-from statekeel.check.simulation.story import Broken, StoryEntry, clock_text
+from statekeel.check.simulation.story import RuleBroken, StoryEntry, clock_text
 from statekeel.check.simulation.world import World
 from statekeel.core import DefinitionError
 from statekeel.host.urls import open_store
@@ -29,7 +29,7 @@ _LONGEST_MS: Final = 200 * 365 * 86_400_000
 class SimulatedRun(NamedTuple):
     stage: Stage
     monitor: Monitor
-    broken: Broken | None
+    broken: RuleBroken | None
 
 
 class Runner:
@@ -87,26 +87,28 @@ def _drive(stage: Stage) -> None:
     loop, told, told_at = stage.loop, 0, 0
     while not stage.is_over:
         if not loop.step() or loop.elapsed_ms > _LONGEST_MS:
-            stage.fail(Broken("the_scenario_ends", "It waits for something that never happens."))
+            stage.fail(
+                RuleBroken("the_scenario_ends", "It waits for something that never happens.")
+            )
         elif loop.steps - told_at > _MOST_IDLE_STEPS:
             if len(stage.story) == told:
                 statement = f"Something ran {_MOST_IDLE_STEPS:,} times over, and nothing happened."
-                stage.fail(Broken("nothing_spins", statement))
+                stage.fail(RuleBroken("nothing_spins", statement))
             told, told_at = len(stage.story), loop.steps
 
 
-def _as_broken(error: BaseException) -> Broken:
+def _as_broken(error: BaseException) -> RuleBroken:
     if isinstance(error, Blocked):
         cause = f"held the simulation's one thread for {BLOCKED_SECONDS:g} seconds"
-        raise InputError(f"{Broken.of(error).origin} {cause}: does it wait on a real lock?")
+        raise InputError(f"{RuleBroken.of(error).origin} {cause}: does it wait on a real lock?")
     # Pytest's own outcomes aren't exceptions. One of them is a failed assertion.
     is_failure = isinstance(error, Exception) or type(error).__name__ == "Failed"
     if isinstance(error, InputError | DefinitionError) or not is_failure:
         raise error
-    return Broken.of(error)
+    return RuleBroken.of(error)
 
 
-def difference(first: SimulatedRun, second: SimulatedRun) -> Broken | None:
+def difference(first: SimulatedRun, second: SimulatedRun) -> RuleBroken | None:
     """What shows that two runs with the same choices weren't the same."""
     for one, other in zip_longest(first.stage.story, second.stage.story):
         if one is None or other is None or (one[:6] != other[:6] and _gist(one) != _gist(other)):
@@ -114,19 +116,19 @@ def difference(first: SimulatedRun, second: SimulatedRun) -> Broken | None:
     one, other = (each.broken and each.broken.name for each in (first, second))
     if one != other:
         statement = f"The same run broke {one or 'nothing'}, and then {other or 'nothing'}."
-        return Broken("runs_are_deterministic", f"{statement} {_ADVICE}")
+        return RuleBroken("runs_are_deterministic", f"{statement} {_ADVICE}")
     return None
 
 
 _ADVICE: Final = "Make each fake inside the scenario, and use no real thread or outside state."
 
 
-def _undetermined(one: StoryEntry | None, other: StoryEntry | None) -> Broken:
+def _undetermined(one: StoryEntry | None, other: StoryEntry | None) -> RuleBroken:
     ends = [each for each in (one, other) if each and each.kind in ("return", "error")]
     what = f"The handler {ends[0].values[0]}" if ends else "The scenario, or a handler,"
     lines = " and then\n".join(f"  {_line(each)}" for each in (one, other))
     statement = f"{what} isn't deterministic. {_ADVICE} The same seed gave\n{lines}"
-    return Broken("runs_are_deterministic", statement)
+    return RuleBroken("runs_are_deterministic", statement)
 
 
 def _gist(entry: StoryEntry) -> str:

@@ -14,7 +14,7 @@ from statekeel.check.simulation import saved
 from statekeel.check.simulation.choices import plainer
 from statekeel.check.simulation.faults import FAULTS
 from statekeel.check.simulation.running import Runner, Scenario, SimulatedRun, difference, runner_of
-from statekeel.check.simulation.story import Broken, SimulationFailure
+from statekeel.check.simulation.story import RuleBroken, SimulationFailure
 from statekeel.inputs import InputError
 
 RUNS: Final = 100
@@ -113,7 +113,7 @@ def _search(
             return run
 
 
-def _shrunk(runner: Runner, best: SimulatedRun, broken: Broken) -> SimulatedRun:
+def _shrunk(runner: Runner, best: SimulatedRun, broken: RuleBroken) -> SimulatedRun:
     steps, tried = 0, set[object]()
     while True:
         made = best.stage.choices.made
@@ -133,7 +133,7 @@ def _shrunk(runner: Runner, best: SimulatedRun, broken: Broken) -> SimulatedRun:
 
 
 def _save(
-    scenario: Scenario, run: SimulatedRun, broken: Broken, path: str | os.PathLike[str] | None
+    scenario: Scenario, run: SimulatedRun, broken: RuleBroken, path: str | os.PathLike[str] | None
 ) -> str:
     stage, name = run.stage, _name_of(scenario)
     story = [saved.StoryLine.of(entry) for entry in stage.story]

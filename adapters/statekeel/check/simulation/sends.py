@@ -6,8 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from statekeel.check.failures import brief
-from statekeel.check.simulation.story import Broken, span_text
-from statekeel.check.simulation.streams import Step, StreamReading
+from statekeel.check.simulation.story import RuleBroken, span_text
+from statekeel.check.simulation.streams import DecodedCommit, StreamReading
 from statekeel.core import Accepted, Rejected, Send, Timer, step
 from statekeel.core.machine import Phased
 from statekeel.store.records import Key
@@ -23,12 +23,12 @@ class Account(NamedTuple):
 
 
 def account_for(
-    steps: Sequence[tuple[Key, Step]], states: Callable[[Send[object]], Sequence[Phased]]
+    steps: Sequence[tuple[Key, DecodedCommit]], states: Callable[[Send[object]], Sequence[Phased]]
 ) -> Account:
     """Says why each of a round's `steps` was made.
 
-    `states` gives those that a send's receiver went through in the round. Raises `Broken` if some
-    step has no reason.
+    `states` gives those that a send's receiver went through in the round. Raises `RuleBroken` if
+    some step has no reason.
     """
     reasons: dict[int, Timer[object] | Send[object] | Key] = {}
     deliveries: dict[Key, list[int]] = {}
@@ -81,12 +81,12 @@ def _address(send: Send[object]) -> object:
     return send.machine.name, send.stream, send.command
 
 
-def _delivers(delivery: Step, send: Send[object], reply: Step) -> bool:
+def _delivers(delivery: DecodedCommit, send: Send[object], reply: DecodedCommit) -> bool:
     outcome = Accepted(delivery.after.state, delivery.events)
     return delivery.command == send.command and _replies(send, outcome, reply)
 
 
-def _declines(state: Phased, send: Send[object], reply: Step) -> bool:
+def _declines(state: Phased, send: Send[object], reply: DecodedCommit) -> bool:
     """Whether the receiver had nothing to commit in that state, and the reply says so."""
     with suppress(Exception):  # The worker may never have tried it in this state.
         outcome = step(send.machine, state, send.command)
@@ -95,13 +95,13 @@ def _declines(state: Phased, send: Send[object], reply: Step) -> bool:
     return False
 
 
-def _replies(send: Send[object], outcome: object, reply: Step) -> bool:
+def _replies(send: Send[object], outcome: object, reply: DecodedCommit) -> bool:
     with suppress(Exception):
         return send.replied(outcome) == reply.command
     return False
 
 
-def _timer_of(key: Key, fired: Step) -> Timer[object]:
+def _timer_of(key: Key, fired: DecodedCommit) -> Timer[object]:
     timers = [each for each in fired.before.due.values() if isinstance(each, Timer)]
     timer = min((t for t in timers if t.command == fired.command), key=_time, default=None)
     if timer is None:
@@ -109,13 +109,13 @@ def _timer_of(key: Key, fired: Step) -> Timer[object]:
             f"A worker executed {brief(fired.command)}, which is no timer that was due, and no send"
             " together with its reply."
         )
-        raise Broken("only_what_is_due_is_done", statement, key)
+        raise RuleBroken("only_what_is_due_is_done", statement, key)
     if (early_ms := timer.at_ms - fired.record.at_ms) > 0:
         statement = f"The timer {timer.key!r} fired {span_text(early_ms)} early."
-        raise Broken("timers_are_never_early", statement, key)
+        raise RuleBroken("timers_are_never_early", statement, key)
     if (first := min(timers, key=_time)).at_ms < timer.at_ms:
         statement = f"The timer {timer.key!r} fired before {first.key!r}, which was earlier."
-        raise Broken("timers_fire_in_order", statement, key)
+        raise RuleBroken("timers_fire_in_order", statement, key)
     return timer
 
 

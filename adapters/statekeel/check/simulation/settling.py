@@ -5,7 +5,7 @@ from typing import Final
 
 from statekeel.check.simulation.monitor import Monitor
 from statekeel.check.simulation.stage import Stage
-from statekeel.check.simulation.story import Broken, name_of
+from statekeel.check.simulation.story import RuleBroken, name_of
 from statekeel.core import Job, Send, Timer
 from statekeel.core.due import Due
 from statekeel.store.records import Key
@@ -26,7 +26,7 @@ class Settling:
     def usual_moves(self) -> int:
         return max(_LEAST_MOVES, _MOVES_A_DUE * sum(1 for _ in self._pending()))
 
-    def wait(self, moves: int, is_done: Callable[[], bool]) -> Broken | None:
+    def wait(self, moves: int, is_done: Callable[[], bool]) -> RuleBroken | None:
         """Returns at rest, or with what is wrong. `is_done` says whether the clients are."""
         stage, monitor = self._stage, self._monitor
         most, seen, since_ms, timers = monitor.moves + moves, -1, 0, monitor.done["timers"]
@@ -48,7 +48,7 @@ class Settling:
                     return None
             stage.news.wait(until_ms - now_ms if until_ms > now_ms else None)
 
-    def unserved(self) -> Broken | None:
+    def unserved(self) -> RuleBroken | None:
         """Work in a machine that no worker was given, which would otherwise pass for rest."""
         monitor = self._monitor
         for key, stream in monitor.streams.items():
@@ -57,7 +57,7 @@ class Settling:
                 if isinstance(item, Job | Send) or (is_missed and monitor.served):
                     cause = f"no worker was given the machine {key[0]}"
                     statement = f"{item.key!r} is due in {name_of(key)}, and {cause}."
-                    return Broken("nothing_is_forgotten", statement, key)
+                    return RuleBroken("nothing_is_forgotten", statement, key)
         return None
 
     def _first_pending(self) -> tuple[Key, Due[object]] | None:
@@ -89,7 +89,7 @@ class Settling:
             return max(since_ms + item.timeout_ms + 2 * item.retry.max_ms, held_ms)
         return 0 if isinstance(item, Send) else item.progress().ready_ms or 0
 
-    def _endless(self, moves: int, timers: int) -> Broken:
+    def _endless(self, moves: int, timers: int) -> RuleBroken:
         key, item = max(self._pending(), key=lambda it: len(self._monitor.streams[it[0]].records))
         # A timer that recurs may well be caught in the middle of a job that it has started.
         has_timers = isinstance(item, Timer) or self._monitor.done["timers"] > timers
@@ -98,10 +98,10 @@ class Settling:
             f"With no faults, {name_of(key)} still has {item.key!r} due after {moves:,} more"
             f" commands and attempts. If that is right, {hint}."
         )
-        return Broken("comes_to_rest", statement, key)
+        return RuleBroken("comes_to_rest", statement, key)
 
-    def _forgotten(self, key: Key, item: Due[object]) -> Broken:
+    def _forgotten(self, key: Key, item: Due[object]) -> RuleBroken:
         told = (p for p in self._monitor.problems if (p.machine, p.stream) == key)
         cause = next((f": {p.reason}" for p in told if p.kind != "failed"), "")
         statement = f"{item.key!r} is due in {name_of(key)}, and no worker does it{cause}."
-        return Broken("nothing_is_forgotten", statement, key)
+        return RuleBroken("nothing_is_forgotten", statement, key)

@@ -9,13 +9,13 @@ from functools import partial
 from inspect import isawaitable
 from typing import Final
 
-from statekeel.check.simulation.attempts import Agent, Call
+from statekeel.check.simulation.attempts import Agent, HandlerCall
 from statekeel.check.simulation.loop import Killed, Loop, Signal, whole_ms
 from statekeel.check.simulation.processes import Process
 from statekeel.check.simulation.story import name_of, span_text
 from statekeel.host.executor import Executor
 from statekeel.worker import Problem, RateLimited
-from statekeel.worker.claims import Claim
+from statekeel.worker.claims import HeldClaim
 from statekeel.worker.driving import DrivenEngine
 from statekeel.worker.engine import POLL_MS, ShellActions, WorkerEngine
 from statekeel.worker.handlers import Handler
@@ -196,33 +196,33 @@ class _Calls(Runners):
     ) -> None:
         super().__init__(handlers, ended, None)
         self._process, self._agent, self._stage = process, agent, process.stage
-        self._monitor, self._under_way = process.cluster.monitor, dict[Claim, Call]()
+        self._monitor, self._under_way = process.cluster.monitor, dict[HeldClaim, HandlerCall]()
 
-    def start(self, claims: Iterable[Claim]) -> None:
+    def start(self, claims: Iterable[HeldClaim]) -> None:
         claims = list(claims)
         # In a large round only a few calls are late, so that it stays one round.
         times = _CALL_MS + (0,) * (4 * max(len(claims) - 3, 0))
         for claim in claims:
             claim.attempt.cancelled = cancelled = _Cancellation(self._stage.loop)
-            call = self._under_way[claim] = Call(self._agent, claim.attempt)
+            call = self._under_way[claim] = HandlerCall(self._agent, claim.attempt)
             self._monitor.started(claim, call)
             self._process.spawn(
                 partial(self._run, claim, call, cancelled, times), partial(self._forget, claim)
             )
 
-    def cancel(self, claims: list[Claim]) -> None:
+    def cancel(self, claims: list[HeldClaim]) -> None:
         for claim in claims:
             if (call := self._under_way.get(claim)) and not self._process.is_dead:
                 self._monitor.cancelled(call)
                 claim.attempt.cancelled.set()
 
-    def _forget(self, claim: Claim) -> None:
+    def _forget(self, claim: HeldClaim) -> None:
         call = self._under_way.pop(claim)
         call.status = "killed" if call.status == "running" else call.status
         self._monitor.ended(call)
 
     def _run(
-        self, claim: Claim, call: Call, cancelled: _Cancellation, times: Sequence[int]
+        self, claim: HeldClaim, call: HandlerCall, cancelled: _Cancellation, times: Sequence[int]
     ) -> None:
         result, error = None, None
         try:
@@ -234,7 +234,9 @@ class _Calls(Runners):
         call.ended_ms = self._process.now_ms()
         self._ended(claim, result, error)
 
-    def _amid_faults(self, claim: Claim, cancelled: _Cancellation, times: Sequence[int]) -> object:
+    def _amid_faults(
+        self, claim: HeldClaim, cancelled: _Cancellation, times: Sequence[int]
+    ) -> object:
         process, stage, attempt = self._process, self._stage, claim.attempt
         key = (attempt.machine, attempt.stream)
         where, timeout_ms = f"{name_of(key)} {attempt.job}", attempt.deadline_ms - claim.started_ms
@@ -261,7 +263,7 @@ class _Calls(Runners):
                 raise TimeoutError("a simulated time-out")
         return result
 
-    def _delay(self, claim: Claim, ms: int, words: str) -> None:
+    def _delay(self, claim: HeldClaim, ms: int, words: str) -> None:
         """A task can be cancelled meanwhile, but a thread goes on."""
         attempt, stage = claim.attempt, self._stage
         stage.tell("fault", (attempt.machine, attempt.stream), words, attempt.job, span_text(ms))
@@ -272,7 +274,7 @@ class _Calls(Runners):
             raise asyncio.CancelledError
         self._process.go_on()
 
-    def _call_handler(self, claim: Claim, cancelled: _Cancellation) -> object:
+    def _call_handler(self, claim: HeldClaim, cancelled: _Cancellation) -> object:
         stage, attempt, handler = self._stage, claim.attempt, self._handlers[type(claim.request)]
         key, name = (attempt.machine, attempt.stream), _name_of(handler)
         stage.tell("call", key, "calls {} with {}, attempt {}", name, claim.request, attempt.number)

@@ -49,7 +49,7 @@ class StoryEntry(NamedTuple):
         return [f"{at}: {brief(was)} -> {brief(now)}" for at, was, now in found]
 
 
-class Broken(Exception):
+class RuleBroken(Exception):
     """A rule that a run broke. `keys` are the streams that it concerns, if those are known."""
 
     def __init__(self, name: str, statement: str, *keys: Key, origin: str = "") -> None:
@@ -59,22 +59,22 @@ class Broken(Exception):
         """The line that raised it, which tells one of a scenario's assertions from another."""
 
     @staticmethod
-    def of(error: BaseException, *keys: Key) -> "Broken":
+    def of(error: BaseException, *keys: Key) -> "RuleBroken":
         """The rule that an error shows to be broken."""
-        if isinstance(error, Broken):
+        if isinstance(error, RuleBroken):
             return error
         frames = traceback.extract_tb(error.__traceback__)
         own = [each for each in frames if not each.filename.startswith(_NOT_THE_USERS)]
         last = next(reversed(own or frames), None)
         origin = f"{os.path.basename(last.filename)}:{last.lineno}" if last else ""
         if isinstance(error, Violation):
-            return Broken(error.name, error.statement, *keys)
+            return RuleBroken(error.name, error.statement, *keys)
         if isinstance(error, Exception) and not isinstance(error, AssertionError):
-            broken = Broken(*diagnose(error), *keys, origin=origin)
+            broken = RuleBroken(*diagnose(error), *keys, origin=origin)
             broken.__cause__ = error
             return broken
         statement = f"{origin}: {last.line if last else ''}" + (f"\n{error}" if str(error) else "")
-        return Broken("assertion", statement, *keys, origin=origin)
+        return RuleBroken("assertion", statement, *keys, origin=origin)
 
 
 class SimulationFailure(Failure):
@@ -82,7 +82,7 @@ class SimulationFailure(Failure):
 
     path: str | None = None
 
-    def __init__(self, broken: Broken, entries: Sequence[StoryEntry], seed: int) -> None:
+    def __init__(self, broken: RuleBroken, entries: Sequence[StoryEntry], seed: int) -> None:
         keys = (None, *broken.keys)
         told = [each for each in entries if not broken.keys or each.key in keys]
         super().__init__(self, broken.name, broken.statement, told)

@@ -28,7 +28,7 @@ class StreamReading(NamedTuple):
     due: Mapping[str, Due[object]]
 
 
-class Step(NamedTuple):
+class DecodedCommit(NamedTuple):
     """One commit, decoded. One that only changes attempts has no command."""
 
     record: Record
@@ -40,7 +40,7 @@ class Step(NamedTuple):
     """The invariant that it broke, or what the machine raised."""
 
 
-class Stream:
+class ObservedStream:
     def __init__(self, key: Key, machine: AnyMachine) -> None:
         self.key, self.machine, self.records = key, machine, list[Record]()
         self.view = _blank(machine)
@@ -48,7 +48,7 @@ class Stream:
         """When it last had a command, by the true clock."""
         self._others: dict[AnyMachine, tuple[int, StreamReading]] = {}
 
-    def add(self, machine: AnyMachine, records: Sequence[Record]) -> list[Step]:
+    def add(self, machine: AnyMachine, records: Sequence[Record]) -> list[DecodedCommit]:
         """Takes in the commits that this version of the machine has made."""
         if machine is not self.machine:
             self.machine, self.view = machine, self.seen_by(machine)
@@ -74,9 +74,9 @@ def _blank(machine: AnyMachine) -> StreamReading:
     return StreamReading(machine.initial, Trial.of(machine).memories, {})
 
 
-def _step(machine: AnyMachine, stream: str, before: StreamReading, record: Record) -> Step:
+def _step(machine: AnyMachine, stream: str, before: StreamReading, record: Record) -> DecodedCommit:
     if not has_command(record):
-        return Step(record, before, before)
+        return DecodedCommit(record, before, before)
     commit, memories, due, error = (
         _decoder(machine).commit(stream, record),
         before.memories,
@@ -90,7 +90,9 @@ def _step(machine: AnyMachine, stream: str, before: StreamReading, record: Recor
         memories = rules.check_acceptance(memories, before.state, command, accepted)
     except Exception as raised:
         error = raised
-    return Step(record, before, StreamReading(state, memories, due), command, commit.events, error)
+    return DecodedCommit(
+        record, before, StreamReading(state, memories, due), command, commit.events, error
+    )
 
 
 @lru_cache(64)

@@ -31,7 +31,7 @@ _REPEATED_WITHIN_MS: Final = 60_000
 _MOST_EVENTS: Final = (3, 8, 30)
 
 
-class Span(TypedDict, total=False):
+class Duration(TypedDict, total=False):
     """A length of time, which is the sum of these."""
 
     ms: int
@@ -158,11 +158,11 @@ class World:
         index = self._stage.choices.number(f"choice: {WHO.get()}", range(len(options)))
         return options[index % len(options)]
 
-    def sleep(self, **span: Unpack[Span]) -> None:
+    def sleep(self, **span: Unpack[Duration]) -> None:
         """Lets that much time pass."""
         self._stage.loop.block(_ms_of(span, 0))
 
-    def sleep_up_to(self, **span: Unpack[Span]) -> None:
+    def sleep_up_to(self, **span: Unpack[Duration]) -> None:
         """Waits until a moment that the seed picks. Most are just after something has happened."""
         stage, most_ms = self._stage, _ms_of(span, _HOUR_MS)
         chance = stage.choices.random
@@ -180,7 +180,7 @@ class World:
             events = len(stage.story) + choice.amount
             self.wait_until(lambda: len(stage.story) >= events, ms=most_ms)
 
-    def wait_until(self, condition: Callable[[], object], **span: Unpack[Span]) -> bool:
+    def wait_until(self, condition: Callable[[], object], **span: Unpack[Duration]) -> bool:
         """Waits for `condition`, by default for an hour at most, and tells whether it came true."""
         until_ms = self.now_ms() + _ms_of(span, _HOUR_MS)
         while not condition():
@@ -189,7 +189,7 @@ class World:
             self._stage.news.wait(until_ms - self.now_ms())
         return True
 
-    def settle(self, *, moves: int | None = None, **horizon: Unpack[Span]) -> None:
+    def settle(self, *, moves: int | None = None, **horizon: Unpack[Duration]) -> None:
         """Lets the clients and the work finish, heals every fault, and demands rest.
 
         Timers within the horizon, ten years by default, must fire. The run fails if something is
@@ -237,10 +237,10 @@ class World:
         return list(offered(state) if callable(offered) else offered)
 
 
-def _ms_of(span: Span, default_ms: int) -> int:
+def _ms_of(span: Duration, default_ms: int) -> int:
     if not span:
         return default_ms
-    if unknown := span.keys() - Span.__optional_keys__:
+    if unknown := span.keys() - Duration.__optional_keys__:
         raise InputError(f"a time is in ms, seconds, minutes, hours or days, not {min(unknown)}")
     length = timedelta(
         days=span.get("days", 0),

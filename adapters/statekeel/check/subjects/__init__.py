@@ -35,6 +35,6 @@ def system_of(checked: Checkable) -> "SystemSubject":
     """A new subject for a system, or for a machine as a system of one."""
     # These import the worker, which a machine with nothing due has no need of.
     from statekeel.check.subjects.system import SystemSubject
-    from statekeel.check.systems.world import World
+    from statekeel.check.systems.world import SystemRules
 
-    return SystemSubject(World(checked))
+    return SystemSubject(SystemRules(checked))

@@ -18,7 +18,7 @@ from statekeel.check.source.reach import Reach
 from statekeel.check.varying import Varier
 from statekeel.core import Accepted, Rejected
 from statekeel.core.goals import Goal
-from statekeel.core.shapes import Record
+from statekeel.core.shapes import RecordShape
 
 N = TypeVar("N")
 C = TypeVar("C")
@@ -95,7 +95,7 @@ class Subject(ABC, Generic[N, C]):
     bounds: Mapping[str, int]
     has_model: bool
     has_canonical_form: bool
-    commands: Sequence[Record]
+    commands: Sequence[RecordShape]
     """The shapes of its commands."""
     kind: Callable[[C], Hashable]
     """The sort of command that one is. Commands that are symmetric have the same."""

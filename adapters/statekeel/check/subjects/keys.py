@@ -7,7 +7,7 @@ from typing import Final, TypeVar
 
 import msgspec
 
-from statekeel.core.shapes import Choice, Items, OneOf, Record, Scalar, Shape, Tuple, walk
+from statekeel.core.shapes import Choice, Items, OneOf, RecordShape, Scalar, Shape, Tuple, walk
 from statekeel.store.codec import Json
 
 T = TypeVar("T")
@@ -27,13 +27,13 @@ def key_maker(json: Json[T]) -> Callable[[T], bytes]:
 
 def _is_plain(shape: Shape) -> bool:
     match shape:
-        case Record(kind, fields):
+        case RecordShape(kind, fields):
             # msgspec leaves out private fields, and may put in what an attrs class has cached.
             has_cache = kind.__dictoffset__ or hasattr(kind, "__getattr__")
             is_public = not any(name.startswith("_") for name in fields)
             return is_public and (is_dataclass(kind) or not has_cache)
         case OneOf(members):  # It doesn't write a record's class, so its fields must tell.
-            names = [frozenset(each.fields) for each in members if isinstance(each, Record)]
+            names = [frozenset(each.fields) for each in members if isinstance(each, RecordShape)]
             return len(set(names)) == len(names)
         case Scalar(kind) | Items(kind):
             return kind in (int, str, bool, NoneType, tuple)

@@ -12,7 +12,7 @@ from statekeel.check.failures import Failure, diagnose
 from statekeel.check.laws import broken
 from statekeel.check.reports import Report
 from statekeel.check.search.cycles import Duty
-from statekeel.check.sequences import Arrow, Note
+from statekeel.check.sequences import Arrow, SequenceNote
 from statekeel.check.source.probes import Marks
 from statekeel.check.source.purity import Elsewhere
 from statekeel.check.source.reach import Reach
@@ -21,14 +21,14 @@ from statekeel.check.subjects.keys import Numbering
 from statekeel.check.systems import moves, stories
 from statekeel.check.systems.lines import MoveJson, MoveVarier
 from statekeel.check.systems.members import Members
-from statekeel.check.systems.memo import Computed, Memo, Transition
+from statekeel.check.systems.memo import Computed, KnownMove, Memo
 from statekeel.check.systems.mirroring import mirrored
 from statekeel.check.systems.moves import Execute, Move, Work
-from statekeel.check.systems.parts import Node, Part
+from statekeel.check.systems.parts import Node, StreamPart
 from statekeel.check.systems.progress import REST, Goals, Made, singled_out
 from statekeel.check.systems.symmetry import Symmetry
-from statekeel.check.systems.turns import Turn, no_context
-from statekeel.check.systems.world import World
+from statekeel.check.systems.turns import MoveMaker, no_context
+from statekeel.check.systems.world import SystemRules
 from statekeel.check.varying import Varier
 from statekeel.core import DefinitionError, Rejected, Violation
 from statekeel.core.goals import Goal
@@ -41,7 +41,7 @@ _MAX_SKIMMED: Final = 20_000
 class SystemSubject(Subject[Node, object]):
     """Its commands are moves, but those of a machine that is checked alone stand for themselves."""
 
-    def __init__(self, world: World, *, rewrites: bool = True) -> None:
+    def __init__(self, world: SystemRules, *, rewrites: bool = True) -> None:
         self._world, self._system, self._rewrites = world, world.system, rewrites
         self.name, self.seen, self.json = world.system.name, Marks(), MoveJson(world)
         self.machines = world.machines
@@ -62,7 +62,7 @@ class SystemSubject(Subject[Node, object]):
         self.rest = REST if REST in self.goals else None
         self._memo: Memo | None = None
         self._skimmed = self._new_memo()
-        self._sound: set[Part] = set()
+        self._sound: set[StreamPart] = set()
         self._start = self._given()
 
     def _given(self) -> Node:
@@ -111,7 +111,7 @@ class SystemSubject(Subject[Node, object]):
         offers = self._memo.offers.__getitem__ if self._memo else self._offers
         return [*chain.from_iterable(map(offers, node.values()))]
 
-    def _offers(self, part: Part) -> list[object]:
+    def _offers(self, part: StreamPart) -> list[object]:
         offers, is_lone = [*self._world.offers(part)], part.place == self._world.lone
         self._members.note_offers(part, offers)
         return [each.command if is_lone and isinstance(each, Execute) else each for each in offers]
@@ -132,29 +132,29 @@ class SystemSubject(Subject[Node, object]):
             self._check_system(after)
         return after, outcome
 
-    def _transition(self, node: Node, command: object, *, lawful: bool = False) -> Transition:
+    def _transition(self, node: Node, command: object, *, lawful: bool = False) -> KnownMove:
         move = self._move(command)
         return self._checked(self._allowed(node, move), move, lawful=lawful)
 
-    def _allowed(self, node: Node, move: Move) -> Turn | None:
+    def _allowed(self, node: Node, move: Move) -> MoveMaker | None:
         """What a system's clients send, and what its jobs return, are its assumptions."""
         part = node.get(move.place)
         if self.is_closed and not (part and self._world.is_foreseen(part, move)):
             return None
         return self._turn(node, move)
 
-    def _turn(self, node: Node, move: Move) -> Turn | None:
-        turn = Turn(self._world, node)
+    def _turn(self, node: Node, move: Move) -> MoveMaker | None:
+        turn = MoveMaker(self._world, node)
         return turn if turn.make(move) else None
 
-    def _checked(self, turn: Turn | None, move: Move, *, lawful: bool = False) -> Transition:
+    def _checked(self, turn: MoveMaker | None, move: Move, *, lawful: bool = False) -> KnownMove:
         if turn is None:
-            return Transition({}, (), _NOT_POSSIBLE, no_context)
+            return KnownMove({}, (), _NOT_POSSIBLE, no_context)
         outcome = self._outcome_of(turn, move)
         self._members.check(turn, lawful=lawful)
-        return Transition(turn.changed, turn.receivers, outcome, turn.context)
+        return KnownMove(turn.changed, turn.receivers, outcome, turn.context)
 
-    def _outcome_of(self, turn: Turn | None, move: Move) -> Outcome:
+    def _outcome_of(self, turn: MoveMaker | None, move: Move) -> Outcome:
         if turn is None:
             return _NOT_POSSIBLE
         if not turn.changed and isinstance(refusal := turn.executed[-1].outcome, Rejected):
@@ -220,12 +220,12 @@ class SystemSubject(Subject[Node, object]):
     def key(self, node: Node) -> Hashable:
         return tuple(map(self._number.__getitem__, node.values()))
 
-    def _number_of(self, part: Part) -> int:
+    def _number_of(self, part: StreamPart) -> int:
         state = self._members[part.place.machine].key((part.state, part.memories))
         key = part.place, state, self._work.number(part.work)
         return self._numbers.setdefault(key, len(self._numbers))
 
-    def _form(self, part: Part) -> Hashable:
+    def _form(self, part: StreamPart) -> Hashable:
         state = self._members[part.place.machine].canonical_key((part.state, part.memories))
         return part.place, state, self._work.number(part.work)
 
@@ -283,13 +283,13 @@ class SystemSubject(Subject[Node, object]):
     def story(self, commands: Sequence[object]) -> Iterator[str]:
         return stories.story(self._world, self._start, map(self._move, commands))
 
-    def sequence(self, commands: Sequence[object]) -> list[Arrow | Note]:
+    def sequence(self, commands: Sequence[object]) -> list[Arrow | SequenceNote]:
         """The story, for a sequence diagram."""
         return [*stories.sequence(self._world, self._start, map(self._move, commands))]
 
     def own_commands(self, node: Node, command: object) -> tuple[Node, list[object]]:
         """The next node, and the commands that a move gives to a machine that is checked alone."""
-        turn = Turn(self._world, node)
+        turn = MoveMaker(self._world, node)
         with suppress(Exception):  # Whoever runs the commands will meet the same error.
             turn.make(self._move(command))
             node = self._world.after(node, turn.changed, turn.receivers)

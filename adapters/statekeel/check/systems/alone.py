@@ -11,7 +11,7 @@ from attrs import evolve
 from statekeel.check.subjects.interface import result_of
 from statekeel.check.systems.giving_up import command_of, ways_to_give_up
 from statekeel.check.systems.moves import Place
-from statekeel.check.systems.parts import Part, asked
+from statekeel.check.systems.parts import StreamPart, asked
 from statekeel.core import Accepted, Job, Rejected, Send, Timer, step
 from statekeel.core.agenda import due_in
 from statekeel.core.machine import AnyMachine, C, E, Machine, S
@@ -45,7 +45,7 @@ def due_by_phase(machine: Machine[S, C, E]) -> dict[str, list[str]]:
 def _commands(machine: AnyMachine, state: object) -> Iterator[object]:
     model, due = machine.model, due_in(machine, state)
     yield from model.commands(state) if model else ()
-    part = Part(Place(machine.name, ""), state, (), asked(due))
+    part = StreamPart(Place(machine.name, ""), state, (), asked(due))
     for item in due.values():
         if isinstance(item, Timer):
             yield item.command

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Final
 
 from statekeel.check.systems.moves import GiveUp
-from statekeel.check.systems.parts import Part
+from statekeel.check.systems.parts import StreamPart
 from statekeel.core import Job
 from statekeel.core.attempts import Attempts, JobState, Moment, begin
 from statekeel.core.due import Failed
@@ -15,7 +15,7 @@ _MAX_ATTEMPTS: Final = 20
 """A job that allows more is given up after this many, as if its handler had said to stop."""
 
 
-def ways_to_give_up(part: Part, job: Job[object], doubts: Iterable[bool]) -> Iterator[GiveUp]:
+def ways_to_give_up(part: StreamPart, job: Job[object], doubts: Iterable[bool]) -> Iterator[GiveUp]:
     """One for each command that `gave_up` may come to."""
     commands = list[object]()
     times = (False,) if part.next_timer_ms is None else (False, True)
@@ -29,12 +29,12 @@ def ways_to_give_up(part: Part, job: Job[object], doubts: Iterable[bool]) -> Ite
             yield move
 
 
-def command_of(part: Part, job: Job[object], move: GiveUp) -> object:
+def command_of(part: StreamPart, job: Job[object], move: GiveUp) -> object:
     """What `gave_up` comes to."""
     return Attempts(job, exhausted(part, job, move)).give_up(time_of(part, move)).command
 
 
-def exhausted(part: Part, job: Job[object], move: GiveUp) -> JobState:
+def exhausted(part: StreamPart, job: Job[object], move: GiveUp) -> JobState:
     """The job once the kernel has counted each of the move's failures."""
     state = part.jobs.get(job.key) or begin(job.key, Moment(0, ""))
     if move.in_doubt and state.status != "exhausted":
@@ -45,7 +45,7 @@ def exhausted(part: Part, job: Job[object], move: GiveUp) -> JobState:
     return state
 
 
-def time_of(part: Part, move: GiveUp) -> int:
+def time_of(part: StreamPart, move: GiveUp) -> int:
     """Just before the next timer, or else the latest time before it that the state holds."""
     next_ms = part.next_timer_ms
     return next_ms - 1 if move.late and next_ms is not None else part.latest_ms

@@ -13,10 +13,10 @@ from attrs import asdict, fields_dict
 
 from statekeel.check.systems import moves
 from statekeel.check.systems.moves import Execute, Place, Work
-from statekeel.check.systems.world import World
+from statekeel.check.systems.world import SystemRules
 from statekeel.check.varying import Varier
 from statekeel.core.machine import AnyMachine
-from statekeel.core.shapes import OneOf, Record
+from statekeel.core.shapes import OneOf, RecordShape
 from statekeel.store import Codec, InvalidValue
 
 _NAMES: Final[dict[type[Execute | Work], str]] = {
@@ -38,7 +38,7 @@ _KINDS: Final = {name: kind for kind, name in _NAMES.items()}
 class MoveJson:
     """Every method raises `InvalidValue`."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: SystemRules) -> None:
         self._lone = world.lone
         self._commands = {name: Codec(each).command for name, each in world.machines.items()}
 
@@ -95,5 +95,5 @@ class MoveVarier(Varier):
     ) -> None:
         super().__init__(machine, constants, chance, huge=huge)
         # A line with no `type` is taken for the first member.
-        move = Record(object, {"command": machine.shapes.command})
+        move = RecordShape(object, {"command": machine.shapes.command})
         self._command = OneOf((move, *machine.shapes.commands))

@@ -11,9 +11,9 @@ from statekeel.check.reports import Report
 from statekeel.check.source.probes import Marks, unevaluated
 from statekeel.check.subjects.machine import MachineSubject
 from statekeel.check.systems.moves import Finish, Move
-from statekeel.check.systems.parts import Node, Part
-from statekeel.check.systems.turns import Turn
-from statekeel.check.systems.world import World
+from statekeel.check.systems.parts import Node, StreamPart
+from statekeel.check.systems.turns import MoveMaker
+from statekeel.check.systems.world import SystemRules
 from statekeel.core import Job
 
 Member = MachineSubject[Any, Any, Any]
@@ -25,7 +25,7 @@ _UNANSWERED, _JOINED, _SENT_BACK = "(unanswered)", "(joined)", "(sent back)"
 class Members:
     """What the members have seen is added to `seen`, each mark with the name of its machine."""
 
-    def __init__(self, world: World, seen: Marks, *, rewrites: bool) -> None:
+    def __init__(self, world: SystemRules, seen: Marks, *, rewrites: bool) -> None:
         self._world, self._seen, system = world, seen, world.system
         self._members = {n: Member(m, rewrites=rewrites) for n, m in world.machines.items()}
         self._counts = dict.fromkeys(self._members, 0)
@@ -45,7 +45,7 @@ class Members:
     def __getitem__(self, machine: str) -> Member:
         return self._members[machine]
 
-    def check(self, turn: Turn, *, lawful: bool) -> None:
+    def check(self, turn: MoveMaker, *, lawful: bool) -> None:
         """Holds each command of a turn to its machine's rules, and updates their memories."""
         for place, before, command, _ in turn.executed:
             member, part = self._members[place.machine], turn.part(place)
@@ -57,7 +57,7 @@ class Members:
                 self._counts[member.name] = len(member.seen)
                 self._seen.update((member.name, mark) for mark in member.seen)
 
-    def note_offers(self, part: Part, offers: list[Move]) -> None:
+    def note_offers(self, part: StreamPart, offers: list[Move]) -> None:
         """Notes a stream that has joined, and any job that can only fail, for want of answers."""
         if part.place not in self._world.streams:
             self._seen.add((_JOINED, part.place.machine))
@@ -71,7 +71,7 @@ class Members:
             if item.kind is Job and key not in answered and kind not in self._world.system.effects:
                 self._seen.add((_UNANSWERED, kind.__name__))
 
-    def check_state(self, part: Part, before: Part) -> None:
+    def check_state(self, part: StreamPart, before: StreamPart) -> None:
         member = self._members[part.place.machine]
         member.check_state((part.state, part.memories), (before.state, before.memories))
 
@@ -82,7 +82,7 @@ class Members:
             if place.machine in self._bounded
         )
 
-    def state_json(self, part: Part) -> bytes:
+    def state_json(self, part: StreamPart) -> bytes:
         return self._members[part.place.machine].state_json((part.state, part.memories))
 
     def invariant_functions(self) -> list[FunctionType]:

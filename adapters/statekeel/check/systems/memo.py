@@ -10,14 +10,14 @@ from typing import NamedTuple, TypeVar
 
 from statekeel.check.subjects.interface import Outcome
 from statekeel.check.systems.moves import Place
-from statekeel.check.systems.parts import Node, Part
+from statekeel.check.systems.parts import Node, StreamPart
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Transition(NamedTuple):
-    changed: dict[Place, Part]
+class KnownMove(NamedTuple):
+    changed: dict[Place, StreamPart]
     receivers: tuple[Place, ...]
     """The streams that the changed ones are to send to."""
     outcome: Outcome
@@ -40,7 +40,7 @@ class _Known(NamedTuple):
     move: object
     """Keeping it keeps its id from being reused."""
     context: Callable[[Node], Hashable]
-    transitions: dict[Hashable, Transition]
+    transitions: dict[Hashable, KnownMove]
 
 
 class Memo:
@@ -48,17 +48,17 @@ class Memo:
 
     def __init__(
         self,
-        offers: Callable[[Part], list[object]],
-        transition: Callable[[Node, object], Transition],
-        key: Callable[[Part], Hashable],
+        offers: Callable[[StreamPart], list[object]],
+        transition: Callable[[Node, object], KnownMove],
+        key: Callable[[StreamPart], Hashable],
     ) -> None:
         self.offers, self._transition, self._key = Computed(offers), transition, key
-        self._parts: dict[Hashable, Part] = {}
-        self._known: dict[tuple[int, Part | None], _Known] = {}
+        self._parts: dict[Hashable, StreamPart] = {}
+        self._known: dict[tuple[int, StreamPart | None], _Known] = {}
         self.size = 0
         """The number of transitions that it holds."""
 
-    def transition(self, node: Node, place: Place, move: object) -> Transition:
+    def transition(self, node: Node, place: Place, move: object) -> KnownMove:
         known = self._known.get(at := (id(move), node.get(place)))
         if known and (found := known.transitions.get(known.context(node))):
             return found

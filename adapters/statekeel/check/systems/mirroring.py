@@ -9,7 +9,7 @@ from statekeel.check.subjects.storing import StoreMirror
 from statekeel.check.systems.moves import Place
 from statekeel.check.systems.parts import Node
 from statekeel.check.systems.progress import Made
-from statekeel.check.systems.world import World
+from statekeel.check.systems.world import SystemRules
 
 Play = Callable[..., Failure | None]
 
@@ -17,7 +17,7 @@ Play = Callable[..., Failure | None]
 class SystemMirror:
     """`plays` has the `play` of a `StoreMirror` for each machine."""
 
-    def __init__(self, world: World, subject: Subject[Node, object], plays: dict[str, Play]):
+    def __init__(self, world: SystemRules, subject: Subject[Node, object], plays: dict[str, Play]):
         self._world, self._subject, self._plays = world, subject, plays
 
     def play(self, commands: Sequence[object], *, disturb_every: int = 1) -> Failure | None:
@@ -38,7 +38,9 @@ class SystemMirror:
 
 
 @contextmanager
-def mirrored(world: World, subject: Subject[Node, object], url: str) -> Iterator[SystemMirror]:
+def mirrored(
+    world: SystemRules, subject: Subject[Node, object], url: str
+) -> Iterator[SystemMirror]:
     with ExitStack() as stack:
         plays: dict[str, Play] = {
             name: stack.enter_context(closing(StoreMirror(machine, url))).play

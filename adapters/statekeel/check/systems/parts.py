@@ -17,7 +17,7 @@ from statekeel.core.trial import Memories
 from statekeel.core.values import fields, is_record
 
 
-class Call(NamedTuple):
+class EffectCall(NamedTuple):
     """One attempt's call to the world."""
 
     job: str
@@ -48,12 +48,12 @@ class StreamView:
     due: FrozenMap[str, DueValue]
 
 
-def _in_order(calls: tuple[Call, ...]) -> tuple[Call, ...]:
+def _in_order(calls: tuple[EffectCall, ...]) -> tuple[EffectCall, ...]:
     return tuple(sorted(calls, key=lambda call: (call.job, call.idempotency_key, call.is_late)))
 
 
 @frozen(eq=False)
-class Part:
+class StreamPart:
     place: Place
     state: object
     memories: Memories
@@ -61,9 +61,9 @@ class Part:
     """Nothing is due in a stream with no commit, whatever its state."""
     jobs: FrozenMap[str, JobState] = FrozenMap()
     """Only those at which an attempt has begun."""
-    calls: tuple[Call, ...] = field(default=(), converter=_in_order)
+    calls: tuple[EffectCall, ...] = field(default=(), converter=_in_order)
 
-    def call(self, job: str) -> Call | None:
+    def call(self, job: str) -> EffectCall | None:
         """That of the current attempt at a job."""
         return next((each for each in self.calls if each.job == job and not each.is_late), None)
 
@@ -95,7 +95,7 @@ class Part:
         return "\0".join(str(leaf) for _, leaf in found if not isinstance(leaf, int))
 
 
-Node: TypeAlias = dict[Place, Part]
+Node: TypeAlias = dict[Place, StreamPart]
 """How a whole system stands. It is never changed in place."""
 
 

@@ -13,8 +13,8 @@ from statekeel.check.systems import moves
 from statekeel.check.systems.moves import Move, Place
 from statekeel.check.systems.parts import Node
 from statekeel.check.systems.symmetry import Symmetry, role_of
-from statekeel.check.systems.turns import Executed, Turn
-from statekeel.check.systems.world import World
+from statekeel.check.systems.turns import Executed, MoveMaker
+from statekeel.check.systems.world import SystemRules
 from statekeel.core import Accepted, FrozenMap, WorkerMove
 from statekeel.core.goals import Goal
 from statekeel.core.properties import is_true
@@ -37,7 +37,9 @@ class Made(Accepted[object, object]):
     The rest are not fields, so that two outcomes compare, and differ, as any `Accepted` do.
     """
 
-    def __init__(self, world: World, turn: Turn, move: Move, served: frozenset[Duty]) -> None:
+    def __init__(
+        self, world: SystemRules, turn: MoveMaker, move: Move, served: frozenset[Duty]
+    ) -> None:
         self.move = move
         self.done = [each for each in turn.executed if each.events]
         """The commands that had events."""
@@ -54,7 +56,7 @@ class Made(Accepted[object, object]):
 class Goals:
     """The system's goals and its members', each as a goal over nodes."""
 
-    def __init__(self, world: World, symmetry: Symmetry) -> None:
+    def __init__(self, world: SystemRules, symmetry: Symmetry) -> None:
         self._world, self._symmetry = world, symmetry
         self._sources: dict[int, tuple[Goal[Any], str | None]] = {}
         """For each of `all`, the goal as it was written, and the name of its machine."""
@@ -163,7 +165,7 @@ class Goals:
         return _lifted(goal, lift, goal.statement + names)
 
 
-def singled_out(world: World) -> Iterator[str]:
+def singled_out(world: SystemRules) -> Iterator[str]:
     """The symmetric names that must keep their identity, for a goal that follows one stream."""
     for group in world.system.symmetric:
         for stream in world.streams.values():

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 from statekeel.check.failures import brief
-from statekeel.check.sequences import Arrow, Note
+from statekeel.check.sequences import Arrow, SequenceNote
 from statekeel.check.systems import moves
 from statekeel.check.systems.moves import Move
 from statekeel.check.systems.parts import Node
-from statekeel.check.systems.turns import Executed, Turn
-from statekeel.check.systems.world import World
+from statekeel.check.systems.turns import Executed, MoveMaker
+from statekeel.check.systems.world import SystemRules
 from statekeel.core import Rejected, Violation
 from statekeel.core.values import differences
 
@@ -24,12 +24,12 @@ class _Scene(NamedTuple):
     remark: str
 
 
-def describe(world: World, move: Move) -> str:
+def describe(world: SystemRules, move: Move) -> str:
     """A move on one line, with the name of its stream."""
     return _what(move) if move.place == world.lone else f"{world.label(move.place)}: {_what(move)}"
 
 
-def story(world: World, start: Node, made: Iterable[Move]) -> Iterator[str]:
+def story(world: SystemRules, start: Node, made: Iterable[Move]) -> Iterator[str]:
     """Each move, numbered, with the commands that it executed and what they changed."""
     for number, move, executed, remark in _scenes(world, start, made):
         yield f"{number:>3}. {describe(world, move)}"
@@ -42,13 +42,15 @@ def story(world: World, start: Node, made: Iterable[Move]) -> Iterator[str]:
             yield f"       {remark}"
 
 
-def sequence(world: World, start: Node, made: Iterable[Move]) -> Iterator[Arrow | Note]:
+def sequence(
+    world: SystemRules, start: Node, made: Iterable[Move]
+) -> Iterator[Arrow | SequenceNote]:
     """The same story, as who sent what to whom."""
     for number, move, executed, remark in _scenes(world, start, made):
         home = world.label(move.place)
         is_call = isinstance(move, moves.Deliver | moves.Act | moves.ActLate)
         if is_call or not executed:
-            yield Note(home, f"{number}. {_what(move)}")
+            yield SequenceNote(home, f"{number}. {_what(move)}")
         sender = home if is_call else _CLIENT if isinstance(move, moves.Execute) else _WORKER
         for index, each in enumerate(executed):
             receiver, text = world.label(each.place), brief(each.command)
@@ -59,16 +61,17 @@ def sequence(world: World, start: Node, made: Iterable[Move]) -> Iterator[Arrow 
             yield Arrow(sender, receiver, text, is_reply=index > 0)
             changes = [line for line in _changes(each) if line.startswith(("phase:", "rejected:"))]
             yield from (
-                Note(receiver, line.replace("->", "to").replace(":", "")) for line in changes
+                SequenceNote(receiver, line.replace("->", "to").replace(":", ""))
+                for line in changes
             )
             sender = receiver
         if remark:
-            yield Note(home, remark)
+            yield SequenceNote(home, remark)
 
 
-def _scenes(world: World, node: Node, made: Iterable[Move]) -> Iterator[_Scene]:
+def _scenes(world: SystemRules, node: Node, made: Iterable[Move]) -> Iterator[_Scene]:
     for number, move in enumerate(made, 1):
-        turn = Turn(world, node)
+        turn = MoveMaker(world, node)
         try:
             remark = "" if turn.make(move) else "not possible here"
             node = world.after(node, turn.changed, turn.receivers)

@@ -12,7 +12,7 @@ from math import factorial, prod
 from typing import Final, TypeVar, cast
 
 from statekeel.check.systems.moves import Place
-from statekeel.check.systems.parts import Node, Part
+from statekeel.check.systems.parts import Node, StreamPart
 from statekeel.core import DefinitionError, FrozenMap
 from statekeel.core.values import fields, is_record
 
@@ -31,7 +31,7 @@ class Symmetry:
         self,
         groups: Iterable[Sequence[str]],
         fixed: Collection[str],
-        form: Callable[[Part], Hashable],
+        form: Callable[[StreamPart], Hashable],
     ) -> None:
         groups = [[name for name in group if name not in fixed] for group in groups]
         groups = [group for group in groups if len(group) > 1]
@@ -47,18 +47,18 @@ class Symmetry:
         """Text in which each name is the first of its group, and so the same for all of them."""
         self._form = form
         self._numbers: dict[Hashable, int] = {}
-        self._known: dict[Part, tuple[list[Part], list[int]]] = {}
+        self._known: dict[StreamPart, tuple[list[StreamPart], list[int]]] = {}
 
     def key(self, node: Node) -> Hashable:
         """Equal for the nodes that are alike."""
         numbers = [self._of(part)[1] for part in node.values()]
         return tuple(min(map(sorted, zip(*numbers, strict=True))))
 
-    def images(self, node: Node) -> Iterable[Sequence[Part]]:
+    def images(self, node: Node) -> Iterable[Sequence[StreamPart]]:
         """The parts of `node` after each exchange."""
         return zip(*[self._of(part)[0] for part in node.values()], strict=True)
 
-    def _of(self, part: Part) -> tuple[list[Part], list[int]]:
+    def _of(self, part: StreamPart) -> tuple[list[StreamPart], list[int]]:
         if (known := self._known.get(part)) is None:
             images = [self._image(part, exchange) for exchange in self._exchanges]
             forms = map(self._form, (part, *images))
@@ -66,12 +66,12 @@ class Symmetry:
             known = self._known[part] = images, numbers
         return known
 
-    def _image(self, part: Part, exchange: dict[str, str]) -> Part:
+    def _image(self, part: StreamPart, exchange: dict[str, str]) -> StreamPart:
         place = part.place._replace(stream=self._renamed(exchange, part.place.stream))
         state, memories, jobs, calls = self._renamed(
             exchange, (part.state, part.memories, part.jobs, part.calls)
         )
-        return Part(place, state, memories, part.due, jobs, calls)
+        return StreamPart(place, state, memories, part.due, jobs, calls)
 
     def _renamed(self, names: dict[str, str], value: T) -> T:
         return cast("T", _with_text(value, partial(self._words.sub, lambda word: names[word[0]])))

@@ -10,8 +10,8 @@ from attrs import evolve
 from statekeel.check.systems import moves
 from statekeel.check.systems.giving_up import exhausted, time_of
 from statekeel.check.systems.moves import Move, Place
-from statekeel.check.systems.parts import Call, Node, Part, asked
-from statekeel.check.systems.world import World, endings, fresh_key
+from statekeel.check.systems.parts import EffectCall, Node, StreamPart, asked
+from statekeel.check.systems.world import SystemRules, endings, fresh_key
 from statekeel.core import Accepted, DefinitionError, FrozenMap, Job, Rejected, Send, Timer
 from statekeel.core import step as decide
 from statekeel.core.agenda import AnyAgenda
@@ -42,13 +42,13 @@ def no_context(node: Node) -> None:
     """The context of a move that reads only its own stream."""
 
 
-class Turn:
+class MoveMaker:
     """One move from `node`. If `make` raises, this still has all that happened until then."""
 
-    def __init__(self, world: World, node: Node) -> None:
+    def __init__(self, world: SystemRules, node: Node) -> None:
         self._world, self._node = world, node
         self._agendas: dict[Place, AnyAgenda] = {}
-        self.changed: dict[Place, Part] = {}
+        self.changed: dict[Place, StreamPart] = {}
         self.executed: list[Executed] = []
         self.ended: set[tuple[Place, str]] = set()
         """What was due, and is now done, dropped or different."""
@@ -63,7 +63,7 @@ class Turn:
         due = (item for part in self.changed.values() for item in part.due.values())
         return tuple(item.receiver for item in due if item.receiver)
 
-    def part(self, place: Place) -> Part:
+    def part(self, place: Place) -> StreamPart:
         """A stream as the move has left it so far."""
         return self.changed.get(place) or self._node.get(place) or self._world.blank(place)
 
@@ -152,10 +152,10 @@ class Turn:
             self.context = partial(fresh_key, place, job.key)
             claimed = claimed._replace(occurrence=fresh_key(place, job.key, self._node))
             self._insist(place, claimed)
-        call = Call(job.key, claimed.occurrence, job.request)
+        call = EffectCall(job.key, claimed.occurrence, job.request)
         self._replace_call(place, None, call)
 
-    def _act(self, place: Place, call: Call) -> tuple[object, ...]:
+    def _act(self, place: Place, call: EffectCall) -> tuple[object, ...]:
         """Executes a call's effect, and gives the ways in which its attempt may end."""
         effect = self._world.effect(call.request, call.idempotency_key)
         send = Send(call.job, effect.machine, effect.stream, effect.command, replied=str)
@@ -205,9 +205,9 @@ class Turn:
         self.ended.update((place, key) for key, was in part.due.items() if due.get(key) != was)
         jobs = FrozenMap((key, _timeless(job)) for key, job in agenda.jobs.items() if job.token)
         calls = self._calls_after(part, {job.key for job in made.changes})
-        self.changed[place] = Part(place, agenda.state, part.memories, due, jobs, calls)
+        self.changed[place] = StreamPart(place, agenda.state, part.memories, due, jobs, calls)
 
-    def _calls_after(self, part: Part, changed_jobs: set[str]) -> tuple[Call, ...]:
+    def _calls_after(self, part: StreamPart, changed_jobs: set[str]) -> tuple[EffectCall, ...]:
         """A call whose attempt has ended may yet reach the world, unless it has already."""
         calls = [call for call in part.calls if call.is_late or call.job not in changed_jobs]
         for call in part.calls:
@@ -217,7 +217,7 @@ class Turn:
                 calls += [call._replace(is_late=True)] * has_room
         return tuple(calls)
 
-    def _replace_call(self, place: Place, old: Call | None, new: Call | None) -> None:
+    def _replace_call(self, place: Place, old: EffectCall | None, new: EffectCall | None) -> None:
         part = self.part(place)
         calls = [call for call in (*part.calls, new) if call and call is not old]
         self.changed[place] = evolve(part, calls=tuple(calls))

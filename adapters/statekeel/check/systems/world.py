@@ -21,7 +21,7 @@ from statekeel.check.source.reach import Reach
 from statekeel.check.systems import moves
 from statekeel.check.systems.giving_up import ways_to_give_up
 from statekeel.check.systems.moves import Move, Place
-from statekeel.check.systems.parts import Call, Node, Part
+from statekeel.check.systems.parts import EffectCall, Node, StreamPart
 from statekeel.core import DefinitionError, Effect, Job, Send, States, Stream, System, Trial, step
 from statekeel.core.agenda import Agenda, AnyAgenda
 from statekeel.core.attempts import JobState
@@ -29,7 +29,7 @@ from statekeel.core.due import Failed, Released
 from statekeel.core.machine import AnyMachine
 
 
-class World:
+class SystemRules:
     """`checked` is a system, or else a machine, which is a system of one stream.
 
     A stream that isn't named joins once something is to be sent to it.
@@ -54,26 +54,28 @@ class World:
         # The checkers hold each command to its machine's properties themselves.
         self._bare = {name: evolve(each, invariants=()) for name, each in self.machines.items()}
 
-    def blank(self, place: Place) -> Part:
+    def blank(self, place: Place) -> StreamPart:
         """A stream with no commit."""
         if (machine := self.machines.get(place.machine)) is None:
             cause = f"the code doesn't name the receiver {place.machine}"
             raise DefinitionError(f"{cause}; check a System that has a stream of it")
-        return Part(place, machine.initial, Trial.of(machine).memories, {})
+        return StreamPart(place, machine.initial, Trial.of(machine).memories, {})
 
-    def agenda(self, part: Part) -> AnyAgenda:
+    def agenda(self, part: StreamPart) -> AnyAgenda:
         machine = self._bare[part.place.machine]
         if not part.due:
             return Agenda(machine, part.state, part.jobs, {})
         return Agenda.of(machine, part.state, part.jobs)
 
-    def states(self, parts: Iterable[Part]) -> States:
+    def states(self, parts: Iterable[StreamPart]) -> States:
         by_machine: dict[str, dict[str, object]] = {name: {} for name in self.machines}
         for part in parts:
             by_machine[part.place.machine][part.place.stream] = part.state
         return States(by_machine)
 
-    def after(self, node: Node, changed: Mapping[Place, Part], wanted: Iterable[Place]) -> Node:
+    def after(
+        self, node: Node, changed: Mapping[Place, StreamPart], wanted: Iterable[Place]
+    ) -> Node:
         """`node` with some parts changed, and with each of the `wanted` streams."""
         after = {**node, **changed}
         for place in wanted:
@@ -88,7 +90,7 @@ class World:
         rivals = [each for each in self.streams if each.stream == place.stream]
         return place.stream if rivals == [place] else f"{place.machine} {place.stream}"
 
-    def commands(self, part: Part) -> Iterable[object]:
+    def commands(self, part: StreamPart) -> Iterable[object]:
         """What clients may send."""
         place, model = part.place, self.machines[part.place.machine].model
         if stream := self.streams.get(place):
@@ -123,7 +125,7 @@ class World:
         state = (node.get(place) or self.blank(place)).state
         return effect.answers(step(self._bare[place.machine], state, effect.command))
 
-    def offers(self, part: Part) -> Iterator[Move]:
+    def offers(self, part: StreamPart) -> Iterator[Move]:
         """The moves at one stream. They depend on no other."""
         place = part.place
         yield from (moves.Execute(place, command) for command in self.commands(part))
@@ -138,7 +140,7 @@ class World:
             elif item.at_ms == next_ms:
                 yield moves.Fire(place, key)
 
-    def is_foreseen(self, part: Part, move: Move) -> bool:
+    def is_foreseen(self, part: StreamPart, move: Move) -> bool:
         """Whether any command in the move is one that clients may send, or its job may return."""
         if isinstance(move, moves.Execute):
             return move.command in self.commands(part)
@@ -153,7 +155,7 @@ class World:
         """Whether one more attempt at a job may reach the world."""
         return job is None or (job.status != "exhausted" and job.token < self.system.attempts)
 
-    def _at_job(self, part: Part, job: Job[object]) -> Iterator[Move]:
+    def _at_job(self, part: StreamPart, job: Job[object]) -> Iterator[Move]:
         place, key, call = part.place, job.key, part.call(job.key)
         if not self.has_effect(job):
             yield from (moves.Finish(place, key, each) for each in self.answers(place, job.request))
@@ -166,7 +168,7 @@ class World:
         yield from ways_to_give_up(part, job, [call is not None])
 
 
-def endings(place: Place, call: Call) -> Iterator[Move]:
+def endings(place: Place, call: EffectCall) -> Iterator[Move]:
     """The ways in which a handler may end, now that its call has been answered."""
     for answer in call.answers or ():
         if isinstance(answer, Failed):

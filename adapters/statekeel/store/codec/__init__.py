@@ -13,7 +13,7 @@ import msgspec
 
 from statekeel.core import DefinitionError
 from statekeel.core.machine import C, E, Machine, S
-from statekeel.core.shapes import Items, Record, Shape, Shapes, records_in, shapes_of
+from statekeel.core.shapes import Items, RecordShape, Shape, Shapes, records_in, shapes_of
 from statekeel.core.values import fields, is_record
 from statekeel.store.codec.checking import Checker
 from statekeel.store.codec.layout import Unfit, check_omitted, default_of, set_order, tagged_in
@@ -77,7 +77,7 @@ class Json(Generic[T]):
                 raise
             raise RefusedValue(f"invalid {self._noun}: {error}") from None
 
-    def defaults(self, record: Record) -> dict[str, object]:
+    def defaults(self, record: RecordShape) -> dict[str, object]:
         """The JSON of each default that a record's fields have, if it can be written."""
         found = {}
         for field in fields(record.kind):

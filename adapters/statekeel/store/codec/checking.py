@@ -10,7 +10,7 @@ from operator import is_not, not_
 from typing import Final
 
 from statekeel.core.frozen import MAX_JSON_DEPTH, FrozenMap, unsorted
-from statekeel.core.shapes import AnyJson, Items, Map, Record, Shape, Tuple, members
+from statekeel.core.shapes import AnyJson, Items, Map, RecordShape, Shape, Tuple, members
 from statekeel.store.codec.writing import Writer, class_of, within
 
 Check = Callable[..., object]
@@ -36,7 +36,7 @@ class Checker:
             check = partial(_check_json, self._writer.json_function(where), MAX_JSON_DEPTH)
             return f"{bind(check)}({new}, {old})"
         for member in members(shape):
-            if not isinstance(member, Record | Items | Tuple | Map):
+            if not isinstance(member, RecordShape | Items | Tuple | Map):
                 continue
             alike = f"type({new}) is type({old}) is {bind(class_of(member))}"
             if isinstance(member, Tuple):
@@ -44,7 +44,7 @@ class Checker:
             ways.append(f"{bind(self._inside(member, where))}({new}, {old}) if {alike} else ")
         return f"({''.join(ways)}{self._writer.expression(shape, where, new)})"
 
-    def _inside(self, shape: Record | Items | Tuple | Map, where: str) -> Check:
+    def _inside(self, shape: RecordShape | Items | Tuple | Map, where: str) -> Check:
         match shape:
             case Items(_, item):
                 return partial(_check_changed, self.function(item, within(where)))

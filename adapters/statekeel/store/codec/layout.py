@@ -16,7 +16,7 @@ from statekeel.core.shapes import (
     Items,
     Map,
     OneOf,
-    Record,
+    RecordShape,
     Scalar,
     Shape,
     Tuple,
@@ -73,7 +73,7 @@ def member_of(shape: Shape, json: object) -> Shape:
     for form in forms(shape):
         if isinstance(form, AnyJson):
             return parsed
-        if isinstance(form, Record) and isinstance(json, dict):
+        if isinstance(form, RecordShape) and isinstance(json, dict):
             if "type" in form.fields or json.get("type") in (None, form.kind.__name__):
                 return form
         elif json_type(form) == json_type(parsed):
@@ -95,7 +95,7 @@ def tagged_in(roots: Iterable[Shape], always: Set[type]) -> frozenset[type]:
     roots, tagged = list(roots), set(always)
     for union in (shape for shape in walk(*roots) if isinstance(shape, OneOf)):
         _check_union(union)
-        if len(kinds := [form.kind for form in forms(union) if isinstance(form, Record)]) > 1:
+        if len(kinds := [form.kind for form in forms(union) if isinstance(form, RecordShape)]) > 1:
             tagged.update(kinds)
     for record in records_in(*roots):
         if record.kind in tagged and "type" in record.fields:
@@ -109,7 +109,7 @@ def _check_union(union: OneOf) -> None:
     for form in forms(union):
         rivals[json_type(form)].append(form)
     for written_as, shapes in rivals.items():
-        names = {shape.kind.__name__ for shape in shapes if isinstance(shape, Record)}
+        names = {shape.kind.__name__ for shape in shapes if isinstance(shape, RecordShape)}
         # Such as `Literal["a"] | Literal["b"]`, where it doesn't matter which one was meant.
         simple = (member for member in union.members if isinstance(member, Scalar | Choice))
         plain = [member.kind for member in simple if json_type(member) == written_as]
@@ -133,7 +133,7 @@ def describe(shape: Shape) -> str:
             return " | ".join(map(describe, several))
         case Choice(kind, values) if is_plain(shape):
             return " | ".join(map(repr, values))
-        case Scalar(kind) | Choice(kind) | Items(kind) | Record(kind) | Custom(kind):
+        case Scalar(kind) | Choice(kind) | Items(kind) | RecordShape(kind) | Custom(kind):
             return "None" if kind is NoneType else kind.__name__
         case Tuple(items):
             return f"tuple of {len(items)}"

@@ -24,7 +24,7 @@ from statekeel.core.shapes import (
     Items,
     Map,
     OneOf,
-    Record,
+    RecordShape,
     Scalar,
     Shape,
     Tuple,
@@ -69,7 +69,7 @@ class DecoderCompiler:
                 return GenericAlias(tuple, tuple(map(self.parsed_as, items)))
             case Map(_, item):
                 return GenericAlias(dict, (str, self.parsed_as(item)))
-            case Record():
+            case RecordShape():
                 return self._record(shape)[0]
             case OneOf(several):
                 return reduce(or_, map(self.parsed_as, several))
@@ -80,7 +80,7 @@ class DecoderCompiler:
     def function(self, shape: Shape, where: str) -> Read:
         """The function that makes a value from what msgspec parsed. `where` names the field."""
         match shape:
-            case Record():
+            case RecordShape():
                 return self._record(shape)[1]
             case Scalar(kind) if kind in TEXTS:
                 return partial(_read_text, kind, where)
@@ -118,13 +118,13 @@ class DecoderCompiler:
 
     def _parsed_class(self, form: Shape) -> type:
         match form:
-            case Record():
+            case RecordShape():
                 return self._record(form)[0]
             case Scalar(kind) | Choice(kind):
                 return str if kind in TEXTS else kind
         return tuple if json_type(form) == "array" else dict
 
-    def _record(self, record: Record) -> tuple[type, Read]:
+    def _record(self, record: RecordShape) -> tuple[type, Read]:
         kind, bind = record.kind, self._names.bind
         if kind in self._records:
             return self._records[kind]

@@ -21,7 +21,7 @@ from statekeel.core.shapes import (
     Items,
     Map,
     OneOf,
-    Record,
+    RecordShape,
     Scalar,
     Shape,
     Tuple,
@@ -79,7 +79,7 @@ class Writer:
                 written, fits = value, self._test(shape, value)
             case Choice(kind):
                 written, fits = f"{value}._value_", f"type({value}) is {bind(kind)}"
-            case Record(kind):
+            case RecordShape(kind):
                 written = f"{bind(self._record(shape))}({value})"
                 fits = f"type({value}) is {bind(kind)}"
             case Items(kind, item):
@@ -142,7 +142,7 @@ class Writer:
 
         return check
 
-    def _record(self, record: Record) -> Write:
+    def _record(self, record: RecordShape) -> Write:
         """The function for a value that is known to be of the record's class."""
         kind, bind = record.kind, self.names.bind
         if kind in self._records:
@@ -178,7 +178,11 @@ class Writer:
 
     def _member(self, member: Shape, where: str) -> Write:
         # The union has chosen by class already, so a record needn't test that again.
-        return self._record(member) if isinstance(member, Record) else self.function(member, where)
+        return (
+            self._record(member)
+            if isinstance(member, RecordShape)
+            else self.function(member, where)
+        )
 
     def _test(self, plain: Shape, value: str) -> str:
         assert isinstance(plain, Scalar | Choice)
