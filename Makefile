@@ -9,7 +9,7 @@ SEED ?= 0
 MACHINES ?= grade rectification evidence tally continuity
 MIN_SCORE ?= 85
 EFFORT ?= 1
-KEPT := adapters/statekeel/check/porting/kept
+REGRESSIONS := adapters/statekeel/check/porting/regressions
 
 .PHONY: demo test test-slow test-lowest lint docs screenshot coverage mutants vectors wheel installs incidents fuzz soak bench
 
@@ -55,12 +55,12 @@ mutants: $(UV)
 	    $(RUN) statekeel mutate $$machine --min-score $(MIN_SCORE) || failed=1; \
 	done; exit $${failed:-0}
 
-# A machine's other kept traces are vectors already, so its mutants' trace needn't repeat them.
+# A machine's other regression traces are vectors already, so its mutants' trace needn't repeat them.
 vectors: $(UV)
 	for machine in $(MACHINES); do \
-	    others=$$(ls $(KEPT)/$$machine/*.jsonl | grep -v /mutants.jsonl | sed 's/^/--vector /'); \
+	    others=$$(ls $(REGRESSIONS)/$$machine/*.jsonl | grep -v /mutants.jsonl | sed 's/^/--vector /'); \
 	    $(RUN) statekeel mutate $$machine --effort $(EFFORT) $$others \
-	        --save-vectors $(KEPT)/$$machine/mutants.jsonl || exit; \
+	        --save-vectors $(REGRESSIONS)/$$machine/mutants.jsonl || exit; \
 	done
 	$(MAKE) docs
 

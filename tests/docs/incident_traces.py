@@ -6,7 +6,7 @@ from importlib import import_module
 from statekeel import check
 from statekeel.check.porting.protocol import Reference
 from statekeel.check.porting.survey import survey
-from statekeel.check.porting.vectors import KEPT
+from statekeel.check.porting.vectors import REGRESSIONS
 from statekeel.check.traces import read, save
 from statekeel.cli.lookup import BUILT_IN
 from statekeel.core import step
@@ -19,7 +19,7 @@ def _incidents():
             f"tests.stateful.{name}_incidents"
         ).INCIDENTS.items():
             words = re.findall(r"[a-z0-9]+", title.lower().replace("'", ""))
-            yield KEPT / faulty.name / f"incident-{'-'.join(words)}.jsonl", faulty
+            yield REGRESSIONS / faulty.name / f"incident-{'-'.join(words)}.jsonl", faulty
 
 
 INCIDENTS = dict(_incidents())
@@ -63,7 +63,7 @@ def _outcome(machine, state, command):
 
 def rewrite():
     """A search may take a minute, so a trace is kept for as long as it still shows its fault."""
-    for path in set(KEPT.glob("*/incident-*.jsonl")) - set(INCIDENTS):
+    for path in set(REGRESSIONS.glob("*/incident-*.jsonl")) - set(INCIDENTS):
         path.unlink()
     for path, faulty in INCIDENTS.items():
         if not is_current(path, faulty):

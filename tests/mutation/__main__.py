@@ -1,7 +1,7 @@
 """How many mutants a built-in machine's vectors tell from it, with no property and no fuzzing.
 
 A mutant that they miss counts against them if `mutate` can find a difference. For that it is given
-another seed than the one that chose the vectors, and none of the kept traces.
+another seed than the one that chose the vectors, and none of the regression traces.
 """
 
 import os

@@ -17,7 +17,7 @@ from statekeel.check.traces import Trace
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.inputs import InputError
 
-KEPT: Final = Path(__file__).with_name("kept")
+REGRESSIONS: Final = Path(__file__).with_name("regressions")
 """A folder of traces for each built-in machine: its incidents, and corners outside its model."""
 
 # A mutant's trace that fills a large cap would run to many megabytes. Only `conform` runs those.
@@ -34,8 +34,8 @@ class Vectors(Generic[S, C, E]):
         self.reached: dict[str, Case[S, C, E]] = {}
         """The first case that shows each sight."""
         is_ours = type(machine.initial).__module__.startswith("statekeel.")
-        kept = sorted((KEPT / machine.name).glob("*.jsonl")) if is_ours else []
-        paths, trees = (*kept, *map(Path, traces)), []
+        known = sorted((REGRESSIONS / machine.name).glob("*.jsonl")) if is_ours else []
+        paths, trees = (*known, *map(Path, traces)), []
         for index, path in enumerate(paths):
             if path.stem.startswith("tour-") or path.stem in (each.stem for each in paths[:index]):
                 raise InputError(f"{path}: the name {path.stem!r} is taken; rename the file")
