@@ -31,7 +31,7 @@ _DIFFERENCES: Final = 12
 _SHOWN: Final = 3
 
 
-class Finding(NamedTuple):
+class Judgement(NamedTuple):
     """`trace` has the JSON of any commands that were found to tell it from the original."""
 
     rule: str | None = None
@@ -46,7 +46,7 @@ class Judge(Generic[N, C]):
         self._subject: Subject[N, C] = baseline.subject.for_mutants()
         self._differing: list[Step[N, C]] = []
 
-    def run(self, vectors: Sequence[Step[N, C]] | None = None) -> Finding:
+    def run(self, vectors: Sequence[Step[N, C]] | None = None) -> Judgement:
         """Known steps, then new ones near them, and then a walk from those that differ.
 
         A mutant that is killed gets a trace only if there are `vectors`, and none of them tells it.
@@ -57,16 +57,16 @@ class Judge(Generic[N, C]):
         while not self._differing and (batch := next(batches, None)) is not None:
             rule = self._try(batch)
         if not self._differing:
-            return Finding()
+            return Judgement()
         traces = sorted(map(commands_to, self._differing[: 8 * _DIFFERENCES]), key=len)
         rule = rule or self._walk(traces[:_DIFFERENCES], int(_WALK_STEPS * effort))
         if rule and (vectors is None or self._is_told(vectors)):
-            return Finding(rule)
+            return Judgement(rule)
         commands = self._shrunk(traces[0], _SHRINK_STEPS // 4 if rule else _SHRINK_STEPS)
         json = tuple(map(self._original.json.encode, commands))
-        return Finding(rule, json, tuple(self._story(commands)))
+        return Judgement(rule, json, tuple(self._story(commands)))
 
-    def search(self, steps: int) -> Finding:
+    def search(self, steps: int) -> Judgement:
         """Only a search can find a goal that fails, or a witness that is lost."""
 
         def may_go_on(done: int, graph: Graph[N, C]) -> bool:
@@ -75,7 +75,7 @@ class Judge(Generic[N, C]):
 
         with self._planted(), without_collecting():
             failure = Search(self._subject).run(may_go_on, model_only=True, audit=False).failure
-        return Finding(failure.name if failure else None)
+        return Judgement(failure.name if failure else None)
 
     def tells(self, steps: Sequence[Step[N, C]]) -> set[int]:
         """The places of those among `steps` at which the mutant differs."""

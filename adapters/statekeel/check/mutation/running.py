@@ -7,7 +7,7 @@ from typing import Final, Generic, TypeVar
 from statekeel.check.mutation.baseline import Baseline
 from statekeel.check.mutation.covering import StepTree
 from statekeel.check.mutation.isolating import each_apart
-from statekeel.check.mutation.judging import Finding, Judge
+from statekeel.check.mutation.judging import Judge, Judgement
 from statekeel.check.mutation.operators import Fault, faults_in, port_faults_in
 from statekeel.check.mutation.results import Mutant, MutationReport, Verdict
 from statekeel.check.search.exploring import Progress
@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 _SEARCH_STEPS: Final = 2_000_000  # For all the mutants that a walk has let through.
 _MUTANTS_IN_FULL: Final = 400  # More mutants than this share the steps that so many would have.
-_HANG: Final = Finding("every_step_ends")
+_HANG: Final = Judgement("every_step_ends")
 
 
 def mutate(
@@ -61,7 +61,7 @@ class _Run(Generic[N, C]):
         self.baseline, self._jobs, self._progress = baseline, jobs, progress
         self._subject: Subject[N, C] = baseline.subject
         self._functions = self._subject.behaviour().functions
-        self._findings: dict[Fault, Finding] = {}
+        self._findings: dict[Fault, Judgement] = {}
         self._done = 0
 
     def judge(self, vectors: Sequence[Step[N, C]] | None = None) -> MutationReport:

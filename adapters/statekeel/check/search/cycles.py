@@ -36,7 +36,8 @@ def fair_cycle(moves: Moves) -> tuple[int, list[Move]] | None:
         undone = {state: _possible(moves, state) - done for state in component}
         if any(not duty.is_strong for duty in frozenset.intersection(*undone.values())):
             continue
-        # A run may still stay away from the states where a strong duty is possible.
+        # A strong duty that is neglected here doesn't rule out a smaller cycle, which avoids the
+        # states where that duty is possible.
         safe = {state for state, duties in undone.items() if not any(d.is_strong for d in duties)}
         if safe == component:
             found.append(component)

@@ -78,7 +78,8 @@ class Liveness(Generic[N, C]):
             arrival = self._arrive_at(cycle[0])
             cause = f"From step {len(commands_to(arrival)) + 1}, this can go round for ever."
             last = self._retrace(arrival, cycle[1])
-            if self._subject.has_canonical_form:  # It may have left out what would end the cycle.
+            if self._subject.has_canonical_form:
+                # The form may leave out a field that would end the cycle, so go round it for real.
                 self._retrace(last, cycle[1] * (_STEPS_ROUND // len(cycle[1])))
             advice = (
                 " If a timer or a poll is meant to, list its command in the model's `recurring`."

@@ -68,7 +68,10 @@ class MergeAudit(Generic[N, C]):
         return self._habits(arrival, offers)[0]
 
     def _walk(self, here: Merged[N, C], chance: Random) -> None:
-        """It keeps to moves after which a merged state is near, as they are on such a counter."""
+        """A long walk, to catch a counter that the form leaves out but that matters when large.
+
+        It prefers states that have had others merged into them, since such a counter causes merges.
+        """
         lively = {each.number for each in self._graph.merged}
         for _ in range(_WALK_LENGTH):
             onward = [each for each in self._compare(here) if each.number in self._graph.edges]

@@ -138,7 +138,7 @@ class AttemptLog:
             self._end_lease(job)
 
     def is_of_a_job(self, occurrence: str) -> bool:
-        """Or else it is of work that a machine leases by itself."""
+        """Whether it is an attempt at a `Job`, and not at work that a machine leases by itself."""
         return occurrence in self._ids
 
     def started(self, key: Key, token: int, request: object, call: HandlerCall) -> ObservedLease:

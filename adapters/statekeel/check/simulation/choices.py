@@ -20,7 +20,7 @@ class Choice(NamedTuple):
 
 
 class Choices:
-    """With `fixed`, it makes those choices, and otherwise the plainest."""
+    """Draws choices from the seed. With `fixed` it repeats those instead."""
 
     def __init__(self, seed: int, fixed: Iterable[Choice] | None) -> None:
         self.random, self.made = Random(seed * 3), list[Choice]()

@@ -136,7 +136,8 @@ class Patches:
     def _check_progress(self, *_: object) -> None:
         before, loop = self._progress, self._loop
         self._progress = loop and not loop.is_outside and (loop, loop.steps)
-        if before and before == self._progress and not sys.gettrace():  # It may be a debugger.
+        if before and before == self._progress and not sys.gettrace():
+            # A run that is being traced is left alone, since a debugger may have paused it.
             raise Blocked
 
 

@@ -283,7 +283,7 @@ class _Ungrouped(GroupCommit):
 
 
 class _Deaf(Notifier):
-    """The cluster tells workers of commits instead."""
+    """A notifier that hears nothing, since the cluster tells workers of commits itself."""
 
     def subscribe(self, subscriber: Subscriber) -> None:
         pass

@@ -14,7 +14,7 @@ from statekeel.store.records import Key
 
 
 class Account(NamedTuple):
-    """Both are keyed by the index of a step."""
+    """Why each step of a worker's round was made. Both fields are keyed by the step's index."""
 
     reasons: Mapping[int, Timer[object] | Send[object] | Key]
     """The timer that fired, the send that it replies to, or the stream that sent it."""

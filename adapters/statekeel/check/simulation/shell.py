@@ -138,7 +138,8 @@ class _Shell(Shell):
         engine = self._engine
         if (quiet_ms := engine._polled_at - self._unhinted_ms) <= 0:
             return POLL_MS
-        if engine.scheduler.waits_for_room:  # A dead rival's share lapses with no commit.
+        if engine.scheduler.waits_for_room:
+            # A dead worker's share of a limit expires with no commit, so only polling finds that.
             return max(2 * (engine._polled_at - self._cluster.changed_ms), POLL_MS)
         return max(quiet_ms, POLL_MS) * 1_000_000
 
@@ -179,7 +180,7 @@ class _Cancellation(threading.Event):
         super().set()
         self._signal.ring()
         if self.task:
-            # After its first step, as in a real worker.
+            # As in a real worker, a task isn't cancelled until it has started.
             self._loop.call_soon(self.task.cancel)
 
     def wait(self, timeout: float | None = None) -> bool:

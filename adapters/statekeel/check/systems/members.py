@@ -93,7 +93,8 @@ class Members:
         """The members' reports as one. Each name has its machine's before it."""
         system, marks = self._world.system, dict[Hashable, set[Hashable]]()
         for mark in self._seen:
-            owner, own = mark if isinstance(mark, tuple) else ("", mark)  # Or else it is a probe.
+            # A mark that names no machine comes from a branch of the code, and counts for them all.
+            owner, own = mark if isinstance(mark, tuple) else ("", mark)
             marks.setdefault(owner, set()).add(own)
         whole = Report(bounds=dict(self.bounds), invariants=len(system.invariants))
         for name, member in self._members.items():

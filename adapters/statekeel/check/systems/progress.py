@@ -101,7 +101,8 @@ class Goals:
             done = [each for each in made.done if is_counted or isinstance(each.command, kinds)]
             if any(is_left_out(unless, each) for each in done):
                 return []
-            if isinstance(move, moves.ActLate):  # No one can count on it, so it does no duty.
+            if isinstance(move, moves.ActLate):
+                # A late call may never arrive, so no assumption of fairness may rely on it.
                 return [move] * is_counted
             if isinstance(move, moves.Claim | moves.Act) and not is_counted:
                 # These are the way to a job's result, so they count if that result would.
@@ -174,7 +175,10 @@ def singled_out(world: SystemRules) -> Iterator[str]:
 
 
 def _singles_out(goal: Goal[Any]) -> bool:
-    """Any other goal is reached by each stream if it is reached by all of them at once."""
+    """Whether a goal has to follow one stream by name.
+
+    A plain goal needn't: if all the symmetric streams reach it together, each of them has.
+    """
     return goal.whenever is not None or goal.fair is not None
 
 

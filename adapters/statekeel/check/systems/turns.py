@@ -148,7 +148,8 @@ class MoveMaker:
         self._claim(place, job.key)
         claimed = self._agenda(place).jobs[job.key]
         if before is None:
-            # The kernel's key is a hash that never comes again, so no search could end.
+            # The real idempotency key is new for every job, which would make the states endless. So
+            # the search reuses keys that nothing holds any more.
             self.context = partial(fresh_key, place, job.key)
             claimed = claimed._replace(occurrence=fresh_key(place, job.key, self._node))
             self._insist(place, claimed)

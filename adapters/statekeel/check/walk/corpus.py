@@ -62,7 +62,8 @@ class Corpus(Generic[N, C]):
             if len(kept) < self._size:
                 kept.append(step)
             elif step.depth < _MAX_DEPTH:
-                # The first stays. A much deeper one doesn't come in, or traces would only grow.
+                # The first step to take a path is never replaced. Nor is any replaced by a much
+                # deeper one, or the traces would keep getting longer.
                 index = self._chance.randrange(1, self._size)
                 if step.depth <= kept[index].depth + 2:
                     kept[index] = step

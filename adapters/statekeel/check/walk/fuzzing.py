@@ -22,7 +22,8 @@ from statekeel.store import InvalidValue
 
 # A guided step costs about five quick ones, so the two kinds of run take about the same time.
 _SKIMMED: Final = 5
-_SKIMMED_IN_A_SYSTEM: Final = 40  # There, most quick steps are look-ups.
+# A system remembers the moves that it has made, so there a quick step is far cheaper.
+_SKIMMED_IN_A_SYSTEM: Final = 40
 _OUTSIDE: Final = 4  # Guided steps outside the model for each one within it.
 _LOOKS: Final = 12
 _MAX_STORED: Final = 400  # The commands of one run that go through a store.
