@@ -2,14 +2,16 @@
 
 import json
 import re
+from base64 import urlsafe_b64encode
 from contextlib import suppress
 from functools import cache
 from random import Random
-from zlib import crc32
+from zlib import compress, crc32
 
 import pytest
+from starlette.testclient import TestClient
 
-from statekeel import check, grade
+from statekeel import check, grade, inspector
 from statekeel.check.notebook import NOTEBOOK, Write
 from statekeel.check.porting.protocol import Reference
 from statekeel.check.subjects import subject_of
@@ -23,7 +25,9 @@ from statekeel.drivers.evidence import Logs
 from statekeel.drivers.grade.answers import viewpoints_of
 from statekeel.drivers.grade.config import Config
 from statekeel.drivers.grade.front_matter import hash_ignoring
+from statekeel.drivers.grade.model import ModelGrader
 from statekeel.drivers.grade.specdojo import read_state_files
+from statekeel.drivers.grade.stages import AnswerRefused, GraderFailed
 from statekeel.drivers.rectification.conversation import Conversation
 from statekeel.host import connect
 from statekeel.inspector.simulations import Simulation
@@ -187,6 +191,27 @@ def test_the_context_of_a_conversation():
             Conversation(db).reply("ada", "yes", data.decode(errors="replace"))
 
     survives(parse, turn.context, InputError, 300)
+
+
+def test_a_model_server_s_reply():
+    message = {"role": "assistant", "content": [{"type": "text", "text": "a"}], "refusal": None}
+    reply = {"id": "1", "choices": [{"finish_reason": "stop", "message": message}]}
+    survives(ModelGrader("model")._answer_in, json.dumps(reply), (GraderFailed, AnswerRefused))
+
+
+def test_the_steps_in_an_inspector_s_address():
+    client = TestClient(inspector.app(None, [grade.MACHINE], allow=lambda request: True))
+    cap = {"type": "SetCap", "max_failures": 55}
+
+    def parse(data):
+        query = {"machine": "grade", "path": urlsafe_b64encode(compress(data)).decode()}
+        response = client.get("/try", params=query)
+        assert response.status_code in (200, 400, 404)
+        if response.is_error:
+            raise InputError(response.text)
+        assert "SetCap" in response.text
+
+    survives(parse, json.dumps([[0, cap], [1, {"type": "Reset"}], [1, cap]]), InputError, 100)
 
 
 def test_the_file_store_s_records(tmp_path):

@@ -146,7 +146,7 @@ class ModelGrader:
             except openai.APIConnectionError as error:
                 cause = str(error.__cause__ or "") or error.message
                 raise GraderFailed(f"no answer from {client.base_url}: {cause}") from error
-        with suppress(msgspec.MsgspecError, UnicodeError):
+        with suppress(msgspec.MsgspecError, UnicodeError, RecursionError):
             late = msgspec.json.decode(response.content, type=_LateError).error
             raise self._ending(late.code, late.message, task)
         return self._answer_in(response.content)
@@ -161,7 +161,7 @@ class ModelGrader:
     def _answer_in(self, body: bytes) -> str:
         try:
             (choice,) = msgspec.json.decode(body, type=_Completion).choices
-        except (msgspec.MsgspecError, UnicodeError) as error:
+        except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
             start = self._storable(" ".join(body[:4096].decode(errors="replace").split()))
             raise GraderFailed(f"the reply is not a chat completion ({error}): {start}") from None
         if choice.finish_reason in _CUT_OFF:
