@@ -61,7 +61,7 @@ def test_a_copy_cut_short_at_each_write_is_finished_by_the_next(
             with pytest.raises(StoreError):
                 list(copying.copy(source, target))
         assert tries > 4
-        assert [each.commits for each in copying.copy(source, target)] == [0, 0]
+        assert [each.commits for each in copying.copy(source, target)] == [0, 0, 0]
 
 
 def test_copying_again_adds_what_is_new_and_overwrites_nothing(
@@ -70,7 +70,7 @@ def test_copying_again_adds_what_is_new_and_overwrites_nothing(
     fill(source := new_url("sqlite"))
     assert (
         project("store", "copy", source, durable_url)
-        == "streams: 2, copied commits: 80, problems: 0\n"
+        == "streams: 3, copied commits: 83, problems: 0\n"
     )
     assert "created a store" in project.err
     ours, theirs = (connect(open_again(url)).repository(NOTEBOOK) for url in (source, durable_url))
@@ -91,12 +91,12 @@ def test_a_sound_store_verifies_and_a_stream_can_be_erased(project, durable_url)
     fill(durable_url)
     store = ("--store", durable_url)
     assert project.json("store", "verify", *store, "--machine", MACHINE) == [
-        {"ok": True, "streams": 2, "commits": 80, "replayed": 2, "problems": 0}
+        {"ok": True, "streams": 3, "commits": 83, "replayed": 2, "problems": 0}
     ]
     out = project("store", "erase", "grade", "docs/a.md", "docs/typo.md", *store, code=1)
     assert out == "docs/a.md: erased\ndocs/typo.md: no such grade stream\n"
     assert (
-        project("store", "verify", *store) == "streams: 1, commits: 65, replayed: 0, problems: 0\n"
+        project("store", "verify", *store) == "streams: 2, commits: 68, replayed: 0, problems: 0\n"
     )
 
 

@@ -36,9 +36,9 @@ def simulate(
     replay: str | None,
     as_json: bool,
 ) -> int:
-    """Run real workers and handlers under faults, in virtual time, and shrink any failure.
+    """Run real workers and handlers under faults, in virtual time.
 
-    SCENARIO is module:function.
+    SCENARIO is module:function. A failure is shrunk and saved.
 
     \b
     Example:

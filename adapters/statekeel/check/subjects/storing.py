@@ -49,8 +49,7 @@ class StoreMirror(Generic[S, C, E]):
         except Violation as error:
             return Failure(self._machine, *diagnose(error), commands[:count])
         finally:
-            if commits:
-                self._repository.erase(stream)
+            self._repository.erase(stream)  # Even with no commit, its command ids are stored.
         return None
 
     def _check_reopened(self, stream: str, state: S, version: int) -> None:

@@ -109,7 +109,9 @@ def history(
 @store_option
 @json_option
 def list_streams(machine: str, phase: str | None, store: str | None, as_json: bool) -> None:
-    """List a machine's streams, each with its version and the age of its last commit.
+    """List a machine's streams.
+
+    Each has its version, and the age of its last commit.
 
     \b
     Example:
