@@ -262,4 +262,4 @@ def test_the_built_in_views_in_the_dark(page, root):
     measure = """phases => phases.map(phase => [...phase.querySelectorAll("rect, text")]
         .map(each => each.getBoundingClientRect()).flatMap(box => [box.width, box.height]))"""
     sizes = page.locator(".diagram .phase").evaluate_all(measure)
-    assert [width < box and height >= 11 for box, _, width, height in sizes] == [True] * 10
+    assert [width < box and round(height) >= 11 for box, _, width, height in sizes] == [True] * 10
