@@ -1,7 +1,9 @@
 """Commands that are decided and stored together, for threads and for asyncio."""
 
 import asyncio
+import gc
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 
@@ -157,3 +159,47 @@ def test_threads_on_one_stream_each_get_a_version_and_a_hook_may_execute(url):
         assert sorted(pool.map(write, range(200))) == list(range(1, 201))
         assert notebooks.load("log")[1] == 200
     assert [each for each in {*threading.enumerate()} - before if each.name == "statekeel"] == []
+
+
+def test_a_slow_batch_is_not_starved_by_the_quick_commands_of_its_own_process(url):
+    def slowly(batch):
+        batch.get(NOTEBOOK, "hot")
+        time.sleep(0.05)
+        return batch.execute(NOTEBOOK, "hot", Write("slow"))
+
+    def quickly():
+        written = 0
+        while not done.is_set():
+            written += bool(notebooks.execute("hot", Write("quick")).events)
+        return written
+
+    done = threading.Event()
+    with connect(url) as db, ThreadPoolExecutor() as pool:
+        notebooks, writers = db.repository(NOTEBOOK), []
+        try:
+            writers += [pool.submit(quickly) for _ in range(4)]
+            assert db.atomically(slowly).state.last == "slow"
+        finally:
+            done.set()
+        assert sum(each.result() for each in writers) + 1 == notebooks.load("hot")[1]
+
+
+def test_an_error_in_a_cancelled_caller_s_batch_is_not_logged(caplog):
+    began, cancelled = threading.Event(), threading.Event()
+
+    def fail_late(batch):
+        began.set()
+        cancelled.wait()
+        raise ValueError
+
+    async def main():
+        async with aio.connect("memory:") as db:
+            task = asyncio.create_task(db.atomically(fail_late))
+            await asyncio.to_thread(began.wait)
+            task.cancel()
+            await asyncio.wait([task])
+            cancelled.set()
+
+    asyncio.run(main())
+    gc.collect()
+    assert caplog.records == []

@@ -48,9 +48,10 @@ class _Threads:
     async def write(self, work: Callable[[], T]) -> T:
         """As `call`, but it goes on although its caller is cancelled while it waits its turn."""
         loop = asyncio.get_running_loop()
-        return await asyncio.shield(
-            loop.run_in_executor(self._pools.get(), copy_context().run, work)
-        )
+        outcome = loop.run_in_executor(self._pools.get(), copy_context().run, work)
+        # Otherwise asyncio would log an error that came after its caller was cancelled.
+        outcome.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return await asyncio.shield(outcome)
 
     async def iterate(self, items: Iterator[T]) -> AsyncIterator[T]:
         chunk: list[T] = []

@@ -12,6 +12,7 @@ from statekeel.host.group_commit import GroupCommit
 from statekeel.host.loader import AnyLoader, Loader
 from statekeel.host.notifier import Notifier
 from statekeel.host.passes import OptimisticPass, Pass, VerifiedPass
+from statekeel.host.precedence import Precedence
 from statekeel.host.results import Measurement
 from statekeel.host.telemetry import instruments
 from statekeel.host.watching import Watchers
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 _SHARED_TRIES: Final = 2
 """After this many conflicts a batch goes on alone, so that it holds up no other."""
+_TRIES_WITHOUT_PRECEDENCE: Final = 3
 
 _logger: Final = logging.getLogger("statekeel")
 
@@ -48,7 +50,7 @@ class Executor:
         """Whether to use OpenTelemetry if the application does."""
         self._cache_size, self._observe, self._parent = cache_size, observe, parent
         self._loaders: dict[object, AnyLoader] = {}
-        self._group = PerProcess(lambda: GroupCommit(store))
+        self._group, self._precedence = PerProcess(lambda: GroupCommit(store)), Precedence()
         notifier = parent.notifier if parent else Notifier(store)
         self.notifier: Notifier = notifier
         self.watchers: PerProcess[Watchers] = (
@@ -87,18 +89,25 @@ class Executor:
         """
         current: Pass = OptimisticPass(self)
         left: list[AnyCall] = []
-        backoff, tries = None, 0
+        backoff, tries, precedence = None, 0, self._precedence
         while calls:
+            began = time.monotonic()
             try:
                 current.begin()
                 for call in calls:
                     call.run(current)
+                if precedence.turn:
+                    precedence.give_way(current)
                 shares = shares and tries < _SHARED_TRIES
                 current.commit(self._group.get().append if shares else self.store.append)
                 if self.notifier.is_in_use:
                     self.notifier.hint()
+                if tries:
+                    precedence.end(current)
                 break
             except Conflict as conflict:
+                precedence.end(current)
+                seconds = time.monotonic() - began
                 tries, backoff = tries + 1, backoff or waiting.Backoff()
                 losers = [call for call in calls if not conflict.streams.isdisjoint(call.streams)]
                 for call in losers or calls:
@@ -107,10 +116,12 @@ class Executor:
                     left += [call for call in calls if call.conflicts >= _SHARED_TRIES]
                     calls = [call for call in calls if call.conflicts < _SHARED_TRIES]
                 elif tries > 1 and not backoff.sleep():
-                    seconds = waiting.BUSY_SECONDS
-                    fail(calls, Busy(f"other writers kept winning for {seconds:g} seconds"))
+                    limit = waiting.BUSY_SECONDS
+                    fail(calls, Busy(f"other writers kept winning for {limit:g} seconds"))
                     break
-                current = VerifiedPass(current)
+                used, current = current.drafts, VerifiedPass(current)
+                if tries >= _TRIES_WITHOUT_PRECEDENCE:
+                    precedence.ask(current, used, seconds)
             except StoreError as error:
                 if len(calls) == 1 or isinstance(error, Busy | UnknownOutcome):
                     fail(calls, error)
