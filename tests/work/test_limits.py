@@ -1,7 +1,7 @@
 import pytest
 
 from statekeel.core import DefinitionError, step
-from statekeel.core.limits import LIMITS, Hold, Limit, Share, Usage, Use
+from statekeel.core.limits import LIMITS, Hold, Limit, Resume, Share, Usage, Use
 
 
 def after(*commands):
@@ -36,6 +36,10 @@ def test_a_hold_is_never_shortened():
     usage = after(Hold(500), Hold(100))
     assert [usage.room(Limit(), "a", 0, 2, at_ms) for at_ms in (499, 500)] == [0, 2]
     assert usage.closed_until(Limit(), 0) == 500
+
+
+def test_an_operator_ends_a_hold():
+    assert after(Resume(), Hold(500), Resume()).room(Limit(), "a", 0, 2, 0) == 2
 
 
 @pytest.mark.parametrize("numbers", [{"at_once": 0}, {"starts": 1.5}, {"per_ms": 0}])

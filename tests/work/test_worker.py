@@ -251,6 +251,25 @@ def test_a_rate_limit_costs_no_attempt_and_holds_back_its_kind(memory, clock):
     assert times[1] >= times[0] + 60
 
 
+@pytest.mark.parametrize("retried", ["o0", "o1"])
+def test_a_rate_limit_shows_in_what_is_due_and_a_retry_ends_it(db, clock, retried):
+    orders, calls = place(db, ORDER, 3), []
+
+    def handler(request, attempt):
+        calls.append(attempt.stream)
+        if len(calls) == 1:
+            raise RateLimited(wait_ms=3_600_000)
+        return Quote(5)
+
+    with serving(Worker(db, [ORDER], {Ask: handler}, concurrency=1)):
+        eventually(lambda: [each.status for each in orders.due()] == ["rate_limited"] * 3)
+        assert {each.error for each in orders.due()} == {"a handler of Ask raised RateLimited"}
+        assert all(each.next_ms > clock() + 3_000_000 for each in orders.due())
+        assert (calls, [*orders.due(overdue=True)]) == (["o0"], [])
+        assert orders.retry(retried)
+        eventually(lambda: {*calls[1:]} == {retried, "o1", "o2"})
+
+
 BAD_DUES = {
     "ZeroDivisionError": lambda: 1 / 0,
     "two things are due under the key 'k'": lambda: [Timer("k", 0, Go("done"))] * 2,

@@ -1,6 +1,7 @@
 """What an operator can see of the work that is due, and do about it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Final, Literal
 
 from attrs import evolve
@@ -9,6 +10,7 @@ from statekeel.core import Send, Timer
 from statekeel.core.agenda import NO_JOBS, Agenda, with_changes
 from statekeel.core.attempts import Attempts, Moment
 from statekeel.core.due import AT_ONCE, Progress
+from statekeel.core.limits import LIMITS, Resume, stream_of
 from statekeel.core.machine import C, E, Machine, S
 from statekeel.core.values import MAX_INT
 from statekeel.host.batch import Batch
@@ -36,17 +38,24 @@ def pending(
         yield from pending_at(loader, heads, at_ms, overdue)
 
 
+def holds_in(store: Reader) -> Callable[[type], int]:
+    """A function that tells until when a class of request is rate limited. It asks once a class."""
+    limits = Loader(LIMITS, store, 0)
+    return cache(lambda kind: limits.load(stream_of(kind)).state.held_until_ms)
+
+
 def pending_at(
     loader: Loader[S, C, E], heads: Sequence[Head], at_ms: int, overdue: bool = False
 ) -> Iterator[Pending]:
     """As `pending`, for just these streams."""
+    holds = holds_in(loader.store)
     for head, view in zip(heads, loader.each_at(heads), strict=True):
         if isinstance(view, Exception):
             found = [_unreadable(loader.machine.name, head, view)]
         elif fault := loader.agenda(view).fault:
             found = [_unreadable(loader.machine.name, head, fault)]
         else:
-            found = list(due_items(loader.agenda(view), head, at_ms))
+            found = list(due_items(loader.agenda(view), head, at_ms, holds))
         yield from _shown(found, head, overdue)
 
 
@@ -86,6 +95,7 @@ def retry(executor: Executor, machine: Machine[S, C, E], stream: str, key: str |
             work = editor.agenda.work(each, moment := editor.moment())
             if isinstance(work, Attempts) and work.state.status != "running":
                 editor.add(editor.agenda.insist(each, work.hurry(), moment))
+                batch.execute(LIMITS, stream_of(type(work.request())), Resume())
                 found = True
         return found
 
@@ -165,7 +175,9 @@ def _stored_items(store: Reader, machine: str, head: Head, at_ms: int) -> Iterat
         yield evolve(whole, overdue=wake.at_ms <= at_ms)
 
 
-def due_items(agenda: Agenda[S, C, E], head: Head, at_ms: int) -> Iterator[Pending]:
+def due_items(
+    agenda: Agenda[S, C, E], head: Head, at_ms: int, holds: Callable[[type], int]
+) -> Iterator[Pending]:
     """What an agenda has, as it stands at `at_ms`."""
     place = (agenda.machine.name, head.stream)
     for key, item in agenda.due.items():
@@ -176,7 +188,15 @@ def due_items(agenda: Agenda[S, C, E], head: Head, at_ms: int) -> Iterator[Pendi
             yield Pending(*place, key, kind, "waiting", what, since_ms, since_ms, overdue=overdue)
         elif work := agenda.work(key, Moment(head.at_ms, "")):
             progress = work.progress()
-            yield _job(place, key, progress.kind.__name__, progress, head, at_ms)
+            job = _job(place, key, progress.kind.__name__, progress, head, at_ms)
+            yield _held_back(job, holds(progress.kind), at_ms)
+
+
+def _held_back(job: Pending, until_ms: int, at_ms: int) -> Pending:
+    if until_ms <= at_ms or job.status not in ("waiting", "retrying"):
+        return job
+    why, next_ms = f"a handler of {job.what} raised RateLimited", max(until_ms, job.next_ms or 0)
+    return evolve(job, status="rate_limited", next_ms=next_ms, error=why, overdue=False)
 
 
 def _job(

@@ -113,7 +113,8 @@ class Repository(Generic[S, C, E]):
     def retry(self, stream: str, key: str | None = None) -> bool:
         """Let a job's next attempt start now, or with no `key` that of every job in the stream.
 
-        A stream that was set aside is tried again too. Returns whether anything was waiting.
+        That ends any pause that `RateLimited` put on the job's class of request. A stream that was
+        set aside is tried again too. Returns whether anything was waiting.
         """
         return retry(self._executor, self._machine, stream, key)
 

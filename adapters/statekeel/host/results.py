@@ -64,7 +64,7 @@ class Pending:
     stream: str
     key: str | None
     kind: Literal["job", "timer", "send", "stream"]
-    status: Literal["waiting", "running", "retrying", "exhausted", "set_aside"]
+    status: Literal["waiting", "running", "retrying", "rate_limited", "exhausted", "set_aside"]
     what: str = ""
     """The class of its request or its command."""
     since_ms: int | None = None
@@ -74,7 +74,7 @@ class Pending:
     attempt: int | None = None
     """The number of the attempt that is running, or that comes next."""
     error: str = ""
-    """The last attempt's, or why the stream is set aside."""
+    """The last attempt's, or why the job is held back or the stream is set aside."""
     overdue: bool = False
 
 

@@ -1,6 +1,6 @@
 """One stored stream, at one of its versions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import msgspec
 from attrs import Factory, define, evolve
@@ -13,7 +13,7 @@ from statekeel.host import Pending
 from statekeel.host.jobs import decode_jobs, has_command, why_set_aside
 from statekeel.host.loader import is_stream_fault
 from statekeel.host.metadata import read_metadata
-from statekeel.host.operating import due_items
+from statekeel.host.operating import due_items, holds_in
 from statekeel.host.redaction import describe
 from statekeel.inspector.site import NotFound, Site
 from statekeel.inspector.steps import Execution, TimelineStep, page_around
@@ -147,7 +147,9 @@ def _moment(site: Site, name: str, head: Head | None, step: TimelineStep) -> Rep
         return Replayed(error=describe(error))
     assert site.db
     agenda = replayer.loader.agenda
-    moment = _standing(agenda(after), head._replace(at_ms=step.at_ms or 0), site.db.now_ms())
+    holds = holds_in(replayer.loader.store) if step.number >= head.version else lambda _: 0
+    then = head._replace(at_ms=step.at_ms or 0)
+    moment = _standing(agenda(after), then, site.db.now_ms(), holds)
     if step.number < head.version:  # Nothing is called overdue in the past.
         moment.due = [evolve(each, overdue=False) for each in moment.due]
     if before.version < step.number - 1:  # A snapshot gave this version, but not the one before.
@@ -160,7 +162,7 @@ def _moment(site: Site, name: str, head: Head | None, step: TimelineStep) -> Rep
     return moment
 
 
-def _standing(agenda: AnyAgenda, head: Head, now_ms: int) -> Replayed:
+def _standing(agenda: AnyAgenda, head: Head, now_ms: int, holds: Callable[[type], int]) -> Replayed:
     sends = {key: item for key, item in agenda.due.items() if isinstance(item, Send)}
     error = f"What is due is unknown: {describe(agenda.fault)}" if agenda.fault else ""
-    return Replayed(agenda.state, [*due_items(agenda, head, now_ms)], sends, error=error)
+    return Replayed(agenda.state, [*due_items(agenda, head, now_ms, holds)], sends, error=error)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Final
 
-from statekeel.core.limits import LIMITS, Hold, Limit, Share, Usage, Use
+from statekeel.core.limits import LIMITS, Hold, Limit, Share, Usage, Use, stream_of
 from statekeel.host import Batch
 from statekeel.worker.settings import Settings
 
@@ -24,7 +24,7 @@ class Quota:
         """The kinds that are at their limits, each with a time before which it stays so."""
 
     def hold(self, kind: type, until_ms: int) -> None:
-        self._batch.execute(LIMITS, _stream(kind), Hold(until_ms))
+        self._batch.execute(LIMITS, stream_of(kind), Hold(until_ms))
 
     def has_room(self, kind: type) -> bool:
         if not self.room or kind in self.closed:
@@ -54,13 +54,8 @@ class Quota:
                 running = self._running.get(kind, 0) + started if limit.at_once else 0
                 share = Share(settings.holder, running, at_ms + settings.lease_ms)
                 use = Use(share, started if limit.starts else 0, limit.per_ms, at_ms)
-                self._batch.execute(LIMITS, _stream(kind), use)
+                self._batch.execute(LIMITS, stream_of(kind), use)
 
     def _usage(self, kind: type) -> tuple[Usage, int]:
-        editor = self._batch._editor(LIMITS, _stream(kind))
+        editor = self._batch._editor(LIMITS, stream_of(kind))
         return editor.draft.state, editor.at_ms
-
-
-def _stream(kind: type) -> str:
-    # The module is left out, since one file is `__main__` in one process and imported in another.
-    return kind.__name__

@@ -199,6 +199,9 @@ class Scheduler:
     def _park(self, place: Place, stamp: int, outlook: Outlook[object], at_ms: int) -> None:
         handled = self._settings.kinds
         kinds = {kind: None for _, kind in outlook.ready if kind in handled}
+        if self._closed_until and self.is_news(place, stamp):
+            for kind in kinds:  # An operator's retry may have ended the hold.
+                self._closed_until.pop(kind, None)
         parked = Parked(stamp, outlook.later_ms, kinds, outlook.unfinished)
         if others := [(work.key, kind) for work, kind in outlook.ready if kind not in handled]:
             parked = self._leave_for_others(place, parked, others, at_ms)

@@ -95,6 +95,11 @@ class Hold:
 
 
 @frozen
+class Resume:
+    """An operator ends any hold."""
+
+
+@frozen
 class Used:
     share: Share
     starts: Starts
@@ -118,6 +123,16 @@ def _hold(usage: Usage, command: Hold) -> Decision[Used | Held]:
     return [Held(command.until_ms)] if command.until_ms > usage.held_until_ms else []
 
 
+def _resume(usage: Usage, command: Resume) -> Decision[Used | Held]:
+    return [Held(0)] if usage.held_until_ms else []
+
+
+def stream_of(kind: type) -> str:
+    """The stream of `LIMITS` for a class of request."""
+    # The module is left out, since one file is `__main__` in one process and imported in another.
+    return kind.__name__
+
+
 def _used(usage: Usage, event: Used) -> Usage:
     others = (share for share in usage.shares if share.holder != event.share.holder)
     shares = (s for s in (*others, event.share) if s.count and event.at_ms < s.until_ms)
@@ -129,12 +144,12 @@ def _used(usage: Usage, event: Used) -> Usage:
     return Usage("open", tuple(shares), tuple(starts), usage.held_until_ms)
 
 
-LIMITS: Final = Machine[Usage, Use | Hold, Used | Held](
+LIMITS: Final = Machine[Usage, Use | Hold | Resume, Used | Held](
     name="statekeel.limits",
     initial=Usage(),
-    commands=Use | Hold,
+    commands=Use | Hold | Resume,
     events=Used | Held,
-    table=[row("open", Use, _use), row("open", Hold, _hold)],
+    table=[row("open", Use, _use), row("open", Hold, _hold), row("open", Resume, _resume)],
     reducers=[
         on(Used, _used),
         on(Held, lambda usage, event: evolve(usage, held_until_ms=event.until_ms)),

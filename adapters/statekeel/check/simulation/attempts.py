@@ -176,6 +176,8 @@ class AttemptLog:
             raise RuleBroken("keys_are_stable_and_unique", statement, key)
         if agent is None:  # An operator may hurry any job.
             job.not_before_ms, job.must_give_up = 0, False
+            if step.command is None and change.status == "waiting":
+                self.holds.pop(type(due.request).__name__, None)
             return
         is_claim = change.token != job.token
         if job.lease and (is_claim or change.status != "running"):
