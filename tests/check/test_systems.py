@@ -222,6 +222,17 @@ def test_mutants_of_what_is_due_are_killed_by_a_system_s_invariant():
     mutants = check.mutate(system).mutants
     assert "sure_means_untouched" in {m.rule for m in mutants if "gave_up" in m.function}
     assert not any("Executed" in str(mutant) for mutant in mutants)
+    assert not any("'askx'" in mutant.change for mutant in mutants)
+
+
+def test_an_effect_on_a_misspelt_stream_is_reported():
+    system = counting([Go("c")])
+    counter = system.streams[1].machine
+    effects = {Ask: lambda ask, key: Effect(counter, "wrold", Go("a"), answers=lambda _: [Go("c")])}
+    assert check.explore(system).untested == []
+    assert check.explore(evolve(system, effects=effects)).untested == [
+        "any client of world 'wrold', which isn't a listed stream"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from attrs import evolve, frozen
 
 from statekeel import check, core, grade
 from statekeel.check.traces import save
@@ -33,7 +34,19 @@ def twice(state):
     return [Timer("t", 1, Go("c")), Timer("t", 2, Go("c"))]
 
 
+@frozen
+class Paid:
+    pass
+
+
+def paid_in_the_wrong_phase():
+    machine = with_due(b=job(lambda why: Go("d")), model={"answers": lambda request: [Paid()]})
+    table = [*machine.table, core.row("c", Paid, lambda *_: [Go("d")], to="d")]
+    return evolve(machine, commands=Go | Paid, table=table)
+
+
 FAULTS = {
+    "an answer has no row": ("results_fit_the_table", paid_in_the_wrong_phase()),
     "a timer is rejected": ("due_is_accepted", then_d(timer(Go("c"), 6))),
     "giving up is rejected": ("due_is_accepted", then_d(job(lambda why: Go("c")))),
     "a reply is rejected": ("due_is_accepted", then_d(send(lambda outcome: Go("c")))),
@@ -154,6 +167,11 @@ def test_a_job_with_no_answers_is_reported():
     report = check.explore(with_due(b=job(lambda why: Go("d"))))
     assert report.ok
     assert report.untested == ["any result of Ask, which has no `answers`"]
+
+
+def test_an_answer_that_is_not_in_a_list_is_named():
+    machine = with_due(b=job(lambda why: Go("d")), model={"answers": lambda request: Go("c")})
+    assert "`answers` gave one Go, and not a list" in check.explore(machine).failure.statement
 
 
 def test_a_model_can_do_without_the_worker():

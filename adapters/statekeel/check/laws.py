@@ -25,6 +25,7 @@ LAWS: Final = {
     "canonical_form_keeps_behaviour": "States with the same canonical form behave alike.",
     "due_is_accepted": "The command of a timer, a reply or a job that is given up is accepted.",
     "due_ends": "Such a command ends what was due.",
+    "results_fit_the_table": "The table has a row for a job's result wherever the job is due.",
     "work_comes_to_rest": "Left alone, the worker finishes all but what is meant to recur.",
     **STORE_LAWS,
 }

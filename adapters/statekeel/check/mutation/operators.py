@@ -110,7 +110,7 @@ def _nodes(parent: ast.AST) -> Iterator[tuple[Node, ast.AST, str]]:
 
 
 def _is_left_out(node: ast.AST, parent: ast.AST, role: str) -> bool:
-    """Types, assertions, logging and the wording of messages."""
+    """Types, assertions, logging, the wording of messages, and the names of what is due."""
     match node, parent:
         case ast.Assert() | ast.Expr(ast.Constant()) | ast.keyword("strict" | "message"), _:
             return True
@@ -120,6 +120,10 @@ def _is_left_out(node: ast.AST, parent: ast.AST, role: str) -> bool:
             return True
         case _, ast.Call(ast.Name("Rejected") | ast.Attribute(attr="Rejected"), [_, message]):
             return node is message
+        case ast.Constant(), ast.Call(ast.Name(name) | ast.Attribute(attr=name), [key, *_]) if (
+            name in ("Job", "Timer", "Send")
+        ):
+            return node is key
         case _, ast.Call(ast.Name("isinstance"), [_, kinds]):
             return node is kinds
     is_signature = isinstance(node, ast.arguments | ast.pattern)

@@ -10,7 +10,7 @@ from statekeel.check.failures import Failure
 from statekeel.check.reports import Report
 from statekeel.check.source.probes import Marks, unevaluated
 from statekeel.check.subjects.machine import MachineSubject
-from statekeel.check.systems.moves import Finish, Move
+from statekeel.check.systems.moves import Finish, Move, Place
 from statekeel.check.systems.parts import Node, StreamPart
 from statekeel.check.systems.turns import MoveMaker
 from statekeel.check.systems.world import SystemRules
@@ -60,7 +60,7 @@ class Members:
     def note_offers(self, part: StreamPart, offers: list[Move]) -> None:
         """Notes a stream that has joined, and any job that can only fail, for want of answers."""
         if part.place not in self._world.streams:
-            self._seen.add((_JOINED, part.place.machine))
+            self._seen.add((_JOINED, part.place))
         if (lone := self._world.lone) and part.place.machine != lone.machine:
             for receiver in filter(None, (item.receiver for item in part.due.values())):
                 if receiver.machine == lone.machine:
@@ -110,7 +110,13 @@ class Members:
         return whole
 
     def _of_unlisted(self, marks: dict[Hashable, set[Hashable]]) -> Iterator[str]:
-        for name in sorted(map(str, marks.get(_JOINED, ()))):
+        joined = sorted(each for each in marks.get(_JOINED, ()) if isinstance(each, Place))
+        listed = {place.machine for place in self._world.streams}
+        # Beside listed streams of its machine, it may be a misspelling that no invariant looks at.
+        for machine, stream in joined if self._world.lone is None else ():
+            if machine in listed:
+                yield f"any client of {machine} {stream!r}, which isn't a listed stream"
+        for name in dict.fromkeys(place.machine for place in joined):
             for goal in self._members[name].goals:
                 yield f"{name}.{goal.name} in the streams that only joined"
         if (lone := self._world.lone) and marks.get(_SENT_BACK) == {False}:

@@ -78,7 +78,8 @@ def _scenes(world: SystemRules, node: Node, made: Iterable[Move]) -> Iterator[_S
         except Exception as error:
             cause = f"raised {error!r}"
             if isinstance(error, Violation):
-                cause = f"{brief(error.command)} broke {error.name}"
+                culprit = "this" if error.command is None else brief(error.command)
+                cause = f"{culprit} broke {error.name}"
             yield _Scene(number, move, turn.executed, cause)
             return
         yield _Scene(number, move, turn.executed, remark)

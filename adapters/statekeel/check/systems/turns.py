@@ -7,6 +7,7 @@ from typing import Any, Final, NamedTuple
 
 from attrs import evolve
 
+from statekeel.check.laws import broken
 from statekeel.check.systems import moves
 from statekeel.check.systems.giving_up import exhausted, time_of
 from statekeel.check.systems.moves import Move, Place
@@ -180,8 +181,17 @@ class MoveMaker:
         made = self._agenda(place).conclude(self._work(place, key), ending, _MOMENT)
         if not (made.events or isinstance(ending, Failed | Released)):
             self._note_refusal(place, ending)
+            self._require_row(place, key, ending)
         self._record(place, made)
         return bool(made.events)
+
+    def _require_row(self, place: Place, key: str, result: object) -> None:
+        """A worker only counts it as a failed attempt, so the job could never succeed here."""
+        agenda = self._agenda(place)
+        phase, kind = agenda.state.phase, type(result)
+        is_foreseen = self._world.is_foreseen(self.part(place), moves.Finish(place, key, result))
+        if is_foreseen and kind not in agenda.machine.cells[phase]:
+            raise broken("results_fit_the_table", f"{kind.__name__} has none in {phase}.")
 
     def _lose(self, place: Place, job: Job[object]) -> None:
         if self.part(place).jobs[job.key].failures + 1 < job.retry.attempts:

@@ -104,7 +104,10 @@ class SystemRules:
     def answers(self, place: Place, request: object) -> Iterable[object]:
         """The results of a job that has no effect."""
         model = self.machines[place.machine].model
-        return model.answers(request) if model and model.answers else ()
+        answers = model.answers(request) if model and model.answers else ()
+        if not isinstance(answers, Iterable):
+            raise DefinitionError(f"`answers` gave one {type(answers).__name__}, and not a list")
+        return answers
 
     def has_effect(self, job: Job[object]) -> bool:
         return type(job.request) in self.system.effects

@@ -37,7 +37,7 @@ def tell_mutation(
     if report.without_source:
         say(f"not mutated, for want of source: {', '.join(report.without_source)}")
     if report.idle:
-        say(f"first to notice no mutant: {', '.join(report.idle)}")
+        say(f"never the first to notice a mutant: {', '.join(report.idle)}")
     say(
         f"{counted(len(report.mutants), 'mutant')}: {counts['killed']:,} killed, "
         f"{counts['survived']:,} survived, {counts['crashed']:,} crashed, "
