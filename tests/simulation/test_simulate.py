@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 
-from statekeel.check import Failure, simulate
+from statekeel.check import Failure, replay, simulate
 from statekeel.check.simulation import patches
 from statekeel.check.simulation.faults import FAULTS
 from statekeel.core import Stream, System, Timer, invariant
@@ -297,6 +297,30 @@ def test_work_in_a_machine_that_no_worker_was_given_is_not_rest():
 def test_a_result_that_the_table_has_no_row_for_fails_the_run(result):
     failure = failure_of(lambda world: one_quote(world, lambda request, attempt: result), runs=1)
     assert failure.name == "results_fit_the_table"
+
+
+def test_a_retry_by_the_scenario_ends_a_rate_limit():
+    def scenario(world):
+        errors = [RateLimited(wait_ms=DAY_MS)]
+
+        def handler(request, attempt):
+            if errors:
+                raise errors.pop()
+            return Quote(5)
+
+        orders = world.db.repository(ORDER)
+        world.start_workers([ORDER, STOCK], {**HANDLERS, Ask: handler})
+        world.execute(ORDER, "o", Place("tea"))
+        world.sleep(minutes=1)
+        assert orders.retry("o")
+        assert world.wait_until(lambda: orders.get("o").price == 5, minutes=1)
+
+    assert simulate(scenario, runs=2, faults=[]).jobs >= 2
+
+
+def test_a_saved_simulation_is_not_taken_for_a_trace():
+    with pytest.raises(InputError, match="give it to `simulate --replay`"):
+        replay(ORDER, failure_of(asks_only_once).path)
 
 
 def test_a_played_system_s_invariants_see_the_streams_that_join():

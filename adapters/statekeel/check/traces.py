@@ -97,7 +97,11 @@ class Trace:
     """A file, read once, since it may be a pipe."""
 
     def __init__(self, path: str) -> None:
-        self._name, lines = name_of(path), numbered_lines(read_bytes(path, MAX_MIB))
+        self._name, data = name_of(path), read_bytes(path, MAX_MIB)
+        if b'"simulation"' in data[:256].partition(b":")[0]:
+            advice = "give it to `simulate --replay` or `inspect --trace`"
+            raise InputError(f"{self._name}: this is a saved simulation; {advice}")
+        lines = numbered_lines(data)
         number, line = next(lines, (1, b""))
         try:
             self.header = msgspec.json.decode(line.decode(), type=_Header)

@@ -36,6 +36,9 @@ FAULTS: Final = frozenset(fault for faults in _AT.values() for fault in faults)
 _RATES: Final = (0.03, 0.1, 0.3, 0.6, 0.9)
 _HALF_RATE_AFTER: Final = 8
 """The rate falls as faults mount up, so that a long run gets some work done too."""
+_PERSISTENCES: Final = (0.0, 0.9)
+"""The chance that a fault strikes again where it just has. Without that, a job late in a run would
+hardly ever use up its attempts."""
 
 
 class Faults:
@@ -47,7 +50,8 @@ class Faults:
         chosen = [fault for fault in sorted(allowed) if chance.random() < share]
         chosen = chosen or chance.sample(sorted(allowed), min(len(allowed), 1))
         self._at = {point: [f for f in _AT[point] if f in chosen] for point in _AT}
-        self._rate = chance.choice(_RATES)
+        self._rate, self._persistence = chance.choice(_RATES), chance.choice(_PERSISTENCES)
+        self._latest: dict[str, Choice | None] = {}
         self._count = 0
         self.is_healed = False
         self.dealt = Counter[str]()
@@ -56,13 +60,18 @@ class Faults:
         """The fault that strikes there now, if any. It lasts up to about `long_ms`."""
         if self.is_healed:
             return None
-        fault = self._choices.make(f"{point}: {where}", lambda: self._draw(point, long_ms))
+        place = f"{point}: {where}"
+        fault = self._choices.make(place, lambda: self._draw(point, place, long_ms))
+        self._latest[place] = fault
         if fault:
             self.dealt[fault.what] += 1
         return fault
 
-    def _draw(self, point: Point, long_ms: int) -> tuple[str, int] | None:
+    def _draw(self, point: Point, place: str, long_ms: int) -> tuple[str, int] | None:
         chance, faults = self._choices.random, self._at[point]
+        latest = self._latest.get(place) if point in ("before call", "after call") else None
+        if latest and chance.random() < self._persistence:
+            return latest.what, latest.amount
         rate = self._rate * _HALF_RATE_AFTER / (_HALF_RATE_AFTER + self._count)
         if not faults or chance.random() >= rate:
             return None
