@@ -4,9 +4,12 @@ import asyncio
 import threading
 import time
 from collections import Counter
+from http.client import IncompleteRead
+from json import JSONDecodeError
 
 import pytest
 from attrs import evolve
+from httpx import RemoteProtocolError
 
 from statekeel.check import audit
 from statekeel.core import Job, Retry, Send, Timer
@@ -124,6 +127,10 @@ def wrapped():
         (DontRetry("no such item"), 1, "no such item", False),
         (InDoubt("no receipt"), 3, "no receipt", True),
         (wrapped(), 3, "the call failed", True),
+        (RemoteProtocolError("Server disconnected"), 3, "Server disconnected", True),
+        (IncompleteRead(b"{"), 3, "IncompleteRead", True),
+        (JSONDecodeError("half a reply", "{", 1), 3, "half a reply", True),
+        (ConnectionRefusedError("nobody there"), 3, "nobody there", False),
         (SystemExit(1), 3, "SystemExit", True),
         (ValueError("at https://me:hunter2@host/"), 3, "https://***@host/", False),
         (None, 3, "NoneType is not a command of order", True),

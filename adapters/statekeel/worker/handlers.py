@@ -1,5 +1,6 @@
 """What a handler is given, and what it may raise."""
 
+import re
 import threading
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Final, TypeAlias, TypeVar
@@ -19,6 +20,10 @@ Handlers: TypeAlias = Mapping[type, Handler[C]]
 
 _DEFAULT_HOLD_MS: Final = 10_000
 _BROKEN_OFF: Final = (ConnectionResetError, ConnectionAbortedError, BrokenPipeError)
+_BROKEN_OFF_WORDS: Final = re.compile(
+    "Timeout|Disconnected|ProtocolError|ReadError|WriteError|IncompleteRead|Decod(e|ing)Error"
+)
+"""HTTP clients have classes of their own, such as `ReadTimeout`, which share only these words."""
 _MAX_CAUSES: Final = 16
 
 
@@ -89,8 +94,7 @@ def _leaves_doubt(error: BaseException) -> bool:
             break
         if isinstance(cause, (InDoubt, *_BROKEN_OFF)) or not isinstance(cause, Exception):
             return True
-        # Clients have time-outs of their own, such as `ReadTimeout`, which share only the word.
-        if any("Timeout" in kind.__name__ for kind in type(cause).__mro__):
+        if any(_BROKEN_OFF_WORDS.search(kind.__name__) for kind in type(cause).__mro__):
             return True
         cause = cause.__cause__ or cause.__context__
     return False
