@@ -134,3 +134,34 @@ def test_from_an_async_host_with_no_key_cancelling_closes_the_connection(server)
 
         assert asyncio.run(main()).complete == ("a",)
     assert server.hung_up.wait(30)
+
+
+@pytest.mark.parametrize(
+    ("url", "is_sent"),
+    [
+        ("https://api.openai.com/v1", True),
+        ("http://127.0.0.1:8080/v1", True),
+        ("https://proxy.example/v1", True),
+        ("https://other.example/v1", False),
+        ("https://api.openai.com.example/v1", False),
+        ("http://localhost:80@other.example/v1", False),
+    ],
+)
+def test_the_default_key_is_kept_from_other_servers(monkeypatch, url, is_sent):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-mine")
+    monkeypatch.setenv("OPENAI_BASE_URL", "https://proxy.example/v1")
+    assert ModelGrader("m", base_url=url)._key() == "sk-mine" * is_sent
+    assert ModelGrader("m", base_url=url, api_key_env="OPENAI_API_KEY")._key() == "sk-mine"
+
+
+def test_changed_instructions_make_a_grade_stale(server):
+    def grading(instructions):
+        return Grading(db, [Stage("only", ModelGrader("m", instructions, base_url=server.url))])
+
+    with connect("memory:") as db:
+        grading("Be kind.").run(documents := {"a": "text"})
+        statuses = [
+            [each.status for each in grading(instructions).standings(documents).values()]
+            for instructions in ("Be kind.", "Be strict.")
+        ]
+    assert statuses == [["final"], ["stale"]]

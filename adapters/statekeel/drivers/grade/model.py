@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
 _DEFAULT_KEY: Final = "OPENAI_API_KEY"
+_TRUSTED_URL: Final = re.compile(
+    r"(https://api\.openai\.com|https?://(localhost|127\.0\.0\.1|\[::1\]))(:\d+)?(/|\Z)", re.I
+)
 _CONNECT_SECONDS: Final = 20.0
 _NOT_ALLOWED: Final = (401, 402, 403, 404)
 # Some services tell of a bad key or an empty account with a 400 or a 429.
@@ -73,7 +76,8 @@ class ModelGrader:
     """A stage's grader that asks `model`, with a prompt made from the rubric and `instructions`.
 
     `base_url` defaults to `OPENAI_BASE_URL`, and then to OpenAI. The key is read from the variable
-    named by `api_key_env`, or else from `OPENAI_API_KEY`, which your own server can do without.
+    named by `api_key_env`, or else from `OPENAI_API_KEY`. That one is never sent to a `base_url`
+    other than OpenAI's, `OPENAI_BASE_URL` or one on this computer.
     `options` are further fields of the request, such as `temperature`.
 
     A call raises `RateLimited` for a 429, and `GraderUnavailable` for a bad key, an empty account,
@@ -155,7 +159,9 @@ class ModelGrader:
         said = body.get("message") if isinstance(body, dict) else None
         cause = self._storable(f"HTTP {status}: {said or body}")
         if status in _NOT_ALLOWED or (status in (400, 429) and _OF_THE_ACCOUNT.search(str(body))):
-            return GraderUnavailable(f"stage {task.stage!r}: can't use {self.model!r}: {cause}")
+            hint = "" if self._key() else "; no key was sent, so name one with api_key_env"
+            told = f"stage {task.stage!r}: can't use {self.model!r}: {cause}"
+            return GraderUnavailable(told + hint * (status == 401))
         return RateLimited(cause) if status == 429 else GraderFailed(cause)
 
     def _answer_in(self, body: bytes) -> str:
@@ -182,4 +188,7 @@ class ModelGrader:
         return os.environ.get("OPENAI_BASE_URL") if self.base_url is None else self.base_url
 
     def _key(self) -> str:
+        is_usual = self.base_url in (None, os.environ.get("OPENAI_BASE_URL"))
+        if not (self.api_key_env or is_usual or _TRUSTED_URL.match(self.base_url or "")):
+            return ""  # Another company's server must not get the key to an OpenAI account.
         return os.environ.get(self.api_key_env or _DEFAULT_KEY, "").strip()

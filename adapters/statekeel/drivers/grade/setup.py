@@ -11,6 +11,7 @@ from statekeel.core import Rejected
 from statekeel.core.due import Failed
 from statekeel.drivers.grade.answers import viewpoints_of
 from statekeel.drivers.grade.ledger import Ledger, split_stream
+from statekeel.drivers.grade.model import ModelGrader
 from statekeel.drivers.grade.stages import Stage, Task
 from statekeel.drivers.runtime import then
 from statekeel.grade.work import Reading, References, StageRequest
@@ -77,11 +78,16 @@ class GradingSetup:
 
     def hash_references(self, references: References) -> tuple[str, ...]:
         # Hashed again, because a host's own `content_hash` may hand back the text itself.
-        return tuple(
+        hashes = [
             f"{number}:{grade.content_hash(self.content_hash(texts[name]))}"
             for number, texts in enumerate(references, 1)
             for name in sorted(texts)
-        )
+        ]
+        # A model's instructions say what a grade means, just as a reference does.
+        for number, stage in enumerate(self.stages, 1):
+            if isinstance(stage.grader, ModelGrader) and stage.grader.instructions:
+                hashes.append(f"{number}:{grade.content_hash(stage.grader.instructions)}")
+        return tuple(hashes)
 
     def source(self, content: str, hashes: tuple[str, ...] | None = None) -> grade.Source:
         """What `content` would be graded as now. Pass `hashes` to spare reading the references."""
