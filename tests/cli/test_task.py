@@ -122,3 +122,9 @@ def test_a_long_message_from_a_framework_is_read_part_by_part(project, task):
     saved = json.dumps([{"type": "human", "data": {"content": "The first part, and more."}}])
     first, second, _ = project.json("task", "archive", "t", "-", stdin=saved)[0]["ids"]
     assert project("task", "read", "t", first).endswith(f"The first \n(more in {second})\n")
+
+
+def test_store_erase_keeps_an_opt_out_that_did_not_come_through_the_driver(project, task):
+    task._tasks.execute("t", OptOut())
+    project("store", "erase", "continuity", "t")
+    assert task.enable(unless_opted_out=True).code == "opted_out"

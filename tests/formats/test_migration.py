@@ -71,6 +71,21 @@ def test_a_migrated_store_has_the_tables_of_a_new_one(new_url, kind):
     assert layout(urls[0]) == layout(urls[1])
 
 
+def test_it_clears_the_stray_index_entries_of_an_older_sqlite(new_url):
+    path = Path(local_path(url := put_in_place(FOLDER / "1", new_url("sqlite"))))
+    with closing(apsw.Connection(str(path))) as connection:
+        page = connection.execute(
+            "SELECT rootpage FROM sqlite_schema WHERE name = 'commits_by_id'"
+        ).get
+        size = connection.pragma("page_size")
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size + size // 2)  # The unused middle of the index's page.
+        assert file.read(16) == bytes(16)
+        file.write(b"a stray id")
+    check_whole(url)
+    assert b"a stray id" not in path.read_bytes()
+
+
 def test_rival_hosts_migrate_it_once(old_url):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(check_whole, [old_url] * 6))

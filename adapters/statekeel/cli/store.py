@@ -149,12 +149,21 @@ def erase(machine: str, streams: tuple[str, ...], store: str | None, as_json: bo
         check_name(each, "a name")
     with open_raw_store(store) as opened:
         for stream in dict.fromkeys(streams):
-            erased = opened.erase(name, stream)
+            erased = _erase(opened, name, stream)
             if not erased:
                 code, stream = FAILED, redacted(stream)
             told = f"{stream}: {'erased' if erased else f'no such {name} stream'}"
             tell(as_json, {"machine": name, "stream": stream, "erased": erased}, told, flush=True)
     return code
+
+
+def _erase(store: "Store", machine: str, stream: str) -> bool:
+    if machine != "continuity":
+        return store.erase(machine, stream)
+    from statekeel.drivers.continuity import Continuity
+    from statekeel.host import connect
+
+    return Continuity(connect(store)).task(stream).erase()  # That keeps the user's opt-out.
 
 
 def _open_to_read(given: str | None, *, may_migrate: bool = True) -> "closing[Store]":

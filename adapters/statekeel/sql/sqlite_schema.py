@@ -91,7 +91,8 @@ CREATE TABLE attachments (
 {_RECEIPTS_AND_SNAPSHOTS}"""
 
 # It runs as one transaction, and rewrites no commit. Every write of older code that is still
-# connected names a column that has gone, or has too few values, and so fails.
+# connected names a column that has gone, or has too few values, and so fails. Indexes are rebuilt
+# because SQLite before 3.55 left stray copies of their entries, which an erasure would miss.
 MIGRATION: Final = f"""
 PRAGMA user_version = {FORMAT};
 
@@ -105,6 +106,8 @@ ALTER TABLE commits ADD definition INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE commits ADD work BLOB NOT NULL DEFAULT x'';
 ALTER TABLE commits ADD metadata BLOB NOT NULL DEFAULT x'';
 ALTER TABLE attachments RENAME life TO stream;
+REINDEX commits;
+REINDEX attachments;
 
 DROP INDEX streams_by_phase;
 ALTER TABLE streams RENAME TO former_streams;
