@@ -38,6 +38,7 @@ class Audit:
 
     @property
     def findings(self) -> list[Audited]:
+        """The streams that break a rule."""
         return [each for each in self.streams if each.name]
 
     @property

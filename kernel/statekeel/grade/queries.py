@@ -30,6 +30,8 @@ class Selection:
 
 @frozen
 class Pick:
+    """A document that is selected for a run: the stage that it starts at, and why."""
+
     document: str
     stage: int
     reason: Reason

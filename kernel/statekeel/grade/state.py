@@ -23,6 +23,8 @@ class Round:
 
 @frozen
 class Failure:
+    """Why and when an attempt at a stage failed."""
+
     kind: Literal["error", "timeout", "invalid_output", "lease_lost", "imported"]
     reason: str
     at_ms: int

@@ -65,6 +65,8 @@ class Mismatch:
 
 @frozen
 class Conformance:
+    """How far a port agreed with the machine, and the first `mismatch` if there was one."""
+
     vector_steps: int
     fuzzed_steps: int
     skipped: int
@@ -77,6 +79,7 @@ class Conformance:
 
     @property
     def ok(self) -> bool:
+        """Whether the port gave every reply that the machine does."""
         return self.mismatch is None
 
 

@@ -29,6 +29,8 @@ FILES: Final = (
 
 @frozen
 class Spec:
+    """A spec's files by name, with the number of its vectors and of their steps."""
+
     files: dict[str, bytes]
     vectors: int
     steps: int
