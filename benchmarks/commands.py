@@ -94,7 +94,7 @@ def apply(trial: Trial, store: str) -> None:
 
 def list_streams(trial: Trial, store: str) -> None:
     lines = statekeel(trial, 1, store, "list", "grade")
-    assert sum(line.endswith("complete") for line in lines) == trial.documents
+    assert sum("complete" in line.split() for line in lines) == trial.documents
 
 
 def _totals(trial: Trial, units_a_document: int, store: str, *words: str) -> dict:

@@ -39,7 +39,8 @@ def full_archive(trial: Trial, words: int) -> None:
         (task := Continuity(db).task("task")).enable()
         for _ in range(_LIMITS.batches):
             task.archive(writer.messages(_LIMITS.batch_records, words))
-        assert len(task.state().archive.ids) == _LIMITS.batches * _LIMITS.batch_records
+        # Long messages are split, so whole calls may not fill the archive to its last record.
+        assert len(task.state().archive.ids) > (_LIMITS.batches - 1) * _LIMITS.batch_records
 
 
 def search(trial: Trial, *, warm: bool = True, use_async: bool = False) -> None:

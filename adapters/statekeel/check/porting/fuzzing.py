@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Final, Generic
 from weakref import WeakKeyDictionary
 
@@ -15,6 +16,8 @@ from statekeel.core.machine import C, E, S
 from statekeel.store import InvalidValue
 
 _OUTSIDE: Final = 20  # The vectors have already covered the model.
+_BYTES_A_STEP: Final = 8_000
+"""Of states ten times this size, one in ten is sent, so that they don't take all the time."""
 
 
 class Breeder(Generic[S, C, E]):
@@ -31,16 +34,21 @@ class Breeder(Generic[S, C, E]):
         walker = Walker(subject, self._seed, outside=_OUTSIDE, huge=True)
         with walker.guided():
             steps: dict[Case[S, C, E] | None, Step[Node[S], C] | None] = {None: None}
-            for case in self._vectors:
+            # The others have huge states, and each step from there would cost as much as hundreds.
+            for case in chain.from_iterable(self._vectors.published.values()):
                 with suppress(Failure, InvalidValue, KeyError):  # Such a trace just breeds no more.
                     step = steps[case] = walker.stray(steps[case.before], case.command)
                     self._cases[step] = case
+            allowance = 0
             while True:
                 try:
                     # A count that has passed the largest integer is no fault.
                     with suppress(InvalidValue):
                         for step in walker.run():
-                            if step not in self._cases:
+                            allowance += _BYTES_A_STEP
+                            is_cheap = len(subject.state_json(step.node)) <= allowance
+                            if is_cheap and step not in self._cases:
+                                allowance = 0
                                 yield self._case(step)
                 except Failure as failure:
                     self.skipped += 1
