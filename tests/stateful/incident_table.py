@@ -40,7 +40,10 @@ def row(incident, machine, catcher):
         return f"| {machine.name} {incident} | `{catcher}` | | | {seconds:.2f} s |"
     results = (
         [timed(lambda: by_hypothesis(machine))],
-        [timed(lambda seed=seed: check.fuzz(machine, seed=seed).failure) for seed in SEEDS],
+        [
+            timed(lambda seed=seed: check.fuzz(machine, seed=seed, seconds=300).failure)
+            for seed in SEEDS
+        ],
         [timed(lambda: check.explore(machine).failure)],
     )
     names = sorted({f"`{name}`" for runs in results for _, _, name in runs})
