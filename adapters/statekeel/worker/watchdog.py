@@ -42,14 +42,17 @@ def _tell(line: bytes) -> None:
 
 
 def _start_watchdog() -> int:
-    """It has a session of its own, so that a signal to our whole group doesn't end it too."""
+    """It has a process group of its own, so that a signal to our whole group doesn't end it too.
+
+    A session would do as well, but some builds of Python, such as conda's, can't spawn into one.
+    """
     theirs, ours = os.pipe()
     command = [sys.executable, "-IS", __file__]
     # Whoever reads our output waits until every process has closed it.
     silence = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_WRONLY, 0) for number in (1, 2)]
     try:
         actions = [(os.POSIX_SPAWN_DUP2, theirs, 0), *silence]
-        os.posix_spawn(sys.executable, command, os.environ, file_actions=actions, setsid=True)
+        os.posix_spawn(sys.executable, command, os.environ, file_actions=actions, setpgroup=0)
     except OSError:
         os.close(ours)
         raise
