@@ -100,7 +100,7 @@ def test_a_mistake_on_the_command_line(project, words, complaint):
         ('[{"stream": "a", "command": {"type": "Reset"}}]', "one whole JSON object"),
         ('{\n "stream": "a"\n}', "one whole JSON object"),
         ("// A comment.", "one whole JSON object"),
-        ('{"stream": "a", "command": ' + "[" * 99_999, "nested too deeply"),
+        ('{"stream": "a", "command": ' + "[" * 2_000_000, "nested too deeply"),
     ],
     ids=range(11),
 )

@@ -134,7 +134,8 @@ def test_closed_standard_streams_are_empty_ones(project):
 
 
 def test_ctrl_c_is_quiet_even_while_the_program_loads(project):
-    project.write("slow/click.py", "print(flush=True)\ninput()")
+    # One long wait would miss a signal that came just before it.
+    project.write("slow/click.py", "import time\nprint(flush=True)\nwhile True: time.sleep(0.01)")
     process = project.start("--help", env=os.environ | {"PYTHONPATH": "slow"})
     process.stdout.readline()
     process.send_signal(signal.SIGINT)

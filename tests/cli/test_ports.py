@@ -22,7 +22,7 @@ BAD_LINES = {
     CAP.replace(b'"state": null, ', b""): "missing required field `state`",
     CAP.replace(b"null", b'null, "id": 1'): "unknown field `id`",
     CAP.replace(b"null", b'{"phase": "done"}'): "invalid state",
-    CAP.replace(b"null", b"[" * 100_000 + b"]" * 100_000): "nested too deeply",
+    CAP.replace(b"null", b"[" * 2_000_000 + b"]" * 2_000_000): "nested too deeply",
     CAP.replace(b"SetCap", b"\\ud800"): "hex escape",
     CAP.replace(b"5", b"5.0"): "got `float`",
     CAP.replace(b"5", b"9" * 5_000): "out of range",

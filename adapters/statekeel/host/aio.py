@@ -51,7 +51,8 @@ class _Threads:
         outcome = loop.run_in_executor(self._pools.get(), copy_context().run, work)
         # Otherwise asyncio would log an error that came after its caller was cancelled.
         outcome.add_done_callback(lambda done: done.cancelled() or done.exception())
-        return await asyncio.shield(outcome)
+        await asyncio.wait([outcome])  # Unlike a plain `await`, this passes no cancellation on.
+        return outcome.result()
 
     async def iterate(self, items: Iterator[T]) -> AsyncIterator[T]:
         chunk: list[T] = []
