@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -103,6 +104,7 @@ class QuickProject(Project):
         }
         with chdir(self.folder), patch.multiple(sys, **streams, stderr=err, path=[*sys.path]):
             self.code = run(words)
+        gc.unfreeze()  # `rectify` freezes what is loaded, which would hide it from Hypothesis.
         printed, self.err = out.getvalue().decode(), err.getvalue()
         assert code in (None, self.code), (printed, self.err)
         return printed
