@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -22,6 +23,10 @@ TALK = [
     ("tool", "bash", True, "Traceback: deadlock"),
     ("assistant", "", False, "Done now"),
 ]
+
+needs_responses = pytest.mark.skipif(
+    version("openai").startswith("1."), reason="the lowest SDK allowed has no Responses API"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -102,6 +107,7 @@ def test_a_pydantic_ai_run_as_objects_and_as_json():
     assert archived(run.all_messages(), json.loads(run.all_messages_json())) == TALK
 
 
+@needs_responses
 def test_an_agents_sdk_run_as_items_and_as_input():
     import agents
     from openai.types import responses as r
@@ -138,6 +144,7 @@ def test_an_agents_sdk_run_as_items_and_as_input():
     assert records[2][3] == 'bash({"cmd": "migrate"})'
 
 
+@needs_responses
 def test_the_tools_that_openai_runs_are_kept_with_their_results():
     from openai.types import responses as r
     from openai.types.responses.response_output_item import McpCall

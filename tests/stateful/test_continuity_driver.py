@@ -328,7 +328,7 @@ def exercise(url, examples):
 
 @pytest.mark.parametrize("kind", STORES)
 def test_the_driver_tells_the_truth_through_outages_and_crashes(kind, new_url):
-    seen = exercise(new_url(kind), 40 if kind == "memory" else 10)
+    seen = exercise(new_url(kind), 80 if kind == "memory" else 10)
     assert seen >= {"fails", "killed after", "evicted", "expired", "unverified"}
     if kind == "memory":
         assert seen >= {*FATES, "unavailable", "partially_expired", "budget", "operational"}
