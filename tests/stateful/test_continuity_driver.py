@@ -326,12 +326,33 @@ def exercise(url, examples):
     return seen
 
 
+def meet(url, fate):
+    """Give the first compaction of a branch this fate, which random runs may happen to miss."""
+    world = World(url, set())
+    try:
+        world.begin(branched=True)
+        world.compact(0, "branch", ["user"], fate)
+        world.the_store_has_just_the_text_that_is_held()
+        world.notes_stand_and_tell_the_truth_of_their_sources()
+    finally:
+        world.teardown()
+    return world.seen
+
+
+@pytest.mark.parametrize("kind", STORES)
+def test_each_fate_of_a_write_leaves_the_truth(kind, new_url):
+    url = new_url(kind)
+    for fate in FATES:
+        assert fate in meet(url, fate)
+    assert "unavailable" in meet(url, "outage")
+
+
 @pytest.mark.parametrize("kind", STORES)
 def test_the_driver_tells_the_truth_through_outages_and_crashes(kind, new_url):
-    seen = exercise(new_url(kind), 80 if kind == "memory" else 10)
+    seen = exercise(new_url(kind), 40 if kind == "memory" else 10)
     assert seen >= {"fails", "killed after", "evicted", "expired", "unverified"}
     if kind == "memory":
-        assert seen >= {*FATES, "unavailable", "partially_expired", "budget", "operational"}
+        assert seen >= {"partially_expired", "budget", "operational"}
 
 
 def test_a_driver_that_evicts_before_it_inserts_is_caught(monkeypatch):
