@@ -189,8 +189,9 @@ class MoveMaker:
         """A worker only counts it as a failed attempt, so the job could never succeed here."""
         agenda = self._agenda(place)
         phase, kind = agenda.state.phase, type(result)
-        is_foreseen = self._world.is_foreseen(self.part(place), moves.Finish(place, key, result))
-        if is_foreseen and kind not in agenda.machine.cells[phase]:
+        if kind in agenda.machine.cells[phase]:
+            return
+        if self._world.is_foreseen(self.part(place), moves.Finish(place, key, result)):
             raise broken("results_fit_the_table", f"{kind.__name__} has none in {phase}.")
 
     def _lose(self, place: Place, job: Job[object]) -> None:
